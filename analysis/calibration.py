@@ -13,7 +13,7 @@ def main() -> None:
     parser = study.parser(__doc__)
     parser.add_argument("--name", default="study-1", help="scores are compared only under one name")
     arguments = parser.parse_args()
-    tables = fextask.load(arguments.source)
+    tables = fextask.load(arguments.source, study=arguments.study)
     sessions = study.series(tables, arguments)
     name = f"{arguments.name}-simulated" if arguments.simulated else arguments.name
     calibration, table = scoring.fit_calibration(sessions, tables["witch_trials"], name)

@@ -10,7 +10,7 @@ def main() -> None:
     parser = study.parser(__doc__)
     parser.add_argument("--permutations", type=int, default=200)
     arguments = parser.parse_args()
-    tables = fextask.load(arguments.source)
+    tables = fextask.load(arguments.source, study=arguments.study)
     table = scoring.reliability(
         study.series(tables, arguments), tables["witch_trials"], permutations=arguments.permutations
     )

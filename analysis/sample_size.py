@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("--pool", type=int, default=200, help="how many children to simulate")
     arguments = parser.parse_args()
     if arguments.source:
-        tables = fextask.load(arguments.source)
+        tables = fextask.load(arguments.source, study=arguments.study)
     else:
         tables = fextask.simulate(arguments.protocol, children=arguments.pool, sessions=2, day_to_day=True)
     sessions, rng = study.series(tables, arguments), np.random.default_rng(0)

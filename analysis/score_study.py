@@ -11,7 +11,7 @@ def main() -> None:
     parser = study.parser(__doc__)
     parser.add_argument("--trimming", default="anticipations")
     arguments = parser.parse_args()
-    tables = fextask.load(arguments.source)
+    tables = fextask.load(arguments.source, study=arguments.study)
     sessions = study.series(tables, arguments)
     sessions = sessions.assign(number=sessions.groupby("child").cumcount() + 1)
     scores = scoring.score_sessions(sessions, tables["witch_trials"], trimming=arguments.trimming)

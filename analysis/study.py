@@ -17,8 +17,9 @@ Tables = dict[str, pd.DataFrame]
 def parser(description: str | None, source_optional: bool = False) -> argparse.ArgumentParser:
     made = argparse.ArgumentParser(description=description)
     made.add_argument(
-        "source", type=Path, nargs="?" if source_optional else None, help="a database, or a CSV export's folder"
+        "source", nargs="?" if source_optional else None, help="a database, a PostgreSQL URL, or a CSV export's folder"
     )
+    made.add_argument("--study", help="only this study")
     made.add_argument("--protocol", default="witch-assess")
     made.add_argument(
         "--simulated", action="store_true", help="use the simulated sessions (the default if there are no others)"

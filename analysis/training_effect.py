@@ -1,7 +1,7 @@
 """Training against control, by intention to treat, adjusted for baseline, age and site.
 
-Children count in the arm that they were allocated to, however much they trained. Baseline is a child's first session
-of the protocol and the outcome their last. Missing outcomes are multiply imputed within each arm, which assumes that
+Children count in the arm that they were allocated to, however much they trained. Baseline and outcome are the
+study's first and last visits of the protocol. Missing outcomes are multiply imputed within each arm, which assumes that
 they are missing at random; the complete-case result is given beside it.
 """
 
@@ -18,29 +18,72 @@ import fextask
 IMPUTATIONS = 100
 
 
-def children_table(tables: study.Tables, arguments: argparse.Namespace) -> pd.DataFrame:
-    sessions = study.series(tables, arguments)
-    scores = tables["scores"].loc[tables["scores"]["measure"] == arguments.measure, ["session", "seat", "value"]]
-    visits = sessions.merge(scores).dropna(subset="value")
+def measured(tables: study.Tables, sessions: pd.DataFrame, measure: str) -> pd.DataFrame:
+    scores = tables["scores"].loc[tables["scores"]["measure"] == measure, ["session", "seat", "value"]]
+    found = sessions.merge(scores).dropna(subset="value")
+    if found.empty:
+        raise fextask.FextaskError(f'No session has the measure "{measure}". docs/measures.md lists the measures.')
+    return found
+
+
+def from_visits(
+    tables: study.Tables, protocol: str, measure: str, baseline: str | None, outcome: str | None
+) -> pd.DataFrame:
+    """A row for every child who was allocated, whether or not they ever came."""
+    visits, sessions = tables["visits"].dropna(subset="group"), tables["sessions"]
+    tested = visits[[protocol in names.split(" + ") for names in visits["protocols"]]]
+    names = tested.sort_values("visit_number")["visit"].unique().tolist()
+    if len(names) < 2 or not {baseline, outcome} <= {None, *names} or (baseline or names[0]) == (outcome or names[-1]):
+        raise fextask.FextaskError(
+            f"This needs allocated children and two visits of {protocol}, and there are: {', '.join(names) or 'none'}. "
+            "Check --protocol, --baseline and --outcome."
+        )
+    counted = measured(
+        tables, sessions[sessions["excluded_reason"].isna() & (sessions["protocol"] == protocol)], measure
+    )
+    before, after = (
+        counted[counted["visit"] == name].set_index("child")["value"]
+        for name in (baseline or names[0], outcome or names[-1])
+    )
+    children = visits.drop_duplicates("child").set_index("child")
+    return children[["group", "site"]].assign(baseline=before, age=children["age_months"], outcome=after)
+
+
+def from_allocation(tables: study.Tables, arguments: argparse.Namespace) -> pd.DataFrame:
+    """For sessions given outside any study: baseline is a child's first, and the outcome their last."""
+    visits = measured(tables, study.series(tables, arguments), arguments.measure)
     first = visits.drop_duplicates("child").set_index("child")
     last = visits[visits.duplicated("child")].drop_duplicates("child", keep="last").set_index("child")
-    if arguments.allocation:
-        arms = pd.read_csv(
-            arguments.allocation, dtype=str, keep_default_na=False, sep=None, engine="python", encoding="utf-8-sig"
-        )
-        arms = arms.rename(columns=lambda name: name.strip().lower()).apply(lambda cells: cells.str.strip())
-    else:
-        arms = sessions.dropna(subset="group").drop_duplicates("child")
-    if not {"child", "group"} <= set(arms) or arms["child"].duplicated().any() or arms["group"].nunique() != 2:
+    arms = pd.read_csv(
+        arguments.allocation, dtype=str, keep_default_na=False, sep=None, engine="python", encoding="utf-8-sig"
+    )
+    arms = arms.rename(columns=lambda name: name.strip().lower()).apply(lambda cells: cells.str.strip())
+    if not {"child", "group"} <= set(arms) or arms["child"].duplicated().any():
         raise fextask.FextaskError(
-            "Give --allocation: a CSV file with child, group (two arms) and site, a row a child."
+            "--allocation needs a CSV file with child, group and site, and a row for each child."
         )
-    if arguments.control not in set(arms["group"]):
-        raise fextask.FextaskError(f"Name the control arm with --control: {' or '.join(arms['group'].unique())}.")
     arms = arms.set_index("child").reindex(columns=["group", "site"]).fillna("")
     if unallocated := first.index.difference(arms.index).tolist():
         print(f"Left out, with no arm: {', '.join(unallocated)}")
-    return arms.assign(baseline=first["value"], age=first["age_months"], outcome=last["value"])
+    return pd.DataFrame(arms.assign(baseline=first["value"], age=first["age_months"], outcome=last["value"]))
+
+
+def children_table(arguments: argparse.Namespace) -> pd.DataFrame:
+    tables = fextask.load(arguments.source, study=arguments.study)
+    studies = tables["visits"]["study"].unique()
+    if arguments.allocation:
+        children = from_allocation(tables, arguments)
+    elif len(studies) == 1:
+        if not arguments.study:  # again, now scored as the study's plan says
+            tables = fextask.load(arguments.source, study=studies[0])
+        children = from_visits(tables, arguments.protocol, arguments.measure, arguments.baseline, arguments.outcome)
+        arguments.simulated = bool(tables["visits"]["simulated"].any())
+    else:
+        raise fextask.FextaskError("Name a study with --study, or give the arms with --allocation FILE.")
+    arms = children["group"].unique().tolist()
+    if len(arms) != 2 or arguments.control not in arms:
+        raise fextask.FextaskError(f"This compares two arms, one named by --control. There are: {', '.join(arms)}.")
+    return children
 
 
 def regress(design: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray, float, int]:
@@ -59,9 +102,9 @@ def regress(design: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def effect(children: pd.DataFrame, trained: np.ndarray, imputations: int) -> dict[str, float]:
     """ANCOVA, pooled over imputations by Rubin's rules with Barnard and Rubin's degrees of freedom."""
-    measured = children[["baseline", "age"]].astype(float)
+    numbers = children[["baseline", "age"]].astype(float)
     sites = pd.get_dummies(children["site"]).to_numpy(float)
-    covariates = np.column_stack([measured.fillna(measured.mean()).fillna(0), sites])
+    covariates = np.column_stack([numbers.fillna(numbers.mean()).fillna(0), sites])
     outcome, rng = children["outcome"].to_numpy(float), np.random.default_rng(0)
     missing, estimates, variances = np.isnan(outcome), [], []
     for _ in range(imputations if missing.any() else 1):
@@ -93,12 +136,14 @@ def effect(children: pd.DataFrame, trained: np.ndarray, imputations: int) -> dic
 def main() -> None:
     parser = study.parser(__doc__)
     parser.add_argument(
-        "--allocation", type=Path, help="a CSV file with child, group and site, for every child allocated"
+        "--allocation", type=Path, help="without a study: a CSV file with child, group and site, for every child"
     )
+    parser.add_argument("--baseline", metavar="VISIT")
+    parser.add_argument("--outcome", metavar="VISIT")
     parser.add_argument("--control", default="control", help="the control arm's name")
     parser.add_argument("--measure", default="ability")
     arguments = parser.parse_args()
-    children = children_table(fextask.load(arguments.source), arguments)
+    children = children_table(arguments)
     rows = [
         {"analysis": name} | effect(these, (these["group"] != arguments.control).to_numpy(), IMPUTATIONS)
         for name, these in (("intention to treat", children), ("complete cases", children.dropna(subset="outcome")))
@@ -107,7 +152,7 @@ def main() -> None:
     for marker, (group, arm) in zip("os", children.groupby("group"), strict=True):
         axes.plot(arm["baseline"], arm["outcome"], marker, alpha=0.7, label=str(group).replace("$", r"\$"))
     axes.axline((children["baseline"].mean(),) * 2, slope=1, color="grey", linewidth=0.8, label="no change")
-    axes.set(xlabel=f"{arguments.measure} at baseline", ylabel=f"{arguments.measure} at the last session")
+    axes.set(xlabel=f"{arguments.measure} at baseline", ylabel=f"{arguments.measure} afterwards")
     axes.legend(frameon=False)
     study.save("training_effect", pd.DataFrame(rows), axes, "training minus control, on the trained task", arguments)
 

@@ -1,6 +1,7 @@
 """The functions behind `fextask.load` and `fextask.simulate`."""
 
 import os
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -9,21 +10,28 @@ from fextask.errors import DataError
 from fextask.exchange import frames
 from fextask.protocol.load import load_protocol
 from fextask.simulation import cohort
+from fextask.store.address import is_address, parse_address
 from fextask.store.database import Database, scratch_database
+from fextask.store.merge.server import pooled_copy
+from fextask.store.pool import Pool
 
 
-def load(source: str | os.PathLike[str]) -> dict[str, pd.DataFrame]:
-    """The tables of a database file, or of a folder that `fextask export --format csv` wrote, by name.
+def load(source: str | os.PathLike[str], *, study: str | None = None) -> dict[str, pd.DataFrame]:
+    """The tables of a database file, a PostgreSQL URL, or a folder that `fextask export --format csv` wrote, by name.
 
     They have the columns of the codebook, and no names or birth dates. A database gives what `export --all`
     does, so no child without research consent: tell simulated ones by `sessions["simulated"]`, and guests
-    by an empty `child`.
+    by an empty `child`. `study` keeps one study's rows, and scores a database as that study's plan says.
     """
+    if is_address(named := os.fspath(source)):
+        with Pool(parse_address(named), write=False) as pool, pooled_copy(pool, warnings.warn) as copy:
+            return frames.from_database(copy, study)
     path = Path(source).expanduser()
     if path.is_dir():
-        return frames.from_export(path)
+        tables = frames.from_export(path)
+        return tables if study is None else frames.only_study(tables, study)
     with Database(path, write=False) as db:
-        return frames.from_database(db)
+        return frames.from_database(db, study)
 
 
 def simulate(

@@ -20,6 +20,10 @@ class DamagedStoreError(StoreError):
     """The database is ours, but its file is broken."""
 
 
+class PasswordError(StoreError):
+    """A PostgreSQL server wants a password, or another one."""
+
+
 class DataError(FextaskError, ValueError):
     """A table or a value given to a statistic is not what it needs."""
 

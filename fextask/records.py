@@ -42,6 +42,17 @@ class CarePhase(StrEnum):
     FOLLOW_UP = "follow-up"
 
 
+class Leaving(StrEnum):
+    """Why a child left a study. It is a fixed list, so that it can be counted and cannot name anybody."""
+
+    DECLINED = "declined"
+    MOVED = "moved"
+    ILLNESS = "illness"
+    UNREACHABLE = "unreachable"
+    INELIGIBLE = "ineligible"
+    OTHER = "other"
+
+
 class ExportFormat(StrEnum):
     CSV = "csv"
     XLSX = "xlsx"
@@ -62,6 +73,9 @@ class Seat:
     kind: SeatKind
     child: str | None = None  # the child's UUID
     age_months: int | None = None
+    study: str | None = None
+    visit: str | None = None
+    plan: str | None = None  # the UUID of the study's plan
 
 
 def age_months(born: date, on: date) -> int:

@@ -38,6 +38,7 @@ TEST_PACKAGES = [
     "chromium",
     "iproute2",
     "poppler-utils",
+    "postgresql",
     "pspp",
     "r-base-core",
     "xvfb",
@@ -288,7 +289,7 @@ class Environment:
         """Install with uv, which is several times faster, or else with pip. Both compile what they install."""
         pip = [str(self.python), "-m", "pip", "--disable-pip-version-check"]
         # Relative names, as uv splits the path of a constraints file at spaces.
-        project = ["--constraint", "constraints.txt", "--editable", ".[dev]" if dev else "."]
+        project = ["--constraint", "constraints.txt", "--editable", ".[dev]" if dev else ".[postgres]"]
         uv = [str(self.program("uv")), "pip", "install", "--python", str(self.python), "--compile-bytecode"]
         settings = uv_settings(output_of([*pip, "config", "list"]))
         installed = False

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from fextask.cli import main
 from fextask.store.database import Database
+from tests.postgres import Server
 from tests.xserver import Xvfb
 
 ROOT = Path(__file__).parents[1]
@@ -95,3 +96,10 @@ def launch(xvfb):
         process.kill()
         process.wait()
         process.stdout.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Server()
+    yield server
+    server.close()

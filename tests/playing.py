@@ -66,6 +66,6 @@ def play(db, plan, player=None, who=None, seed=1, settings=None, resume=False, s
 
 def trials(db, session, *columns):
     """The session's trials as tuples, or as single values for one column."""
-    frame = witch_frame(db, Selection(session=session), columns).astype(object)
+    frame = witch_frame(db, Selection(sessions=[session]), columns).astype(object)
     rows = list(frame.where(frame.notna(), None).itertuples(index=False, name=None))
     return [row[0] for row in rows] if len(columns) == 1 else rows

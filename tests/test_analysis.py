@@ -171,8 +171,8 @@ def script(name, folder, *arguments):
         "-W",
         "error",
         ROOT / "analysis" / f"{name}.py",
-        *map(str, arguments),
         *BRIEF,
+        *map(str, arguments),
         "-o",
         folder,
     ]

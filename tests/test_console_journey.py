@@ -14,6 +14,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from fextask.store.database import Database
+from fextask.store.merge.files import write_study_file
+from tests.playing import enrolled
+from tests.studying import PLAN, give, locked_study, sql
 from tests.test_console import NAME
 from tests.test_window import give_assent
 
@@ -148,3 +152,49 @@ def test_from_a_new_child_to_a_report_and_erasure(therapist, xvfb, tmp_path):
 
     page.evaluate("fetch('/lock', {method: 'POST', body: new FormData(document.querySelector('header form'))})")
     expect(page.get_by_role("heading", level=1)).to_have_text("The console is locked", timeout=15_000)
+
+
+def test_an_assessor_joins_a_study_and_gives_a_visit_without_seeing_a_score(therapist, xvfb, tmp_path):
+    page = therapist.page
+    (tmp_path / "probe.toml").write_text(SHORT)
+    with Database(tmp_path / "lead.db", write=True) as lead:
+        children = [enrolled(lead, f"C0{n}", name) for n, name in enumerate((NAME, "Ben Okafor", "Mia Lindqvist"), 1)]
+        locked_study(lead, children, began=21, text=f'input = "keyboard"{PLAN}')
+        for child, visit, ago in (
+            (0, "pre", 21),
+            (1, "pre", 21),
+            (0, "play-1", 14),
+            (0, "play-2", 7),
+            (1, "play-2", 7),
+        ):
+            give(lead, children[child], visit, ago)
+        write_study_file(lead, "trial", tmp_path / "study.db", names=True)
+    therapist.type("PIN", "4711")
+    therapist.go("button", "Open the console")
+    therapist.go("link", "Study")
+    page.get_by_label("A study file or a backup").set_input_files(tmp_path / "study.db")
+    therapist.go("button", "Merge")
+    therapist.go("link", "C01")
+    therapist.go("link", "Go to the study's list")
+    for tab in ("Progress", "Other laptops", "Assessor's mode"):
+        therapist.go("link", tab)
+    therapist.type("Passphrase", "open sesame")
+    therapist.type("The same again", "open sesame")
+    therapist.go("button", "Begin assessor's mode")
+    therapist.type("Your initials", "JK")
+    therapist.go("button", "Start C01")
+    give_assent(xvfb)
+    for _ in range(3):
+        xvfb.wait_for_patch(white=True)
+        xvfb.wait_for_patch(white=False)
+        time.sleep(0.6)
+        xvfb.hands.key("3")
+    xvfb.hands.key()
+    expect(page.get_by_role("heading", level=1)).to_have_text("The console is locked", timeout=60_000)
+    therapist.type("PIN", "4711")
+    therapist.go("button", "Unlock")
+    expect(page.get_by_role("button", name=re.compile("^Start"))).to_have_count(2)
+    expect(page.get_by_text(re.compile("C01|Accuracy"))).to_have_count(0)
+    stored = "SELECT visit, status, blind, settings ->> 'operator', settings ->> 'input' FROM seats "
+    stored += "JOIN sessions ON uuid = seats.session NATURAL JOIN (SELECT session, blind FROM runs) WHERE NOT merged_in"
+    assert sql(xvfb.env["FEXTASK_DB"], stored) == [("post", "complete", 1, "JK", "keyboard")]

@@ -5,6 +5,7 @@ import typer
 
 import fextask
 import fextask.scoring
+from fextask.casework.study.deviations import KINDS
 from fextask.cli import app
 from fextask.protocol.base import Section
 from fextask.protocol.load import load_protocol, shipped_protocols
@@ -31,10 +32,12 @@ def test_every_command_is_in_the_manual():
     assert [name for name in commands(typer.main.get_command(app)) if f"`{name}" not in page("commands.md")] == []
 
 
-def test_every_protocol_and_key_is_in_the_manual():
-    words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", page("protocols.md")))))
-    keys = {field.alias or name for section in sections() for name, field in section.model_fields.items()}
-    assert (keys | set(shipped_protocols())) - words == set()
+@pytest.mark.parametrize(("name", "others"), [("protocols.md", shipped_protocols()), ("studies.md", KINDS)])
+def test_every_protocol_key_and_kind_of_deviation_is_in_the_manual(name, others):
+    words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", page(name)))))
+    own = [section for section in sections() if (".study." in section.__module__) == (name == "studies.md")]
+    keys = {field.alias or key for section in own for key, field in section.model_fields.items()}
+    assert keys and (keys | set(others)) - words == set()
 
 
 def test_the_example_protocols_are_valid(tmp_path):

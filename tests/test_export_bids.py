@@ -23,6 +23,7 @@ from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
 from fextask.store.tables import Selection
 from tests.playing import enrolled, play, protocol
+from tests.studying import locked_study
 from tests.test_soup_sessions import people, soup
 
 IDS = ["007", "a-b", "ab", "AB", "Zoë", "../x", "=1+1", "n/a"]
@@ -39,6 +40,7 @@ def awkward_source(folder):
         patch.setattr("fextask.exchange.source.BATCH_SESSIONS", 3)
         with db.writing():
             children = [enrolled(db, f"child{number}") for number in range(len(IDS))]
+            locked_study(db, children[:2])
             for who in [*children[:-1], None, None, children[0]]:
                 play(db, short, who=[who], settings=Settings(operator='@home\t"A"\nB'))
             play(db, soup(2, witches=["honest", "sly"]), people(2), who=children[:2])
@@ -56,6 +58,7 @@ def awkward_source(folder):
         return frame.replace({"child": names})
 
     batches = [{name: renamed(frame) for name, frame in batch.items()} for batch in batches]
+    source = replace(source, of_studies={name: renamed(frame) for name, frame in source.of_studies.items()})
     return replace(
         source, sessions=renamed(source.sessions), outcomes=renamed(source.outcomes), batches=batches.__iter__
     )

@@ -77,10 +77,10 @@ def test_rows_are_in_their_own_record_and_numbered_across_batches(folder, table)
     assert all(numbers == list(range(1, len(numbers) + 1)) for numbers in instances.values())
 
 
-def test_each_child_and_guest_has_one_record(folder):
+def test_each_child_each_guest_and_the_study_have_one_record(folder):
     header, *rows = read(folder / "data_participants.csv")
     assert header == ["record_id", "child"]
-    assert sorted(child for _, child in rows) == sorted(["", "", *map(as_text, IDS)])
+    assert sorted(child for _, child in rows) == sorted(["", "", "", *map(as_text, IDS)])
     assert len({record.lower() for record, _ in rows}) == len(rows)
 
 

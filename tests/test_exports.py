@@ -15,6 +15,7 @@ from fextask.exchange import csv_export, formats, source
 from fextask.records import ExportFormat, Settings
 from fextask.store.children import edit_child
 from tests.playing import child, enrolled, play, protocol
+from tests.studying import locked_study
 from tests.test_soup_sessions import people, soup
 
 IDS = ["007", "=1+1", "NA", "Zoë"]
@@ -26,6 +27,7 @@ def export(db, fextask, tmp_path):
         registered = enrolled(db, code, "Private Name", date(2020, 3, 14))
         edit_child(db, registered.uuid, {"note": "Private note"})
         play(db, protocol({"trials": 3}), child(-1, seed=number), [registered], settings=Settings(operator="@op"))
+    locked_study(db, [registered])
     play(db, soup(), people(), [registered])
     fextask("outcome", "add", "007", "-rating", "-1.5", "--date", date.today())
 
@@ -56,7 +58,7 @@ def test_r_loads_the_csv_files_with_ids_as_text(export, db):
     )
     script += 'format(sum(t$witch_trials$move_rt_ms), nsmall = 3), anyNA(t$sessions$child), length(t), sep = "|")'
     *words, total, missing, tables = tool("Rscript", "-e", script, cwd=export("csv")).split("|")
-    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", "7")
+    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", "10")
     assert float(total) == pytest.approx(stored_rts(db))
 
 
@@ -125,6 +127,9 @@ def test_shifted_dates_keep_each_childs_intervals_and_drop_the_place(export):
     assert max(days) < date.today() and len(set(days)) > 1
     assert days[3] == days[4] and outcomes["date"][0] == days[0].isoformat()
     assert set(sessions["device"]) == set(sessions["operator"]) == {""}
+    visits, deviations = (pd.read_csv(folder / f"{name}.csv") for name in ("visits", "deviations"))
+    assert visits["opens"][0] == deviations["date"][0] == days[4].isoformat()
+    assert sessions["site"][4] == visits["site"][0] == "site 1"
 
 
 def test_filters_by_child_and_protocol(export):

@@ -11,6 +11,7 @@ from fextask.casework.calibrations import known_calibrations
 from fextask.casework.children import find_child
 from fextask.casework.results import load_results
 from fextask.casework.sessions import book_resume, conduct
+from fextask.casework.study.plans import find_study
 from fextask.records import Status
 from fextask.simulation.stage import VirtualStage
 from fextask.store import schema
@@ -46,7 +47,7 @@ def test_every_schema_has_a_database_and_the_newest_fills_every_table():
     assert {name: set(table["columns"]) for name, table in tables.items() if table["rows"]} == {
         name: set(table.columns.keys()) for name, table in schema.metadata.tables.items()
     }
-    assert KEPT[-1].stat().st_size < 400_000
+    assert KEPT[-1].stat().st_size < 500_000
 
 
 def test_every_row_and_value_is_kept(old, expected):
@@ -71,6 +72,11 @@ def test_the_records_mean_what_they_did(old):
         "soup-assess": "complete",
         "witch-train": "stopped",
     }
+    assert results.sessions[["study", "group", "visit"]].iloc[-1].tolist() == ["study", "training", "training-1"]
+    assert (
+        find_study(old, "study").protocol("witch-control").digest()
+        == find_study(old, "study").protocols["witch-control"]["hash"]
+    )
     assert results.outcomes[["outcome", "value"]].to_numpy().tolist() == [["simulated_rating", 1.5]]
 
 
@@ -79,6 +85,7 @@ def test_it_exports_and_is_analysed(expected, exported, fextask):
     assert len(files["witch_trials"]) == expected["tables"]["witch_responses"]["rows"]
     assert sum(row["correct"] == "1" for row in files["witch_trials"]) == expected["witch_correct"]
     assert Counter(row["choice"] for row in files["soup_decisions"]) == expected["soup_choices"]
+    assert [row["children"] for row in files["flow"] if row["stage"] in ("enrolled", "erased")] == ["3", "0", "1"]
     assert "witch-brief" in fextask("analyze", "--child", "sim-001")
 
 

@@ -145,7 +145,7 @@ def test_test_finds_the_suite_from_another_directory(machine, monkeypatch, argum
 def test_a_second_start_runs_nothing_but_fextask(machine):
     machine.script("start", "--help")
     assert machine.calls("uv")[0].endswith(
-        "--compile-bytecode --build-constraints constraints.txt --constraint constraints.txt --editable ."
+        "--compile-bytecode --build-constraints constraints.txt --constraint constraints.txt --editable .[postgres]"
     )
     assert machine.script("start", "--help").stderr == ""
     assert machine.calls() == ["fextask --help"]
@@ -237,7 +237,9 @@ def test_a_second_set_up_waits_for_the_first(machine):
 def test_pip_takes_over_when_uv_fails(machine):
     machine.in_venv("uv", "exit 2")
     assert machine.script("start", "--help").returncode == 0
-    assert any(call.endswith("install --constraint constraints.txt --editable .") for call in machine.calls("python"))
+    assert any(
+        call.endswith("install --constraint constraints.txt --editable .[postgres]") for call in machine.calls("python")
+    )
 
 
 def test_a_failed_download_gives_the_remedy_and_spares_what_worked(machine):

@@ -44,7 +44,7 @@ def soup(players=1, **block):
 def results(db, plan, player, **options):
     with db.writing():
         _, session = play(db, plan, player, **options)
-    return load_results(db, Selection(session=session))
+    return load_results(db, Selection(sessions=[session]))
 
 
 def score(found, measure):
@@ -136,7 +136,7 @@ def test_a_game_stopped_at_any_point_resumes_as_the_same_game(db, scene):
     ending, session = play(db, plan, steady({scene: [Press(1, key="ctrl+q")]}))
     assert ending.status is Status.STOPPED
     assert play(db, plan, steady({}), resume=True)[0].status is Status.COMPLETE
-    resumed = load_results(db, Selection(session=session))
+    resumed = load_results(db, Selection(sessions=[session]))
     for table in ("turns", "players"):
         assert (
             getattr(resumed.soup, table)
@@ -150,7 +150,7 @@ def test_the_second_sitting_can_wait_for_another_day(db):
     ending, session = play(db, ASSESS, people(script={"stop_choice": lambda scene: [tap(scene, "home", 900)]}))
     assert ending == Ending(Status.STOPPED, "rest")
     play(db, ASSESS, people(), resume=True)
-    found = load_results(db, Selection(session=session))
+    found = load_results(db, Selection(sessions=[session]))
     assert set(found.soup.players["block"]) == {1, 2} and score(found, "dprime")["n"] >= 60
 
 

@@ -30,7 +30,7 @@ PLAIN = {"trials": 20, "response": "cauldron"}
 def scores(db, plan, player=None, **options):
     with db.writing():
         _, session = play(db, plan, player, **options)
-    return load_results(db, Selection(session=session)).scores.set_index("measure")
+    return load_results(db, Selection(sessions=[session])).scores.set_index("measure")
 
 
 def flags(table):

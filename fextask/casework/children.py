@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import date
 
@@ -9,6 +10,7 @@ from fextask.errors import FextaskError, near_match
 from fextask.records import Settings, age_months
 from fextask.store.children import Child, edit_child, insert_child, select_children
 from fextask.store.database import Database
+from fextask.store.linking import link
 
 MAX_ID, MAX_NAME, MAX_NOTE = 64, 200, 10_000
 OLDEST_YEARS = 120
@@ -78,14 +80,36 @@ def save_settings(db: Database, child: Child, settings: Settings) -> None:
     edit_child(db, child.uuid, {"settings": json.dumps(asdict(settings))})
 
 
-def find_child(db: Database, typed_id: str) -> Child:
-    code = clean_id(typed_id)
+def find_child(db: Database, typed_id: str, registering: str = "fextask child add ID") -> Child:
+    code = clean_text(typed_id, "ID", MAX_NAME) or clean_id("")  # a shared ID is longer than it was typed
     found = select_children(db, code)
     if not found:
         hint = near_match(code, (child.code for child in select_children(db)), "")
-        raise FextaskError(
-            f'Unknown child "{code}". {hint} To register them, run: fextask child add ID'.replace("  ", " ")
-        )
+        raise FextaskError(f'Unknown child "{code}". {hint} To register them, run: {registering}'.replace("  ", " "))
     if len(found) > 1:
-        raise FextaskError(f'{len(found)} children have the ID "{code}". Give each their own before going on.')
+        raise FextaskError(shared_id(code, found))
     return found[0]
+
+
+def shared_id(code: str, holders: Iterable[Child]) -> str:
+    listed = " and ".join(f'"{child.code}"' for child in holders)
+    return f'Several records have the ID "{code}": {listed}. Name one in full, or rename or link them.'
+
+
+def rename_child(db: Database, child: Child, typed: str) -> str:
+    with db.writing():
+        if (code := unused_id(db, typed, child)) != child.code:
+            edit_child(db, child.uuid, {"code": code})
+    return code
+
+
+def link_children(db: Database, first: Child, second: Child) -> str:
+    """Returns the UUID of the one child that they become."""
+    if first == second:
+        raise FextaskError("That is the same record twice. Name the other one.")
+    if first.simulated != second.simulated or (first.born and second.born and first.born != second.born):
+        raise FextaskError(
+            "These records have different birth dates, or only one is simulated. If they are two children, "
+            "rename one. If they are one, first correct the birth date in the console."
+        )
+    return link(db, first, second)

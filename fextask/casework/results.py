@@ -9,6 +9,7 @@ import pandas as pd
 
 from fextask.casework.children import find_child
 from fextask.casework.soup_tables import SoupTables, soup_tables
+from fextask.casework.study.plans import find_study
 from fextask.errors import FextaskError, near_match
 from fextask.scoring import witch_trials
 from fextask.scoring.ability import PROVISIONAL, Calibration
@@ -45,7 +46,12 @@ class Results:
 
 
 def select(
-    db: Database, children: Sequence[str], protocols: Sequence[str], since: date | None, until: date | None
+    db: Database,
+    children: Sequence[str],
+    protocols: Sequence[str],
+    since: date | None,
+    until: date | None,
+    study: str | None,
 ) -> Selection:
     """A filter from what the user typed. A mistyped name is refused, so that it cannot pass for "no data"."""
     stored = protocol_names(db)
@@ -56,7 +62,8 @@ def select(
             )
     if since and until and since > until:
         raise FextaskError(f"--since {since} is after --until {until}. Swap them.")
-    return Selection([find_child(db, code).uuid for code in children], protocols, since, until)
+    name_of_study = None if study is None else find_study(db, study).name
+    return Selection([find_child(db, code).uuid for code in children], protocols, since, until, study=name_of_study)
 
 
 def load_results(db: Database, selection: Selection, method: Method = USUAL) -> Results:

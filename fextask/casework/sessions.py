@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
 from fextask.assets.language import Language, load_language
 from fextask.casework.consent import missing_scopes, require_consent
 from fextask.casework.replay import replay_soup, replay_witch
+from fextask.casework.study.placing import Placement, place_by_protocol
 from fextask.errors import FextaskError, StoreError
 from fextask.protocol.load import Protocol, parse_protocol
 from fextask.protocol.soup.course import SoupCourse
@@ -49,7 +50,9 @@ def book(
     seed: int | None = None,
     simulated: bool = False,
     started: datetime | None = None,
+    visit: Placement | None = None,
 ) -> Booking:
+    """Without `visit`, a study's child is given the session as the visit that is due for it, if there is one."""
     started = started or datetime.now().astimezone()
     children = _uuids(players)
     if len(players) != protocol.players:
@@ -57,12 +60,7 @@ def book(
     for child in players:
         if child and child.simulated != simulated:
             raise FextaskError(f'"{child.code}" is a simulated child. Register a real one with: fextask child add ID')
-    seats = [
-        Seat(SeatKind.CHILD, child.uuid, age_months(child.born, started.date()) if child.born else None)
-        if child
-        else Seat(SeatKind.GUEST)
-        for child in players
-    ]
+    seats = [_seat(db, child, protocol, started.date(), visit) if child else Seat(SeatKind.GUEST) for child in players]
     session = StoredSession(
         uuid=new_uuid(),
         protocol=protocol.resolved(),
@@ -76,13 +74,21 @@ def book(
     return Booking(session, protocol, started, players)
 
 
-def book_resume(db: Database, protocol_name: str, players: Players) -> Booking:
+def _seat(db: Database, child: Child, protocol: Protocol, day: date, visit: Placement | None) -> Seat:
+    seat = Seat(SeatKind.CHILD, child.uuid, age_months(child.born, day) if child.born else None)
+    placement = visit or place_by_protocol(db, child, protocol.name, day)
+    return placement.seated(seat) if placement else seat
+
+
+def book_resume(db: Database, protocol_name: str, players: Players, visit: Placement | None = None) -> Booking:
     """The latest unfinished session, with the protocol as it was stored, whatever its file now says."""
-    session = latest_unfinished(db, protocol_name, _uuids(players))
+    among = [each.session for each in visit.appointment.sessions] if visit and visit.appointment else None
+    session = latest_unfinished(db, protocol_name, _uuids(players), among)
     if session is None:
         who = " and ".join(f'"{child.code}"' for child in players if child) or "a guest"
         raise FextaskError(
-            f"There is no unfinished {protocol_name} session for {who}. Leave out --resume to start one."
+            f"There is no unfinished {protocol_name} session for {who} that was recorded here. "
+            "Leave out --resume to start one."
         )
     if any(seat.kind is SeatKind.ERASED for seat in session.seats):
         raise FextaskError("A player of that session has been erased, so it cannot be resumed. Start a new one.")

@@ -7,8 +7,24 @@ from typing import Annotated
 import typer
 
 from fextask import __version__
-from fextask.cli import analysis, backups, children, consent, console, data, outcomes, protocols, report, rig, sessions
+from fextask.cli import (
+    analysis,
+    backups,
+    children,
+    consent,
+    console,
+    data,
+    outcomes,
+    pooling,
+    protocols,
+    report,
+    rig,
+    sessions,
+    studies,
+    study_progress,
+)
 from fextask.cli.common import DbOption
+from fextask.cli.passwords import Invocation, without_passwords
 from fextask.errors import FextaskError
 
 app = typer.Typer(
@@ -25,11 +41,14 @@ app.add_typer(report.app)
 app.add_typer(analysis.app)
 app.add_typer(data.app)
 app.add_typer(backups.app)
+app.add_typer(pooling.app)
 app.add_typer(rig.app)
 app.add_typer(sessions.play, name="play")
 app.add_typer(children.app, name="child")
 app.add_typer(outcomes.app, name="outcome")
 app.add_typer(protocols.app, name="protocol")
+studies.app.add_typer(study_progress.app)
+app.add_typer(studies.app, name="study")
 
 
 def _print_version(asked: bool) -> None:
@@ -44,7 +63,7 @@ def _before_any_command(
     db: DbOption = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    context.obj = db
+    context.ensure_object(Invocation).db = db
 
 
 def main() -> None:
@@ -52,7 +71,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a name must not crash a console that lacks its letters
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="fextask")
+        arguments, invocation = without_passwords(sys.argv[1:])
+        app(arguments, prog_name="fextask", obj=invocation)
     except FextaskError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

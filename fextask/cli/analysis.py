@@ -1,6 +1,7 @@
 """`fextask analyze`, and what feeds it: `calibrate` and `phase`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DbOption, open_database, parse_day, progress_bars, show
-from fextask.cli.filters import CalibrationOption, ChildFilter, ProtocolFilter, Since, TrimmingOption, Until, selection
+from fextask.cli.common import DbOption, open_database, open_for_reading, parse_day, progress_bars, show
+from fextask.cli.filters import (
+    CalibrationOption,
+    ChildFilter,
+    ProtocolFilter,
+    Since,
+    StudyFilter,
+    TrimmingOption,
+    Until,
+    selection,
+)
 from fextask.cli.outcomes import DecimalOption
 from fextask.records import CarePhase
 
@@ -23,8 +33,9 @@ def analyze(
     protocol: ProtocolFilter = None,
     since: Since = None,
     until: Until = None,
+    study: StudyFilter = None,
     calibration: CalibrationOption = None,
-    trimming: TrimmingOption = "anticipations",
+    trimming: TrimmingOption = None,
     reference: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own reference sample, as a table.")
     ] = None,
@@ -33,24 +44,27 @@ def analyze(
     db: DbOption = None,
 ) -> None:
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
-    from fextask.casework.calibrations import find_calibration
-    from fextask.casework.results import Method, load_results, retests
+    from fextask.casework.results import load_results, retests
+    from fextask.casework.study.analysing import choose_method, log_departures, ruled_out, with_reasons
     from fextask.exchange.reference_import import read_reference
     from fextask.reports.analysis import Analysis
 
     sample = read_reference(reference, decimal) if reference else None
-    with open_database(context, db, write=False) as database, progress_bars() as bars:
+    with open_for_reading(context, db) as database, progress_bars() as bars:
 
         def start(description: str, steps: int) -> Callable[[], object]:
             return partial(bars.advance, bars.add_task(description, total=steps))
 
-        method = Method(find_calibration(database, calibration), trimming, errors=not quick)
+        chosen = selection(database, child, protocol, since, until, study)
+        method = replace(choose_method(database, chosen.study, calibration, trimming), errors=not quick)
         scoring = bars.add_task("Scoring", total=None)
-        results = load_results(database, selection(database, child, protocol, since, until), method)
+        results = load_results(database, chosen, method)
+        results = replace(results, sessions=with_reasons(results.sessions, ruled_out(database, chosen)))
         untreated = retests(database, method)
         bars.remove_task(scoring)
         parts = list(Analysis(results, method, untreated, sample, quick, start).parts())
-    show(parts if len(results.sessions) else ["There are no such sessions to score.", *parts[:-1]])
+        departures = list(log_departures(database, chosen, method, "analyze"))
+    show([*parts, *departures] if len(results.sessions) else ["There are no such sessions to score.", *parts[:-1]])
 
 
 @app.command()
@@ -72,7 +86,7 @@ def calibrate(
     with open_database(context, db, write=True) as database, progress_bars() as bars:
         bars.add_task("Fitting", total=None)
         fitted, weights = calibrations.calibrate(
-            database, name, selection(database, None, protocol, since, until), simulated
+            database, name, selection(database, None, protocol, since, until, None), simulated
         )
     table = plain_table("Feature", "Weight", "95% interval", "Provisional", "", numbers=range(1, 4))
     for row in weights.to_dict("records"):

@@ -84,6 +84,39 @@ def list_(
 
 
 @app.command()
+def rename(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    new: Annotated[str, typer.Argument(metavar="NEW_ID")],
+    db: DbOption = None,
+) -> None:
+    """Give a child another ID."""
+    from fextask.casework.children import find_child, rename_child
+
+    with open_database(context, db, write=True) as database:
+        print(f'The child\'s ID is now "{rename_child(database, find_child(database, child), new)}".')
+
+
+@app.command()
+def link(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID", help="The ID that is kept.")],
+    other: Annotated[str, typer.Argument(metavar="OTHER_ID")],
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm. This cannot be undone.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Make one child of two records, as when a child was registered on two laptops."""
+    from fextask.casework.children import find_child, link_children
+
+    with open_database(context, db, write=True) as database:
+        first, second = find_child(database, child), find_child(database, other)
+        if not yes:
+            raise FextaskError(f'This makes one child of "{first.code}" and "{second.code}", for good. Add --yes.')
+        link_children(database, first, second)
+    print(f'They are now one child, "{first.shared_code or first.code}".')
+
+
+@app.command()
 def export(
     context: typer.Context,
     child: Annotated[str, typer.Argument(metavar="ID")],
@@ -95,7 +128,7 @@ def export(
     from fextask.casework.children import find_child
     from fextask.exchange.family_export import export_record
 
-    with open_database(context, db, write=True) as database:
+    with open_database(context, db, write=True, unblinded=True) as database:
         export_record(database, find_child(database, child), folder.expanduser(), overwrite)
     print(f"Wrote the record to {folder}.")
 

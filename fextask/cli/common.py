@@ -1,8 +1,10 @@
 """Options and helpers that the commands share."""
 
+import getpass
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,37 +12,76 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fextask.assets import user_folder
-from fextask.errors import FextaskError
+from fextask.errors import FextaskError, PasswordError
+from fextask.store.address import is_address, parse_address, refuse_address
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.progress import Progress
 
     from fextask.store.database import Database
+    from fextask.store.pool import Pool
 
 DbOption = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
-        "--db", readable=False, help="The database. Default: $FEXTASK_DB, or else a file in your data folder."
+        "--db", metavar="PATH", help="The database. Default: $FEXTASK_DB, or else a file in your data folder."
     ),
 ]
+StudyOption = Annotated[str | None, typer.Option(metavar="NAME", help="Needed only if there are several studies.")]
 ProtocolArgument = Annotated[str, typer.Argument(metavar="PROTOCOL", help="A shipped name, or the path of a file.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**53, help="Repeat a plan. Default: a new seed.")]
 
 
-def database_path(context: typer.Context, db: Path | None) -> Path:
-    return Path(db or context.obj or os.environ.get("FEXTASK_DB") or user_folder() / "fextask.db").expanduser()
+def _named_database(context: typer.Context, db: str | None) -> str:
+    return str(db or context.obj.db or os.environ.get("FEXTASK_DB") or user_folder() / "fextask.db")
 
 
-def open_database(context: typer.Context, db: Path | None, write: bool) -> "Database":
+def database_path(context: typer.Context, db: str | None) -> Path:
+    refuse_address(named := _named_database(context, db))
+    return Path(named).expanduser()
+
+
+def open_database(context: typer.Context, db: str | None, write: bool, unblinded: bool = False) -> "Database":
+    """`unblinded` is for a command that shows arms, training or scores, and so is refused in assessor's mode."""
+    from fextask.casework.study.blinding import require_unblinded
     from fextask.store.database import Database
     from fextask.store.place import folder_check
 
     path = database_path(context, db)
-    database = Database(path, write)
+    with ExitStack() as until_checked:
+        database = until_checked.enter_context(Database(path, write))
+        if unblinded:
+            require_unblinded(database)
+        until_checked.pop_all()
     if write and (check := folder_check(path)).remedy:
         tell(f"Warning: {check.finding} {check.remedy}")
     return database
+
+
+@contextmanager
+def open_for_reading(context: typer.Context, db: str | None) -> Iterator["Database"]:
+    """A file, or a PostgreSQL pool."""
+    from fextask.store.merge.server import pooled_copy
+
+    if is_address(named := _named_database(context, db)):
+        with open_pool(context, named, write=False) as pool, pooled_copy(pool, tell) as copy:
+            yield copy
+    else:
+        with open_database(context, db, write=False, unblinded=True) as database:
+            yield database
+
+
+def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
+    from fextask.store.pool import Pool
+
+    address = context.obj.addresses.get(url) or parse_address(url)
+    try:
+        return Pool(address, write)
+    except PasswordError:
+        if "password" in address.secrets or not sys.stdin.isatty():
+            raise
+        return Pool(address.with_password(getpass.getpass(f"Password for {address}: ")), write)
 
 
 def parse_day(text: str | None, option: str) -> date | None:

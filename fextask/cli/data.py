@@ -11,10 +11,20 @@ from fextask.cli.common import (
     ProtocolArgument,
     SeedOption,
     open_database,
+    open_for_reading,
     progress_bars,
     tell,
 )
-from fextask.cli.filters import CalibrationOption, ChildFilter, ProtocolFilter, Since, TrimmingOption, Until, selection
+from fextask.cli.filters import (
+    CalibrationOption,
+    ChildFilter,
+    ProtocolFilter,
+    Since,
+    StudyFilter,
+    TrimmingOption,
+    Until,
+    selection,
+)
 from fextask.records import ExportFormat
 
 app = typer.Typer()
@@ -60,18 +70,18 @@ def export(
     protocol: ProtocolFilter = None,
     since: Since = None,
     until: Until = None,
+    study: StudyFilter = None,
     calibration: CalibrationOption = None,
-    trimming: TrimmingOption = "anticipations",
+    trimming: TrimmingOption = None,
     db: DbOption = None,
 ) -> None:
     """Write sessions, trials and scores as tables, without names or birth dates."""
-    from fextask.casework.calibrations import find_calibration
-    from fextask.casework.results import Method
+    from fextask.casework.study.analysing import choose_method
     from fextask.exchange.study_export import Export, export_study
 
-    with open_database(context, db, write=False) as database, progress_bars() as bars:
-        chosen = selection(database, child, protocol, since, until)
-        method = Method(find_calibration(database, calibration), trimming)
+    with open_for_reading(context, db) as database, progress_bars() as bars:
+        chosen = selection(database, child, protocol, since, until, study)
+        method = choose_method(database, chosen.study, calibration, trimming)
         bars.add_task("Exporting", total=None)
         how = Export(style, everything, shift_dates, method)
         remarks = export_study(database, chosen, how, folder.expanduser(), overwrite)

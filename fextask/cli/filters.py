@@ -17,14 +17,26 @@ ProtocolFilter = Annotated[list[str] | None, typer.Option("--protocol", metavar=
 Since = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Only sessions from this day on.")]
 Until = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Only sessions up to and including this day.")]
 CalibrationOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Saved weights, or a file. Default: provisional-1.")
+    str | None, typer.Option(metavar="NAME", help="Saved weights, or a file. Default: the study's, or provisional-1.")
 ]
-TrimmingOption = Annotated[str, typer.Option(metavar="RULE", help="How RTs are trimmed; see docs/measures.md.")]
+TrimmingOption = Annotated[
+    str | None, typer.Option(metavar="RULE", help="See docs/measures.md. Default: the study's, or anticipations.")
+]
+StudyFilter = Annotated[
+    str | None, typer.Option("--study", metavar="NAME", help="Only this study, scored as its plan says.")
+]
 
 
 def selection(
-    database: "Database", children: list[str] | None, protocols: list[str] | None, since: str | None, until: str | None
+    database: "Database",
+    children: list[str] | None,
+    protocols: list[str] | None,
+    since: str | None,
+    until: str | None,
+    study: str | None,
 ) -> "Selection":
     from fextask.casework.results import select
 
-    return select(database, children or (), protocols or (), parse_day(since, "--since"), parse_day(until, "--until"))
+    return select(
+        database, children or (), protocols or (), parse_day(since, "--since"), parse_day(until, "--until"), study
+    )

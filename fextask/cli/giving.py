@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from datetime import date
 from typing import TYPE_CHECKING
 
 import typer
@@ -20,18 +20,23 @@ if TYPE_CHECKING:
 
 def give(
     context: typer.Context,
-    db: Path | None,
-    protocol: "Protocol",
+    db: str | None,
+    protocol: "Protocol | None",
     who: list[str | None],
     settings: Settings,
     seed: int | None,
     windowed: bool,
     resume: bool = False,
     ports: MarkerPorts = NO_PORTS,
+    visit: str | None = None,
+    study: str | None = None,
 ) -> None:
-    from fextask.casework.children import find_child, usual_settings
+    """With a visit, the study chooses the protocol unless one is given."""
+    from fextask.casework.children import find_child
     from fextask.casework.sessions import book, book_resume, conduct
+    from fextask.casework.study.placing import place_by_visit, settings_for
     from fextask.display.stage import open_stage
+    from fextask.store.laptop import in_assessor_mode
 
     @contextmanager
     def opened(language: "Language") -> Iterator["Stage"]:
@@ -41,26 +46,34 @@ def give(
 
     with open_database(context, db, write=True) as database:
         players = [None if code is None else find_child(database, code) for code in who]
-        saved = next((child for child in players if child and child.settings), None)
+        placement = place_by_visit(database, players[0], visit, study, date.today()) if visit and players[0] else None
+        if protocol is None:
+            assert placement is not None
+            protocol = placement.protocol()
+        saved = [(child.code, found) for child in players if child and (found := settings_for(database, child))]
         if saved and context.command.name == "run" and not resume:
-            tell(
-                f'Using the language, input and accommodations saved for "{saved.code}", apart from any that you gave.'
-            )
-            settings = _typed_over(context, settings, usual_settings(saved))
+            code, usual = saved[0]
+            tell(f'Using the language, input and accommodations saved for "{code}", apart from any that you gave.')
+            settings = _typed_over(context, settings, usual)
         booking = (
-            book_resume(database, protocol.name, players)
+            book_resume(database, protocol.name, players, placement)
             if resume
-            else book(database, protocol, players, settings, seed)
+            else book(database, protocol, players, settings, seed, visit=placement)
         )
         if resume and (booking.protocol != protocol or seed not in (None, booking.session.seed)):
             tell("This session carries on with the protocol and the seed that it began with.")
+        for seat in booking.session.seats:
+            if seat.study:
+                what = f'the visit "{seat.visit}" of' if seat.visit else "a deviation, as no visit is due for it, in"
+                tell(f'This session counts as {what} the study "{seat.study}".')
         ending = conduct(database, booking, opened)
 
         from fextask.casework.results import load_results
         from fextask.reports.summary import after_session
         from fextask.store.tables import Selection
 
-        show(after_session(load_results(database, Selection(session=booking.session.uuid))))
+        if not in_assessor_mode(database):
+            show(after_session(load_results(database, Selection(sessions=[booking.session.uuid]))))
         tell(f"Saved in {database.path}.")
         if ending.status is Status.STOPPED and context.command.name != "demo":
             tell("The session was stopped. To carry on, run the same command with --resume.")

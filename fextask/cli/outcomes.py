@@ -109,7 +109,7 @@ def list_(
 
     rows = []
     if child is not None or database_path(context, db).exists():
-        with open_database(context, db, write=False) as database:
+        with open_database(context, db, write=False, unblinded=True) as database:
             selection = Selection([] if child is None else [find_child(database, child).uuid])
             rows = outcome_frame(database, selection).to_dict("records")
     table = plain_table("ID", "Date", "Outcome", "Value", numbers=range(3, 4))

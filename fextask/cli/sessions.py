@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, ProtocolArgument, SeedOption
+from fextask.cli.common import DbOption, SeedOption, StudyOption
 from fextask.cli.giving import give
 from fextask.display.markers import MarkerPorts
 from fextask.errors import FextaskError, near_match
@@ -58,11 +58,17 @@ def demo(
 @app.command()
 def run(
     context: typer.Context,
-    protocol: ProtocolArgument,
+    protocol: Annotated[
+        str | None, typer.Argument(metavar="[PROTOCOL]", help="A shipped name, or the path of a file.")
+    ] = None,
     child: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="The child who plays; twice for a protocol for two.")
     ] = None,
     guest: Annotated[bool, typer.Option("--guest", help="Play without a child's record.")] = False,
+    visit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A study's visit, or next. It chooses the protocol.")
+    ] = None,
+    study: StudyOption = None,
     seed: SeedOption = None,
     windowed: Windowed = False,
     resume: Resume = False,
@@ -89,15 +95,20 @@ def run(
     from fextask.casework.children import MAX_NAME, clean_text
     from fextask.protocol.load import load_protocol
 
-    loaded = load_protocol(protocol)
-    if not (child or guest) or (guest and len(child or ()) >= loaded.players):
+    if not (protocol or visit):
+        raise FextaskError("Name a protocol, such as witch-assess, or a study's visit with --visit next.")
+    if (visit and (guest or len(child or ()) != 1)) or (study and not visit):
+        raise FextaskError("A study's visit needs one --child ID, and --visit with its name or next.")
+    loaded = load_protocol(protocol) if protocol else None
+    players = loaded.players if loaded else 1
+    if not (child or guest) or (guest and len(child or ()) >= players):
         raise FextaskError("Say who plays: either --child ID or --guest.")
     if not deadline_factor >= 1:  # NaN passes a range check
         raise FextaskError("--deadline-factor must be a number from 1 to 20.")
     aids = Accommodations(large_targets, repeat_filter_ms, confirm, deadline_factor, adult_entry, reduced_motion)
     settings = Settings(language, input_, clean_text(operator, "operator", MAX_NAME), aids, patch)
-    who = _seated(child, loaded.players if guest else 0)
-    give(context, db, loaded, who, settings, seed, windowed, resume, MarkerPorts(lsl, serial, baud))
+    who = _seated(child, players if guest else 0)
+    give(context, db, loaded, who, settings, seed, windowed, resume, MarkerPorts(lsl, serial, baud), visit, study)
 
 
 @play.command("witch")

@@ -12,7 +12,7 @@ from fextask.errors import FextaskError
 from fextask.records import age_months
 from fextask.simulation.example import fill_example
 from fextask.store import erasure
-from fextask.store.children import edit_child, search_children
+from fextask.store.children import edit_child, search_children, select_children, sharing_an_id
 from fextask.store.database import Database
 
 pages = Blueprint("caseload", __name__)
@@ -33,6 +33,7 @@ def index() -> str:
         page=page,
         empty=empty,
         age=age_months,
+        sharing=sharing_an_id(database()),
         owed=erasure.scrub_is_owed(database()),
     )
 
@@ -56,7 +57,17 @@ def edit(uuid: str | None = None) -> ResponseReturnValue:
             )
             flash("Saved.")
             return redirect(url_for("child.overview", uuid=child.uuid))
-    return render_template("edit.html", child=child)
+    namesakes = select_children(db, child.shared_code) if child and child.shared_code else []
+    return render_template("edit.html", child=child, namesakes=[each for each in namesakes if each != child])
+
+
+@pages.post("/children/<uuid>/link")
+def link(uuid: str) -> ResponseReturnValue:
+    if not forms.ticked("sure"):
+        raise FextaskError("Nothing was linked. Tick the box to confirm that they are the same child.")
+    kept = children.link_children(database(), child_or_404(uuid), child_or_404(request.form.get("other", "")))
+    flash("The records are now one.")
+    return redirect(url_for("child.overview", uuid=kept))
 
 
 @pages.route("/children/<uuid>/erase", methods=["GET", "POST"])

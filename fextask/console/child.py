@@ -12,18 +12,20 @@ from fextask.casework import children, outcomes
 from fextask.casework import consent as consents
 from fextask.casework.course import COURSE, next_in_course
 from fextask.casework.results import load_results
+from fextask.casework.study.placing import settings_for
 from fextask.console import forms
 from fextask.console.results import template_rows
 from fextask.console.state import child_or_404, console, database, in_example
 from fextask.errors import FextaskError
 from fextask.exchange.cells import typed_number
 from fextask.protocol.load import load_protocol, named_protocols, usable_protocols
-from fextask.records import Accommodations, CarePhase, Input, Scope, Settings
+from fextask.records import Accommodations, CarePhase, Input, Leaving, Scope, Settings
 from fextask.reports.progress import as_html, child_progress
 from fextask.store.children import Child, edit_child, notes_on
 from fextask.store.consents import consent_history
 from fextask.store.outcomes import outcome_frame
 from fextask.store.phases import mark_phase, phase_marks
+from fextask.store.studies import select_enrolments
 from fextask.store.tables import Selection
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
@@ -43,6 +45,8 @@ def overview(uuid: str) -> ResponseReturnValue:
         visits=visits,
         consent=consents.standing(db, child),
         protocols=usable_protocols(),
+        enrolments=select_enrolments(db, child=uuid),
+        reasons=Leaving,
         course=COURSE,
         marks=phase_marks(db, [uuid]).get(uuid),
         due=next_in_course(
@@ -154,5 +158,8 @@ def accommodations(uuid: str) -> ResponseReturnValue:
             flash("Saved. New sessions will be given this way.")
             return redirect(url_for("child.overview", uuid=uuid))
     return render_template(
-        "accommodations.html", child=child, settings=children.usual_settings(child), languages=language_folders()
+        "accommodations.html",
+        child=child,
+        settings=settings_for(database(), child) or Settings(),
+        languages=language_folders(),
     )

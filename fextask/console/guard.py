@@ -6,13 +6,18 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 
 from fextask.console import forms
-from fextask.console.state import console, database
+from fextask.console.state import blind, console, database
 from fextask.store.session_table import session_frame
 from fextask.store.tables import Selection
 
 pages = Blueprint("guard", __name__)
 SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
 _WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
+# Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
+_FOR_ASSESSORS = (
+    *("studies.today", "studies.laptops", "studies.assessor", "child.consent", "child.accommodations"),
+    *("tools.rig", "guard.lock", "guard.awake"),
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; "
     "form-action 'self'; base-uri 'none'",
@@ -44,7 +49,11 @@ def admit() -> ResponseReturnValue | None:
     if state.locked:
         return redirect(url_for("guard.unlock"))
     state.keep_awake()
-    return None
+    return None if may_see(request.endpoint) else redirect(url_for("studies.today"))
+
+
+def may_see(endpoint: str | None) -> bool:
+    return not blind() or endpoint in _FOR_ASSESSORS
 
 
 @pages.after_app_request
@@ -89,6 +98,12 @@ def _after_unlocking() -> str:
     if job is None:
         return url_for("caseload.index")
     failure, played = job.failure(), session_frame(database(), Selection([job.child]))
+    if job.protocol is None or blind():
+        if failure:
+            flash(f"The session did not run to its end. {failure}", "warning")
+        else:
+            flash("The session is saved. A child who has more to do is still on this list.")
+        return url_for("studies.today")
     if failure or played.empty:
         flash(f"The session did not run to its end. {failure or ''}", "warning")
         return url_for("child.overview", uuid=job.child)

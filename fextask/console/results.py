@@ -22,9 +22,10 @@ from fextask.protocol.load import named_protocols
 from fextask.reports.progress import as_html, as_pdf, child_progress
 from fextask.reports.summary import flags_in
 from fextask.scoring.measures import FLAGS, GROUPS
+from fextask.store.children import Child
 from fextask.store.consents import log
 from fextask.store.session_table import session_frame
-from fextask.store.sessions import exclude
+from fextask.store.sessions import exclude, latest_unfinished
 from fextask.store.tables import Selection
 
 pages = Blueprint("results", __name__, url_prefix="/children/<uuid>")
@@ -55,14 +56,15 @@ _COLUMNS = {
 @pages.route("/sessions/<visit>", methods=["GET", "POST"])
 def session(uuid: str, visit: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
-    results = load_results(db, Selection([uuid], session=visit))
+    results = load_results(db, Selection([uuid], sessions=[visit]))
     if results.sessions.empty:
         abort(404)
     row = template_rows(results.sessions)[0]
-    resumable = _resumable(uuid, visit, row["protocol"]) and not child.simulated
+    players = session_frame(db, Selection(sessions=[visit]))["child"]
+    registered = [children.find_child(db, code) for code in players.dropna()]
+    resumable = _resumable(registered, visit, row["protocol"])
     if forms.posted("resume") and resumable:
-        players = session_frame(db, Selection(session=visit))["child"]
-        require_consent(db, [children.find_child(db, code) for code in players.dropna()], row["game"])
+        require_consent(db, registered, row["game"])
         options = [
             "--resume",
             *(f"--child={code}" for code in players.dropna()),
@@ -95,12 +97,10 @@ def template_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def _resumable(child: str, visit: str, protocol: str) -> bool:
+def _resumable(players: list[Child], visit: str, protocol: str) -> bool:
     """A resume takes the latest unfinished session of a protocol, so only that one offers it."""
-    played = session_frame(database(), Selection([child], [protocol]))
-    return protocol in named_protocols() and played.loc[played["status"] != "complete", "session"].tolist()[-1:] == [
-        visit
-    ]
+    latest = latest_unfinished(database(), protocol, [each.uuid for each in players])
+    return protocol in named_protocols() and latest is not None and latest.uuid == visit and not latest.simulated
 
 
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")

@@ -15,8 +15,8 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from fextask.assets import art_path
-from fextask.console import caseload, child, forms, guard, protocols, results, tools, transfers
-from fextask.console.state import Console, in_example
+from fextask.console import caseload, child, forms, guard, protocols, results, studies, tools, transfers
+from fextask.console.state import Console, blind, in_example
 from fextask.errors import FextaskError
 from fextask.reports.terminal import shown, span
 
@@ -33,12 +33,19 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
-    for module in (guard, caseload, child, results, protocols, tools, transfers):
+    for module in (guard, caseload, child, results, protocols, studies, tools, transfers):
         app.register_blueprint(module.pages)
     CSRFProtect(app)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))
     app.jinja_env.globals.update(
-        faults=forms.faults, in_example=in_example, today=date.today, shown=shown, span=span, logo=logo
+        faults=forms.faults,
+        blind=blind,
+        may_see=guard.may_see,
+        in_example=in_example,
+        today=date.today,
+        shown=shown,
+        span=span,
+        logo=logo,
     )
 
     @app.teardown_request

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -13,9 +14,11 @@ from typing import IO, Any
 from flask import abort, current_app, g, session
 
 from fextask.casework.results import USUAL, retests
+from fextask.errors import StoreError
 from fextask.scoring.change import Retest
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
+from fextask.store.laptop import in_assessor_mode
 from fextask.store.phases import baseline_stamp
 from fextask.store.sessions import running_sessions
 
@@ -29,7 +32,7 @@ class Job:
     """A session in its own process. What it prints goes to a file with no name, which leaves nothing behind."""
 
     child: str
-    protocol: str
+    protocol: str | None  # None for a study's visit
     process: "subprocess.Popen[bytes]"
     errors: IO[bytes]
 
@@ -69,10 +72,10 @@ class Console:
     def keep_awake(self) -> None:
         self.unlocked_until = self.clock() + self.idle_s
 
-    def start(self, child: Child, protocol: str, options: Sequence[str]) -> None:
+    def start(self, child: Child, protocol: str | None, options: Sequence[str]) -> None:
         errors = tempfile.TemporaryFile()  # noqa: SIM115 (Job.failure closes it)
         process = subprocess.Popen(
-            command(self.database, ["run", *options, "--", protocol]),
+            command(self.database, ["run", *options, *(["--", protocol] if protocol else [])]),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,
@@ -102,6 +105,18 @@ def database() -> Database:
         g.database = Database(console().example if in_example() else console().database, write=False)
     opened: Database = g.database
     return opened
+
+
+def blind() -> bool:
+    """Whether the laptop is in assessor's mode. A database that cannot be opened shows nothing, and can be restored."""
+    if "blind" not in g:
+        g.blind = False
+        with suppress(StoreError):
+            if in_example():
+                with Database(console().database, write=False) as own:
+                    session["example"] = not in_assessor_mode(own)
+            g.blind = in_assessor_mode(database())
+    return bool(g.blind)
 
 
 def child_or_404(uuid: str) -> Child:

@@ -2,19 +2,19 @@
 
 import io
 import tempfile
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 
 from fextask.assets import shipped_folder
 from fextask.casework.children import find_child
+from fextask.casework.study.analysing import choose_method
 from fextask.console import forms
 from fextask.console.results import zipped
 from fextask.console.state import console, database, in_example
+from fextask.console.uploads import with_upload
 from fextask.errors import FextaskError
 from fextask.exchange.cells import DATE_ORDERS, DECIMAL_MARKS
 from fextask.exchange.outcome_import import import_outcomes
@@ -23,6 +23,7 @@ from fextask.exchange.study_export import Export, export_study
 from fextask.records import ExportFormat
 from fextask.store import restoring
 from fextask.store.consents import count_without_research_consent, latest_log
+from fextask.store.studies import study_names
 from fextask.store.tables import Selection, protocol_names
 
 pages = Blueprint("transfers", __name__)
@@ -41,7 +42,7 @@ def data() -> ResponseReturnValue:
             restoring.back_up(db, Path(scratch, "backup.db"))
             content = Path(scratch, "backup.db").read_bytes()
         return send_file(io.BytesIO(content), as_attachment=True, download_name=f"fextask-backup-{date.today()}.db")
-    if forms.posted("import") and _with_upload("table", _import):
+    if forms.posted("import") and with_upload("table", _import):
         return redirect(url_for("caseload.index"))
     return render_template(
         "data.html",
@@ -49,6 +50,7 @@ def data() -> ResponseReturnValue:
         log=latest_log(db, LOG_ROWS),
         templates=sorted(path.name for path in shipped_folder("ethics").glob("*.*") if path.stem != "README"),
         protocols=protocol_names(db),
+        studies=study_names(db),
         path=db.path,
     )
 
@@ -56,7 +58,7 @@ def data() -> ResponseReturnValue:
 @pages.route("/restore", methods=["GET", "POST"])
 def restore() -> ResponseReturnValue:
     """A page of its own, which opens no database, so that it works when the database is damaged."""
-    if forms.posted() and _with_upload(
+    if forms.posted() and with_upload(
         "backup", lambda path: " ".join(restoring.restore(console().database, path)[1:]) + " Restored."
     ):
         return redirect(url_for("caseload.index"))
@@ -68,13 +70,16 @@ def _export() -> Response | None:
     style = forms.read("style", forms.one_of(list(ExportFormat)))
     child = forms.read("child", forms.optional(lambda typed: find_child(db, typed).uuid))
     protocol = forms.read("protocol", forms.optional(forms.one_of(protocol_names(db))))
+    study = forms.read("study", forms.optional(forms.one_of(study_names(db))))
     since, until = (forms.read(name, forms.optional(forms.day)) for name in ("since", "until"))
     if since and until and since > until:
         forms.faults()["until"] = "This is before the first day."
     if forms.faults() or not style:
         return None
-    chosen = Selection([child] if child else [], [protocol] if protocol else [], since, until)
-    how = Export(ExportFormat(style), forms.ticked("all") or in_example(), forms.ticked("shift"))
+    chosen = Selection([child] if child else [], [protocol] if protocol else [], since, until, study=study)
+    how = Export(
+        ExportFormat(style), forms.ticked("all") or in_example(), forms.ticked("shift"), choose_method(db, study)
+    )
 
     def write(folder: Path) -> None:
         remarks = export_study(db, chosen, how, folder, overwrite=False)
@@ -93,22 +98,3 @@ def _import(path: Path) -> str:
         return str(import_roster(database(), path, dates))
     tally, _ = import_outcomes(database(), path, dates, decimal)
     return f"Added {tally.added} outcomes and changed {tally.changed}."
-
-
-def _with_upload(field: str, use: Callable[[Path], str]) -> bool:
-    """The file is read under a safe name and then deleted. A refusal goes beside its field."""
-    upload = request.files.get(field)
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            if in_example():
-                raise FextaskError("Leave the simulated example first.")
-            if not upload or not upload.filename:
-                raise FextaskError("Choose a file.")
-            upload.save(path := Path(scratch, f"file-{secure_filename(upload.filename)[-80:]}"))
-            flash(use(path).strip()[:1000])
-        except FextaskError as error:
-            said = str(error).replace(str(Path(scratch, "file-")), "")
-            forms.faults()[field] = said.replace("--dates", 'the choice "Dates":').replace(
-                "--decimal", 'the choice "Decimals":'
-            )
-    return not forms.faults()

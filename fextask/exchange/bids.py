@@ -48,7 +48,8 @@ participants.tsv             Each subject, with the ID as it was typed in `child
 sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
 sub-*/ses-*/beh/*_beh.tsv    Clumsy Witch trials (task-witch) or Witches' Soup decisions (task-soup).
 derivatives/fextask/         Scores.
-sourcedata/                  Witches' Soup turns and players, computer witches included, and outside outcomes.
+sourcedata/                  Witches' Soup turns and players, computer witches included; outside outcomes;
+                             and studies' visits, deviations and participant flow.
 
 The JSON files describe every column; those at the top apply to all subjects. `response_time` is in seconds, and
 columns that end in _ms are in milliseconds. Yes is 1, no is 0, and what is empty is n/a. Practice trials and excluded
@@ -74,9 +75,9 @@ def seat_labels(sessions: pd.DataFrame) -> dict[Seat, str]:
 
 
 def typed_ids(source: Source) -> dict[str, str | None]:
-    """The typed ID behind each label, with the children who have only outcomes."""
+    """The typed ID behind each label, with the children who have only outcomes or missed visits."""
     seated = zip(seat_labels(source.sessions).values(), rows_of(source.sessions[["child"]]), strict=True)
-    known = {child_label(child): child for child in source.outcomes["child"].unique()}
+    known = {child_label(child): child for child in {*source.outcomes["child"], *source.of_studies["visits"]["child"]}}
     return dict(sorted((known | {label: child for label, (child,) in seated}).items()))
 
 
@@ -103,6 +104,8 @@ def write(source: Source, folder: Path) -> list[str]:
         _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _VISIT, *TABLES[table]), [])
     outcomes = ([f"sub-{child_label(row[0])}", *row] for row in rows_of(source.outcomes))
     _table(folder / "sourcedata" / "outcomes.tsv", (_PARTICIPANT, *TABLES["outcomes"]), outcomes)
+    for table, frame in source.of_studies.items():
+        _table(folder / "sourcedata" / f"{table}.tsv", TABLES[table], rows_of(frame))
 
     # Headers come first, so that a session without answers has its file too.
     paths = {}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from fextask.casework.study.deviations import KINDS
 from fextask.scoring.measures import MEASURES
 
 Kind = Literal["text", "integer", "number", "yes/no"]
@@ -25,7 +26,11 @@ SESSIONS = (
     Column("protocol", "text", "The protocol's name."),
     Column("protocol_hash", "text", "SHA-256 of the protocol's resolved settings."),
     Column("started", "text", "Local time of the start, ISO 8601 with offset."),
-    Column("age_months", "integer", "Completed months of age at the start."),
+    Column(
+        "age_months",
+        "integer",
+        "Completed months of age at the start. Up to a month low if it came from a study's age at enrolment.",
+    ),
     Column("status", "text", "complete, stopped or interrupted (running, crashed or killed)."),
     Column(
         "stop_reason",
@@ -44,8 +49,8 @@ SESSIONS = (
     Column("study", "text", "The study, if the session belongs to one."),
     Column("site", "text", "The study site."),
     Column("group", "text", "The study arm."),
-    Column("visit", "text", "The study visit."),
-    Column("excluded_reason", "text", "Why the session is excluded, if it is."),
+    Column("visit", "text", "The study visit. Empty for a session that the plan did not call for."),
+    Column("excluded_reason", "text", "Why the session is excluded, if it is: as typed, or by a study's rule."),
     _SEAT,
     Column("game", "text", "witch or soup."),
     Column("purpose", "text", "assessment, training, research, play or demo."),
@@ -209,6 +214,57 @@ SOUP_DECISIONS = (
     Column("correct", "yes/no", "A guess or a check was right."),
 )
 
+_STUDY = Column("study", "text", "The study.")
+_SIMULATED_STUDY = Column("simulated", "yes/no", "The study's children are simulated.")
+
+VISITS = (
+    _CHILD,
+    _STUDY,
+    Column("site", "text", "The study site."),
+    Column("group", "text", "The study arm. Empty until allocation."),
+    Column("visit", "text", "The visit's name."),
+    Column("visit_number", "integer", "Its place in the schedule, from 1."),
+    Column(
+        "status", "text", "On the day of export: done, due, upcoming, incomplete (begun, now closed), missed or left."
+    ),
+    Column("opens", "text", "The first day of its window, ISO 8601."),
+    Column("closes", "text", "The last day of its window."),
+    Column("date", "text", "The day of its first complete session, or else of its first."),
+    Column("repeated", "yes/no", "One of its protocols was completed twice."),
+    Column("excluded", "yes/no", "It was done, but the study's rules leave one of its protocols with no session."),
+    Column("assessor", "yes/no", "The plan has it given in assessor's mode."),
+    Column("protocols", "text", "What the child's arm plays; several are joined by +."),
+    Column("age_months", "integer", "Completed months of age on the child's day 0."),
+    Column("allocated_by", "text", "import, or the seed of the draw."),
+    Column("left_reason", "text", "Why the child left the study, if they did."),
+    _SIMULATED_STUDY,
+)
+
+DEVIATIONS = (
+    _STUDY,
+    Column("child", "text", "The typed ID. Empty for a deviation of the whole study."),
+    _SESSION,
+    Column("visit", "text", "The session's visit."),
+    Column("date", "text", "The day, ISO 8601."),
+    Column("kind", "text", f"One of: {', '.join(KINDS)}."),
+    Column("detail", "text", "What differed."),
+    _SIMULATED_STUDY,
+)
+
+FLOW = (
+    _STUDY,
+    Column("group", "text", "The arm. Empty for the whole study."),
+    Column(
+        "stage",
+        "text",
+        "enrolled, not_allocated, allocated, erased, research_consent_withdrawn, in_analysis; and of those: "
+        "left, began_intervention, completed_intervention, visit_done, visit_excluded, visit_lost.",
+    ),
+    Column("detail", "text", "The reason for leaving, or the visit."),
+    Column("children", "integer", "How many children."),
+    _SIMULATED_STUDY,
+)
+
 TABLES = {
     "sessions": SESSIONS,
     "witch_trials": WITCH_TRIALS,
@@ -217,6 +273,9 @@ TABLES = {
     "soup_decisions": SOUP_DECISIONS,
     "scores": SCORES,
     "outcomes": OUTCOMES,
+    "visits": VISITS,
+    "deviations": DEVIATIONS,
+    "flow": FLOW,
 }
 CODEBOOK_HEADER = ("table", "name", "type", "meaning")
 

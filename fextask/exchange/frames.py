@@ -5,18 +5,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from fextask.casework.results import USUAL
-from fextask.errors import DataError
+from fextask.casework.study.analysing import choose_method
+from fextask.casework.study.plans import find_study
+from fextask.errors import DataError, near_match
 from fextask.exchange.codebook import TABLES
 from fextask.exchange.source import read_source, typed
 from fextask.store.database import Database
 from fextask.store.tables import Selection
 
 
-def from_database(db: Database) -> dict[str, pd.DataFrame]:
+def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFrame]:
     parts = defaultdict(list)
     with db.reading():
-        for name, frame in read_source(db, Selection(research_only=True), USUAL).chunks():
+        selection = Selection(study=None if study is None else find_study(db, study).name, research_only=True)
+        for name, frame in read_source(db, selection, choose_method(db, selection.study)).chunks():
             parts[name].append(frame)
     return {name: _plain(pd.concat(parts[name], ignore_index=True)) for name in TABLES}
 
@@ -37,6 +39,23 @@ def from_export(folder: Path) -> dict[str, pd.DataFrame]:
             frame[text] = frame[text].str.replace(r"^'(?=[=+\-@\t\r])", "", regex=True)
         frames[name] = _plain(frame)
     return frames
+
+
+def only_study(frames: dict[str, pd.DataFrame], study: str) -> dict[str, pd.DataFrame]:
+    if study not in (known := set(frames["visits"]["study"])):
+        hint = near_match(study, known) if known else "Export again with --study."
+        raise DataError(f'This export has no study "{study}". {hint}')
+    keys = {
+        "study": {study},
+        "session": set(frames["sessions"].loc[frames["sessions"]["study"] == study, "session"]),
+        "child": set(frames["visits"].loc[frames["visits"]["study"] == study, "child"]),
+    }
+
+    def kept(frame: pd.DataFrame) -> pd.DataFrame:
+        key = next(key for key in keys if key in frame)
+        return frame[frame[key].isin(keys[key])].reset_index(drop=True)
+
+    return {name: kept(frame) for name, frame in frames.items()}
 
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:

@@ -26,9 +26,13 @@ _PREFIXES = {
     "soup_decisions": "sd",
     "scores": "sc",
     "outcomes": "out",
+    "visits": "vis",
+    "deviations": "dev",
+    "flow": "fl",
 }
 _RECORD = Column("record_id", "text", "A code made from the typed ID, or one guest's seat.")
 _CHILD = TABLES["sessions"][0]
+_STUDY_RECORD = "study"
 _REPEAT = ("record_id", "redcap_repeat_instrument", "redcap_repeat_instance")
 _VALIDATIONS = {"integer": "integer", "number": "number"}
 
@@ -51,6 +55,7 @@ _README = f"""\
 
 A record is a child, or a guest in one session. A child's record_id is a hash of the typed ID, the same in every export,
 and the field child holds that ID. A computer witch's Soup rows go to the record of the session's first exported player.
+The participant flow, and deviations that concern no one child, go to a record called {_STUDY_RECORD}.
 
 Instances are numbered from 1 in each export. Importing another export into the same project writes over instances of
 the same number, which may belong to other sessions: erase the earlier data first.
@@ -63,7 +68,8 @@ of an ID such as 007, so upload the files without saving them from one.
 def write(source: Source, folder: Path) -> list[str]:
     """Fill an empty folder, and return remarks for the user."""
     _append(folder / "dictionary.csv", [list(_HEADINGS), *_dictionary()])
-    _append(folder / "data_participants.csv", [[_RECORD.name, _CHILD.name], *map(list, typed_ids(source).items())])
+    people = typed_ids(source) | ({} if source.of_studies["flow"].empty else {_STUDY_RECORD: None})
+    _append(folder / "data_participants.csv", [[_RECORD.name, _CHILD.name], *map(list, people.items())])
     for table, columns in TABLES.items():
         _append(folder / f"data_{table}.csv", [[*_REPEAT, *(_field(table, column) for column in columns)]])
 
@@ -71,8 +77,10 @@ def write(source: Source, folder: Path) -> list[str]:
     hosts = {session: record for (session, _), record in reversed(seated.items())}
     instances: dict[str, Counter[str]] = {table: Counter() for table in TABLES}
     for table, frame in source.chunks():
-        if table == "outcomes":
-            records = [child_label(child) for child in frame["child"]]
+        if "seat" not in frame:
+            records = [
+                child_label(child) if child else _STUDY_RECORD for (child,) in rows_of(frame.reindex(columns=["child"]))
+            ]
         else:
             records = [seated.get(seat) or hosts[seat[0]] for seat in seats_of(frame)]
         _append(folder / f"data_{table}.csv", _numbered(table, records, rows_of(frame), instances[table]))
@@ -90,7 +98,7 @@ def _dictionary() -> Iterator[Row]:
     fields += [(_field(table, column), table, column) for table, columns in TABLES.items() for column in columns]
     for name, form, column in fields:
         kind = "yesno" if column.kind == "yes/no" else "text"
-        validation = "date_ymd" if column.name == "date" else _VALIDATIONS.get(column.kind)
+        validation = "date_ymd" if column.name in ("date", "opens", "closes") else _VALIDATIONS.get(column.kind)
         row = [name, form, None, kind, column.name, None, column.meaning, validation]
         yield row + [None] * (len(_HEADINGS) - len(row))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from fextask.casework.children import clean_id, clean_name, plausible_birth
+from fextask.casework.children import clean_id, clean_name, plausible_birth, shared_id
 from fextask.errors import FextaskError
 from fextask.exchange.cells import read_dates
 from fextask.exchange.reader import CHILD_NAMES, Table, quoted, read_table
@@ -77,6 +77,7 @@ def _listed(table: Table, known: dict[str, Child], dates: str | None) -> dict[st
         if part in table.columns and not (both and part == "name")
     ]
     listed: dict[str, Details] = {}
+    shared = {child.shared_code for child in known.values()}
     for row, typed, born, *names in zip(table.rows, table.texts("child"), births, *parts, strict=True):
         try:
             code, details = clean_id(typed), (clean_name(" ".join(names)), born and plausible_birth(born))
@@ -86,6 +87,8 @@ def _listed(table: Table, known: dict[str, Child], dates: str | None) -> dict[st
                 raise FextaskError(
                     f"the ID {quoted(code)} is on an earlier row with other details. Give each child their own."
                 )
+            if code in shared:
+                raise FextaskError(shared_id(code, (child for child in known.values() if child.shared_code == code)))
             if code in known:
                 _check_same(known[code], details)
         except FextaskError as error:

@@ -10,6 +10,8 @@ import pandas as pd
 
 from fextask.casework.results import Method
 from fextask.casework.soup_tables import soup_tables
+from fextask.casework.study.analysing import BY_RULE, ruled_out, with_reasons
+from fextask.casework.study.tables import study_tables
 from fextask.exchange.codebook import TABLES, Column
 from fextask.scoring.soup import score_soup
 from fextask.scoring.witch import score_sessions
@@ -20,6 +22,7 @@ from fextask.store.tables import Selection, witch_frame
 
 BATCH_SESSIONS = 200
 LONGEST_SHIFT_DAYS = 3 * 365
+_DAYS = (("outcomes", "date"), ("visits", "opens"), ("visits", "closes"), ("visits", "date"), ("deviations", "date"))
 Tables = dict[str, pd.DataFrame]
 _DTYPES = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
 
@@ -37,24 +40,30 @@ class Source:
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
     batches: Callable[[], Iterator[Tables]]
+    of_studies: Tables
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table at least once, and a long one in several parts."""
         yield "sessions", self.sessions
         yield "outcomes", self.outcomes
+        yield from self.of_studies.items()
         for batch in self.batches():
             yield from batch.items()
 
 
 def read_source(db: Database, selection: Selection, method: Method, shift_dates: bool = False) -> Source:
     """Use it inside one `db.reading()`, so that all of it comes from one moment."""
-    sessions, outcomes = session_frame(db, selection), outcome_frame(db, selection)
+    reasons = ruled_out(db, selection)
+    sessions = with_reasons(session_frame(db, selection), reasons)
+    whole = {"sessions": sessions.round(6), "outcomes": outcome_frame(db, selection)} | {
+        name: pd.DataFrame(rows) for name, rows in vars(study_tables(db, selection, reasons, date.today())).items()
+    }
 
     def batches() -> Iterator[Tables]:
         uuids, columns = sessions["session"].unique().tolist(), [column.name for column in TABLES["witch_trials"]]
         for start in range(0, max(len(uuids), 1), BATCH_SESSIONS):
-            chosen = replace(selection, among=uuids[start : start + BATCH_SESSIONS])
-            these = sessions[sessions["session"].isin(chosen.among)]
+            chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS])
+            these = sessions[sessions["session"].isin(chosen.sessions)]
             trials, soup = witch_frame(db, chosen, columns), soup_tables(db, chosen, these)
             scores = pd.concat([score_sessions(these, trials, **vars(method)), score_soup(these, soup.decisions)])
             frames = {"witch_trials": trials, "scores": scores} | {
@@ -62,24 +71,36 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
             }
             yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
 
-    listed = _shifted(sessions, outcomes) if shift_dates else (sessions, outcomes)
-    return Source(typed(listed[0].round(6), TABLES["sessions"]), typed(listed[1], TABLES["outcomes"]), batches)
+    whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}
+    whole = _shifted(whole) if shift_dates else whole
+    return Source(whole.pop("sessions"), whole.pop("outcomes"), batches, whole)
 
 
-def _shifted(sessions: pd.DataFrame, outcomes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _shifted(tables: Tables) -> Tables:
     """Each child's dates move back by a secret number of days of their own, which keeps the intervals between them.
 
-    The UTC offset would give the season away, and the computer, the operator and a typed reason the place, so they go.
+    The UTC offset would give the season away, and the computer, the operator, the site's name and typed reasons the
+    place, so they go. So does the day of a whole study's deviation, which would date the study.
     """
     shifts: dict[object, timedelta] = defaultdict(lambda: timedelta(1 + secrets.randbelow(LONGEST_SHIFT_DAYS)))
 
-    def moved(who: object, day: str) -> str:
-        return (date.fromisoformat(day) - shifts[who]).isoformat()
+    def moved(people: pd.Series, days: pd.Series) -> list[str | None]:
+        return [
+            None if pd.isna(who) or pd.isna(day) else (date.fromisoformat(day[:10]) - shifts[who]).isoformat()
+            for who, day in zip(people, days, strict=True)
+        ]
 
-    players = sessions["child"].fillna(sessions["session"])
-    started = [f"{moved(who, at[:10])}{at[10:19]}+00:00" for who, at in zip(players, sessions["started"], strict=True)]
-    days = [moved(who, day) for who, day in zip(outcomes["child"], outcomes["date"], strict=True)]
-    reasons = sessions["excluded_reason"].where(sessions["excluded_reason"].isna(), "excluded")
-    return sessions.assign(started=started, device=None, operator=None, excluded_reason=reasons), outcomes.assign(
-        date=days
-    )
+    new = {name: frame.copy() for name, frame in tables.items()}
+    for name, column in _DAYS:
+        new[name][column] = moved(tables[name]["child"], tables[name][column])
+    sessions, deviations = new["sessions"], new["deviations"]
+    days = moved(sessions["child"].fillna(sessions["session"]), sessions["started"])
+    sessions["started"] = [f"{day}{at[10:19]}+00:00" for day, at in zip(days, sessions["started"], strict=True)]
+    sessions["device"] = sessions["operator"] = None
+    sessions.loc[~sessions["excluded_reason"].str.startswith(BY_RULE, na=True), "excluded_reason"] = "excluded"
+    deviations.loc[deviations["kind"] == "amendment", "detail"] = None
+    sites = {*sessions["site"].dropna(), *new["visits"]["site"].dropna()}
+    numbered = {site: f"site {n}" for n, site in enumerate(sorted(sites, key=lambda _: secrets.randbits(64)), 1)}
+    for name in ("sessions", "visits"):
+        new[name]["site"] = new[name]["site"].map(numbered)
+    return {name: typed(frame, TABLES[name]) for name, frame in new.items()}

@@ -34,6 +34,20 @@ def staged(folder: Path, overwrite: bool) -> Iterator[Path]:
         ) from error
 
 
+def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
+    try:
+        if path.exists() and not overwrite:
+            raise FextaskError(f"{path} already exists. Choose another name, or add --overwrite.")
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as staging:
+            draft = Path(staging, path.name)
+            draft.write_bytes(content)
+            draft.replace(path)
+    except OSError as error:
+        raise FextaskError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, or choose another place."
+        ) from error
+
+
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
     for done, (start, end) in enumerate(moves):
         try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fextask.casework.results import USUAL, Method
+from fextask.casework.study.analysing import log_departures
 from fextask.errors import FextaskError, StoreError
 from fextask.exchange import bids, csv_export, formats, redcap
 from fextask.exchange.family_export import RECORD_FILE
@@ -47,6 +48,7 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
     remarks.append(
         f"{left_out} {'child was' if left_out == 1 else 'children were'} left out for lack of research consent."
     )
+    remarks += log_departures(db, chosen, how.method, "export")
     try:
         log(db, "study export", detail=f"{how.style}, {count} sessions")
     except StoreError:

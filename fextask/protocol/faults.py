@@ -15,6 +15,7 @@ _EXPECTED = {
     "bool_type": "true or false, without quotes",
     "string_type": 'text in "quotes"',
     "tuple_type": "a list in [square brackets]",
+    "dict_type": "a table such as { key = value }",
     "model_type": "a table such as { key = value }",
 }
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
@@ -54,7 +55,7 @@ def _sentence(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
     if kind == "extra_forbidden":
         return _unknown(keys, model)
     if kind == "missing":
-        return f'"{key}" is missing. Add a [[block]] section.' if key == "block" else f'"{key}" is missing. Add it.'
+        return f'"{key}" is missing. Add {f"a [[{key}]] section" if key in ("block", "visit") else "it"}.'
     if keys == ["format"]:
         return f"format = {value} is not one that this version reads. Upgrade fextask, or set format = 1."
     if kind in ("literal_error", "enum"):
@@ -77,7 +78,7 @@ def _unknown(keys: list[str], model: type[BaseModel]) -> str:
     *parents, key = keys
     for parent in parents:
         model = next(_sections(_fields(model)[parent]))
-    known = [*_fields(model), *([] if parents else ["defaults"])]
+    known = [*_fields(model), *["defaults"] * ("block" in _fields(model))]
     noun = "die" if parents[-1:] == ["dice"] else "key"
     for name, annotation in _fields(model).items():
         if any(key in _fields(section) for section in _sections(annotation)):

@@ -51,7 +51,7 @@ def free_name(typed: str) -> str:
 
 def save_protocol(name: str, settings: Mapping[str, Any]) -> None:
     parse_protocol({"name": name, **settings}, name)
-    _write_new(user_folder() / "protocols" / f"{free_name(name)}.toml", tomli_w.dumps(settings))
+    write_new(user_folder() / "protocols" / f"{free_name(name)}.toml", tomli_w.dumps(settings))
 
 
 def find_protocol(name_or_path: str) -> Path:
@@ -97,10 +97,10 @@ def copy_protocol(original: str, destination: Path) -> None:
     text = re.sub(r"\A((?:(?!\[).*\n)*?)name *=.*\n", r"\1", read_text(find_protocol(original)))
     if destination.stem in shipped_protocols():
         raise ProtocolError(f'"{destination.stem}" is a shipped protocol. Choose another name, to keep results apart.')
-    _write_new(destination, text)
+    write_new(destination, text)
 
 
-def _write_new(destination: Path, text: str) -> None:
+def write_new(destination: Path, text: str) -> None:
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with destination.open("x", encoding="utf-8") as file:

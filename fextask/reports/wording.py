@@ -36,3 +36,7 @@ def change_sentences(change: Change, trained: bool) -> list[str]:
     if trained:
         said.append("This is performance on the trained task. Only outside outcomes can show whether it helps in life.")
     return said
+
+
+def counted(number: int, one: str, several: str | None = None) -> str:
+    return f"{number} {one if number == 1 else several or f'{one}s'}"

@@ -8,6 +8,7 @@ from itertools import count
 from fextask.assets.language import Language, load_language
 from fextask.casework.children import add_child
 from fextask.casework.sessions import MAX_SEED, book, conduct
+from fextask.casework.study.placing import Placement
 from fextask.games.chance import stream
 from fextask.protocol.load import Protocol
 from fextask.records import Settings
@@ -62,7 +63,7 @@ def simulate(
 
 def new_children(db: Database, seed: int, on: date) -> Iterator[Child]:
     """Aged five to eight. Age has no bearing on how they play."""
-    taken = {child.code for child in select_children(db)}
+    taken = {child.shared_code or child.code for child in select_children(db)}
     codes = (code for n in count(1) if (code := f"sim-{n:03}") not in taken)
     for number, code in enumerate(codes):
         born = on - timedelta(days=stream(seed, "age", number).randrange(5 * 366, 9 * 365))
@@ -77,8 +78,9 @@ def run_simulated(
     seed: int,
     language: Language,
     started: datetime | None = None,
+    visit: Placement | None = None,
 ) -> str:
     with db.writing():  # one commit for the session: a simulated trial is not worth a wait for the disk
-        booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started)
+        booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started, visit=visit)
         conduct(db, booking, VirtualStage(player).open, language)
     return booking.session.uuid

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -10,10 +11,10 @@ def automatic_folder(database: Path) -> Path:
     return Path(f"{database}.backups")
 
 
-def back_up_before_migration(driver: sqlite3.Connection, database: Path, revision: str) -> None:
+def back_up_before_migration(copy_into: Callable[[sqlite3.Connection], None], database: Path, revision: str) -> None:
     automatic_folder(database).mkdir(mode=0o700, exist_ok=True)
     with closing(sqlite3.connect(automatic_folder(database) / f"schema-{revision}.db")) as copy:
-        driver.backup(copy)
+        copy_into(copy)
 
 
 def purge_automatic(database: Path) -> None:

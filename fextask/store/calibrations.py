@@ -17,9 +17,11 @@ def insert_calibration(db: Database, name: str, settings: Mapping[str, Any]) -> 
 
 
 def saved_calibrations(db: Database) -> dict[str, Mapping[str, Any]]:
+    """Two laptops may have given one name to different weights. The earlier keeps it."""
     rows = schema.calibrations.c
+    saved: dict[str, Mapping[str, Any]] = {}
     with db.reading() as connection:
-        return {
-            row.name: row.settings
-            for row in connection.execute(select(schema.calibrations).order_by(rows.at, rows.uuid))
-        }
+        for row in connection.execute(select(schema.calibrations).order_by(rows.at, rows.uuid)):
+            if saved.setdefault(row.name, row.settings) != row.settings:
+                saved[f"{row.name}#{row.uuid[:8]}"] = row.settings
+    return saved

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, ScalarSelect, Select, Table, func, insert, or_, select, update
+from sqlalchemy import Connection, ScalarSelect, Select, Table, func, insert, or_, select
 
-from fextask.records import age_months
 from fextask.store import schema
+from fextask.store.ages import correct_enrolled_ages, settle_ages
 from fextask.store.database import Database, new_uuid, next_stamp, utc_text
-from fextask.store.schema import LOCAL_DAY
+from fextask.store.identity import settle_children
 
 _CHILDREN = schema.children.c
 _PERSONAL = ("name", "born", "note")
@@ -25,6 +25,7 @@ class Child:
     simulated: bool
     archived: bool = False
     settings: str | None = None  # JSON: how this child's sessions are usually given
+    shared_code: str | None = None  # the typed ID, while another child has it too
 
 
 @dataclass(frozen=True)
@@ -38,40 +39,27 @@ def insert_child(db: Database, code: str, name: str | None, born: date | None, s
     with db.writing() as connection:
         row = {"uuid": child.uuid, "code": code, "simulated": simulated, "archived": False, "created_at": utc_text()}
         connection.execute(insert(schema.children), row)
-        edit_child(
-            db, child.uuid, {field: value for field, value in (("code", code), ("name", name), ("born", born)) if value}
-        )
+        for field, value in (("code", code), ("name", name), ("born", born)):
+            if value:
+                _append(connection, child.uuid, field, value)
     return child
 
 
 def edit_child(db: Database, child: str, changes: Mapping[str, Any]) -> None:
-    """Each change is appended. The ID and `archived` are also kept on the child's own row, where they are indexed."""
     with db.writing() as connection:
         for field, value in changes.items():
-            table = schema.personal if field in _PERSONAL else schema.child_edits
-            row = {
-                "uuid": new_uuid(),
-                "child": child,
-                "at": next_stamp(connection, table, table.c.child == child),
-                "field": field,
-            }
-            connection.execute(insert(table), row | {"value": None if value is None else str(value)})
-            if field in ("code", "archived"):
-                connection.execute(update(schema.children).where(_CHILDREN.uuid == child).values({field: value}))
-            if field == "born":
-                _correct_ages(connection, child, value)
+            _append(connection, child, field, value)
+        if changes.keys() & {"code", "archived"}:
+            settle_children(connection)
+        if "born" in changes:
+            settle_ages(connection, child)
+            correct_enrolled_ages(connection, child, changes["born"])
 
 
-def _correct_ages(connection: Connection, child: str, born: date | None) -> None:
-    """A birth date that is added or put right also holds for the sessions already given."""
-    seats = schema.seats.c
-    for session, day in connection.execute(
-        select(seats.session, LOCAL_DAY).join(schema.sessions).where(seats.child == child)
-    ).all():
-        age = age_months(born, date.fromisoformat(day)) if born else None
-        connection.execute(
-            update(schema.seats).where(seats.session == session, seats.child == child).values(age_months=age)
-        )
+def _append(connection: Connection, child: str, field: str, value: Any) -> None:
+    table = schema.personal if field in _PERSONAL else schema.child_edits
+    row = {"uuid": new_uuid(), "child": child, "at": next_stamp(connection, table, table.c.child == child)}
+    connection.execute(insert(table), row | {"field": field, "value": None if value is None else str(value)})
 
 
 def _latest(table: Table, field: str) -> ScalarSelect[str]:
@@ -87,6 +75,7 @@ def _everyone() -> Select[Any]:
         *facts,
         *_CHILDREN["simulated", "archived"],
         _latest(schema.child_edits, "settings"),
+        _CHILDREN.shared_code,
     )
     return select(*columns).order_by(_CHILDREN.code)
 
@@ -101,7 +90,13 @@ def _read(db: Database, query: Select[Any]) -> list[Child]:
 
 
 def select_children(db: Database, code: str | None = None) -> list[Child]:
-    return _read(db, _everyone() if code is None else _everyone().where(_CHILDREN.code == code))
+    """Everyone, or all who answer to an ID."""
+    answers = or_(_CHILDREN.code == code, _CHILDREN.shared_code == code)
+    return _read(db, _everyone() if code is None else _everyone().where(answers))
+
+
+def sharing_an_id(db: Database) -> list[Child]:
+    return _read(db, _everyone().where(_CHILDREN.shared_code.is_not(None)))
 
 
 def child_by_uuid(db: Database, uuid: str) -> Child | None:

@@ -1,11 +1,11 @@
 """Consent, and the log of what was done with children's data. Both are append-only."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, false, func, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, func, insert, or_, select
 
 from fextask.records import Scope
 from fextask.store import schema
@@ -31,7 +31,7 @@ def insert_consents(
             at = next_stamp(connection, schema.consents, _ROWS.child == child)
             row = {"uuid": new_uuid(), "child": child, "at": at, "scope": scope, "granted": granted}
             connection.execute(insert(schema.consents), row | {"day": day.isoformat(), "form_version": form_version})
-            log(db, _GRANTED if granted else _WITHDRAWN, child, scope)
+            log_consent(db, child, scope, granted)
 
 
 def consent_history(db: Database, child: str) -> list[Consent]:
@@ -43,30 +43,47 @@ def consent_history(db: Database, child: str) -> list[Consent]:
         ]
 
 
-def honour_logged_withdrawals(db: Database) -> None:
-    """A restore may drop a child, and a later one bring them back. The log outlives both, so it has the last word."""
+def honour_logged_withdrawals(db: Database, among: Collection[str] | None = None) -> None:
+    """A restore may drop a child, and an old copy bring them back. The log outlives both, so it has the last word."""
     rows = schema.audit_log.c
     with db.writing() as connection:
         entries = connection.execute(
             select(schema.audit_log).where(rows.action.in_([_GRANTED, _WITHDRAWN])).order_by(rows.at)
         )
         for (child, scope), last in {(entry.child, entry.detail): entry for entry in entries}.items():
+            if last.action != _WITHDRAWN or (among is not None and child not in among):
+                continue
             history = [each for each in consent_history(db, child) if each.scope == scope]
-            if last.action == _WITHDRAWN and history and history[-1].granted:
+            if history and history[-1].granted:
                 insert_consents(
                     db, child, [Scope(scope)], False, date.fromisoformat(last.at[:10]), history[-1].form_version
                 )
 
 
-def granted(scope: Scope) -> ColumnElement[bool]:
-    """For a query that includes the table of children."""
-    own = select(_ROWS.granted).where(_ROWS.child == schema.children.c.uuid, _ROWS.scope == scope)
-    return func.coalesce(own.order_by(_ROWS.at.desc(), _ROWS.uuid.desc()).limit(1).scalar_subquery(), false())
+def standing_consents(connection: Connection, child: str | None = None) -> dict[tuple[str, str], Row[Any]]:
+    """The row that stands for each child and scope."""
+    query = select(schema.consents)
+    rows = connection.execute(query.where(_ROWS.child == child) if child else query)
+    return {(row.child, row.scope): row for row in sorted(rows, key=lambda row: (row.at, row.uuid))}
+
+
+def log_consent(db: Database, child: str, scope: str, granted: bool) -> None:
+    log(db, _GRANTED if granted else _WITHDRAWN, child, scope)
 
 
 def may_be_studied() -> ColumnElement[bool]:
-    """Guests, who have no row among the children, and simulated children need no consent."""
-    return or_(schema.children.c.uuid.is_(None), schema.children.c.simulated, granted(Scope.RESEARCH))
+    """For a query that includes the table of children.
+
+    Guests, who have no row there, need no consent. Nor do simulated children, though they can act out a withdrawal.
+    """
+    children = schema.children.c
+    own = select(_ROWS.granted).where(_ROWS.child == children.uuid, _ROWS.scope == Scope.RESEARCH.value)
+    latest = own.order_by(_ROWS.at.desc(), _ROWS.uuid.desc()).limit(1).scalar_subquery()
+    return or_(children.uuid.is_(None), func.coalesce(latest, children.simulated))
+
+
+def studied_children(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(schema.children.c.uuid).where(may_be_studied())))
 
 
 def count_without_research_consent(db: Database, among: Sequence[str] = ()) -> int:

@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Connection, StaticPool, Table, create_engi
 from sqlalchemy.exc import DBAPIError
 
 from fextask.errors import DamagedStoreError, StoreError
+from fextask.store.address import refuse_address
 from fextask.store.backups import back_up_before_migration
 from fextask.store.migrate import APPLICATION_ID, known_revisions, migrate
 
@@ -25,6 +26,10 @@ _ANOTHER = "Choose another file with --db."
 
 def new_uuid() -> str:
     return str(uuid.uuid4())
+
+
+def compact_json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
 
 
 def utc_text(moment: datetime | None = None) -> str:
@@ -41,6 +46,7 @@ class Database:
     """One SQLite file. Nothing is written to it until it is known to be ours, and of a version that we know."""
 
     def __init__(self, path: Path, write: bool) -> None:
+        refuse_address(str(path))
         self.path = path = path.expanduser().absolute()
         self._check_place(write)
         self._query = "?mode=rwc" if write else "?mode=rw"
@@ -51,7 +57,7 @@ class Database:
             "sqlite://",
             creator=self._connect,
             poolclass=StaticPool,
-            json_serializer=lambda value: json.dumps(value, separators=(",", ":")),
+            json_serializer=compact_json,
         )
         event.listen(self._engine, "begin", self._begin)
         self._connection: Connection | None = None
@@ -168,7 +174,7 @@ class Database:
         if revision != known[-1]:
             with self._explained():
                 if revision:
-                    back_up_before_migration(self._driver(), self.path, revision)
+                    back_up_before_migration(self.copy_into, self.path, revision)
                 self.unwrapped("PRAGMA journal_mode = WAL")
                 self._begin_with = "BEGIN IMMEDIATE"
                 migrate(connection)

@@ -10,56 +10,77 @@ from fextask.store import schema
 from fextask.store.backups import purge_automatic
 from fextask.store.consents import log
 from fextask.store.database import Database
+from fextask.store.enrolments import count_erasure
+from fextask.store.identity import kept_uuids, settle_children
 from fextask.store.sessions import running_sessions
 
 _SEATS, _TRIALS = schema.seats.c, schema.witch_trials.c
-_BY_SEAT = (schema.witch_responses, schema.soup_decisions, schema.exclusions)
+BY_SEAT = (schema.witch_responses, schema.soup_decisions, schema.exclusions)
+EMPTY_SEAT = {"kind": SeatKind.ERASED.value} | dict.fromkeys(
+    ("child", "age_months", "age_from", "study", "visit", "plan")
+)
 _BEGUN, _FINISHED = "erasure", "erasure checked"
 
 
 def erase(db: Database, child: str) -> None:
-    """Leaves only the child's random UUID, and an empty seat in games shared with another registered child."""
+    """Leaves only the child's random UUID, an empty seat in shared games, and a count in each of their studies."""
     with db.writing() as connection:
-        seats = connection.execute(select(_SEATS.session, _SEATS.seat).where(_SEATS.child == child)).all()
-        if running_sessions(db.path) & {session for session, _ in seats}:
+        playing = select(_SEATS.session).where(_SEATS.child == child, _SEATS.session.in_(running_sessions(db.path)))
+        if connection.scalar(playing):
             raise StoreError("That child is playing now. Stop the session, then erase them.")
-        for session, seat in seats:
-            if connection.execute(select(_SEATS.seat).where(_SEATS.session == session, _SEATS.child != child)).first():
-                _empty_seat(connection, session, seat)
-            else:
-                connection.execute(delete(schema.sessions).where(schema.sessions.c.uuid == session))
-        # A protocol made for one child may be named after them.
-        connection.execute(
-            delete(schema.protocols).where(schema.protocols.c.hash.not_in(select(schema.sessions.c.protocol_hash)))
-        )
-        connection.execute(delete(schema.children).where(schema.children.c.uuid == child))
-        connection.execute(insert(schema.erasures), {"child": child})
-        log(db, _BEGUN, child)
+        count_erasure(connection, child)
+        delete_child(connection, child)
+        known = set(connection.scalars(select(schema.erasures.c.child)))
+        aliases = {each for each, kept in kept_uuids(connection).items() if kept == child}
+        for each in ({child} | aliases) - known:
+            connection.execute(insert(schema.erasures), {"child": each})
+        settle_children(connection)
+        log_erasure(db, child)
     scrub(db)
+
+
+def log_erasure(db: Database, child: str) -> None:
+    """From now a `scrub` is owed."""
+    log(db, _BEGUN, child)
+
+
+def delete_child(connection: Connection, child: str) -> None:
+    for session, seat in connection.execute(select(_SEATS.session, _SEATS.seat).where(_SEATS.child == child)).all():
+        if connection.execute(select(_SEATS.seat).where(_SEATS.session == session, _SEATS.child != child)).first():
+            _empty_seat(connection, session, seat)
+        else:
+            connection.execute(delete(schema.sessions).where(schema.sessions.c.uuid == session))
+    delete_unused_protocols(connection)
+    connection.execute(delete(schema.children).where(schema.children.c.uuid == child))
+
+
+def delete_unused_protocols(connection: Connection) -> None:
+    """A protocol made for one child may be named after them."""
+    used = select(schema.sessions.c.protocol_hash)
+    connection.execute(delete(schema.protocols).where(schema.protocols.c.hash.not_in(used)))
+
+
+def without_presses(phases: list[dict[str, Any]], seat: int) -> list[dict[str, Any]]:
+    """For a trial that this seat answered. Only presses known to be someone else's stay."""
+    return [
+        phase | {"presses": [each for each in phase["presses"] if each.get("seat", seat) != seat]} for phase in phases
+    ]
 
 
 def _empty_seat(connection: Connection, session: str, seat: int) -> None:
     responses = schema.witch_responses.c
-    theirs = set(
-        connection.scalars(select(responses.trial).where(responses.session == session, responses.seat == seat))
-    )
-    for table in _BY_SEAT:
-        connection.execute(delete(table).where(table.c.session == session, table.c.seat == seat))
+    theirs = select(responses.trial).where(responses.session == session, responses.seat == seat)
     for trial, phases in connection.execute(
-        select(_TRIALS.trial, _TRIALS.phases).where(_TRIALS.session == session)
+        select(_TRIALS.trial, _TRIALS.phases).where(_TRIALS.session == session, _TRIALS.trial.in_(theirs))
     ).all():
-        if trial in theirs:  # only presses known to be someone else's stay
-            kept = [
-                phase | {"presses": [each for each in phase["presses"] if each.get("seat", seat) != seat]}
-                for phase in phases
-            ]
-            connection.execute(
-                update(schema.witch_trials)
-                .where(_TRIALS.session == session, _TRIALS.trial == trial)
-                .values(phases=kept)
-            )
-    emptied = {"kind": SeatKind.ERASED, "child": None, "age_months": None}
-    connection.execute(update(schema.seats).where(_SEATS.session == session, _SEATS.seat == seat).values(emptied))
+        connection.execute(
+            update(schema.witch_trials)
+            .where(_TRIALS.session == session, _TRIALS.trial == trial)
+            .values(phases=without_presses(phases, seat))
+        )
+    for table in BY_SEAT:
+        connection.execute(delete(table).where(table.c.session == session, table.c.seat == seat))
+    connection.execute(update(schema.seats).where(_SEATS.session == session, _SEATS.seat == seat).values(EMPTY_SEAT))
 
 
 def scrub(db: Database) -> None:

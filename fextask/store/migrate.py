@@ -15,19 +15,24 @@ def known_revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def migrate(connection: Connection) -> None:
-    """All or nothing. Foreign keys are off meanwhile, or rebuilding a table would delete the rows that depend on it."""
+def upgrade(connection: Connection) -> None:
+    """Inside the caller's transaction, on SQLite or PostgreSQL."""
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def migrate(connection: Connection) -> None:
+    """All or nothing. Foreign keys are off meanwhile, or rebuilding a table would delete the rows that depend on it."""
     driver = connection.connection.dbapi_connection
     assert driver is not None
     driver.cursor().execute("PRAGMA foreign_keys = OFF")
     try:
         with connection.begin():
-            command.upgrade(config, "head")
+            upgrade(connection)
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StoreError("The database holds broken links, so it was left as it is. Restore it from a backup.")

@@ -41,6 +41,9 @@ def _current(selection: Selection) -> Select[Any]:
     history = select(schema.outcomes, recency.label("recency"))
     if selection.children:
         history = history.where(_OUTCOMES.child.in_(selection.children))
+    if selection.study:
+        enrolled = select(schema.enrolments.c.child).where(schema.enrolments.c.study == selection.study)
+        history = history.where(_OUTCOMES.child.in_(enrolled))
     if selection.since:
         history = history.where(_OUTCOMES.day >= selection.since.isoformat())
     if selection.until:

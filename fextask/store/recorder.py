@@ -20,6 +20,7 @@ from fextask.records import (
 )
 from fextask.store import schema
 from fextask.store.database import Database, new_uuid, utc_text
+from fextask.store.laptop import in_assessor_mode
 
 _SESSIONS, _TRIALS, _RESPONSES = schema.sessions, schema.witch_trials, schema.witch_responses
 _DECISIONS = schema.soup_decisions
@@ -40,7 +41,7 @@ class StoreRecorder:
             earlier = connection.execute(select(func.count()).where(schema.runs.c.session == session)).scalar_one()
             self._run = earlier + 1
             run = {"session": session, "run": self._run, "started_at": utc_text(), "version": __version__}
-            connection.execute(insert(schema.runs), run | asdict(rig))
+            connection.execute(insert(schema.runs), run | asdict(rig) | {"blind": in_assessor_mode(db)})
             self._update(connection, status=Status.INTERRUPTED, stop_reason=None)
 
     def witch_trial(self, record: WitchTrialRecord, state: Mapping[str, Any], active_ms: float) -> None:

@@ -1,6 +1,5 @@
 """Back a database up, and bring a backup back."""
 
-import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -11,17 +10,24 @@ from sqlalchemy import insert, select
 
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.store import schema
+from fextask.store.address import refuse_address
 from fextask.store.backups import automatic_folder
 from fextask.store.consents import honour_logged_withdrawals, log
+from fextask.store.copies import checked_copy
 from fextask.store.database import Database
-from fextask.store.erasure import erase
-from fextask.store.sessions import running_sessions
+from fextask.store.enrolments import ERASED
+from fextask.store.erasure import scrub
+from fextask.store.merge.facts import Changes, absorb, read_facts, rows_of
+from fextask.store.sessions import require_no_session
+
+KEPT_COPIES = 3
 
 
-def back_up(db: Database, destination: Path) -> None:
+def back_up(db: Database, destination: Path, what: str = "backup") -> None:
     """One moment's state, in one file, even while a session writes."""
+    refuse_address(str(destination))
     if destination.exists():
-        raise StoreError(f"{destination} already exists. Choose a new name for the backup.")
+        raise StoreError(f"{destination} already exists. Choose a new name for the {what}.")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".backup-", dir=destination.parent) as scratch:
@@ -31,23 +37,38 @@ def back_up(db: Database, destination: Path) -> None:
                 db.copy_into(target)
             copy.rename(destination)
     except (OSError, sqlite3.Error) as error:
-        raise StoreError(f"Cannot write the backup to {destination}: {error}. Choose another place.") from error
+        raise StoreError(f"Cannot write the {what} to {destination}: {error}. Choose another place.") from error
+
+
+def keep_aside(db: Database, doing: str) -> Path:
+    """An automatic backup, which lasts until the next erasure."""
+    kept = _automatic_name(db.path, doing)
+    kept.parent.mkdir(mode=0o700, exist_ok=True)
+    back_up(db, kept)
+    return kept
+
+
+def prune_kept(database: Path, doing: str) -> None:
+    for old in sorted(automatic_folder(database).glob(f"before-{doing}-*.db"))[:-KEPT_COPIES]:
+        old.unlink()
+
+
+def _automatic_name(database: Path, doing: str) -> Path:
+    return automatic_folder(database) / f"before-{doing}-{datetime.now():%Y%m%d-%H%M%S-%f}.db"
 
 
 def restore(database: Path, backup: Path) -> list[str]:
     """Returns what the user should be told. The backup's own file is only read."""
+    for path in (database, backup):
+        refuse_address(str(path))
     database = database.expanduser().absolute()
     if not backup.is_file() or not backup.stat().st_size or (database.exists() and backup.samefile(database)):
         raise StoreError(f"{backup} is not a backup. Name a file that `fextask backup` made.")
-    if running_sessions(database):
-        raise StoreError("A session is running. Let it end, then restore.")
-    kept = automatic_folder(database) / f"before-restore-{datetime.now():%Y%m%d-%H%M%S-%f}.db"
+    require_no_session(database, "restore")
+    kept = _automatic_name(database, "restore")
     try:
         kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(prefix=".restore-", dir=database.parent) as scratch,
-            _checked_copy(backup, Path(scratch)) as incoming,
-        ):
+        with checked_copy(backup, database.parent) as incoming:
             remarks = _keep_present(database, kept, incoming) if database.exists() else []
             log(incoming, "restore")
             with Database(database, write=True), closing(sqlite3.connect(database)) as target:
@@ -55,20 +76,6 @@ def restore(database: Path, backup: Path) -> list[str]:
     except (OSError, sqlite3.Error) as error:
         raise StoreError(f"Cannot restore to {database}: {error}. Check its folder and its free space.") from error
     return [f"Restored {backup}.", *remarks]
-
-
-def _checked_copy(backup: Path, scratch: Path) -> Database:
-    copy = scratch / "incoming.db"
-    for ending in ("", "-wal"):  # a database that was copied by hand may have trials in its journal
-        if Path(f"{backup}{ending}").exists():
-            shutil.copyfile(f"{backup}{ending}", f"{copy}{ending}")
-    try:
-        with Database(copy, write=True) as db:
-            if db.unwrapped("PRAGMA integrity_check") != [("ok",)]:
-                raise StoreError(f"The backup {copy} is damaged. Choose an earlier one.")
-    except StoreError as error:
-        raise StoreError(f"Nothing was restored. {str(error).replace(str(copy), str(backup))}") from error
-    return Database(copy, write=True)
 
 
 def _keep_present(database: Path, kept: Path, incoming: Database) -> list[str]:
@@ -86,20 +93,19 @@ def _keep_present(database: Path, kept: Path, incoming: Database) -> list[str]:
 
 
 def _carry_over(present: Database, incoming: Database) -> None:
-    """An old copy must not bring back an erased child or a withdrawn consent, nor shorten the log."""
+    """An old copy must not bring back an erased child or a withdrawn consent, nor shorten the log.
+
+    Links come too, since a linked child's erasure or withdrawal may stand under their other UUID.
+    """
     with present.reading() as connection:
-        rows = {
-            table: connection.execute(select(table)).mappings().all()
-            for table in (schema.erasures, schema.consents, schema.audit_log)
-        }
-    with incoming.reading() as connection:
-        children = set(connection.scalars(select(schema.children.c.uuid)))
-    erased = {row["child"] for row in rows[schema.erasures]}
-    for child in children & erased:
-        erase(incoming, child)
-    rows[schema.consents] = [row for row in rows[schema.consents] if row["child"] in children - erased]
+        facts, entries = read_facts(connection), rows_of(connection, select(schema.audit_log))
+    counted = [row for row in facts[schema.study_log] if row["kind"] == ERASED]
+    carried = {table: facts[table] for table in (schema.links, schema.erasures, schema.consents)}
+    changes = Changes()
     with incoming.writing() as connection:
-        for table, newer in rows.items():
-            if newer:
-                connection.execute(insert(table).prefix_with("OR IGNORE"), [dict(row) for row in newer])
-    honour_logged_withdrawals(incoming)
+        absorb(connection, carried | {schema.study_log: counted}, changes)
+        if entries:
+            connection.execute(insert(schema.audit_log).prefix_with("OR IGNORE"), entries)
+        honour_logged_withdrawals(incoming)
+    if changes.erased:
+        scrub(incoming)

@@ -2,7 +2,7 @@
 
 Keys are UUIDs, or a session's UUID with a counter. Times are ISO 8601 text in UTC, which sorts. Edits, consent,
 exclusions and events are append-only, and the latest row by (at, uuid) wins. Erasing a child leaves a row in
-`erasures`, and an empty seat in any game that they shared.
+`erasures`, and an empty seat in any game that they shared. PostgreSQL holds the same tables.
 """
 
 from typing import Any
@@ -41,7 +41,7 @@ def _of_session() -> Column[str]:
     return Column("session", UUID, ForeignKey("sessions.uuid", ondelete="CASCADE"), primary_key=True)
 
 
-def _edits(name: str) -> Table:
+def _edits(name: str, *more: Column[Any]) -> Table:
     return Table(
         name,
         metadata,
@@ -50,6 +50,7 @@ def _edits(name: str) -> Table:
         _required("at", Text),
         _required("field", Text),
         Column("value", Text),
+        *more,
     )
 
 
@@ -57,8 +58,10 @@ children = Table(
     "children",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    # The typed ID as last edited. It is not unique, since a merge keeps two children who were given the same one.
+    # The typed ID as last edited. A merge keeps two children who were given the same one: it is then in `shared_code`,
+    # and `code` has the start of the UUID added, so that nothing can take the two for one.
     _required("code", Text, index=True),
+    Column("shared_code", Text, index=True),
     _required("simulated", Boolean),
     _required("archived", Boolean),
     _required("created_at", Text),
@@ -66,6 +69,33 @@ children = Table(
 child_edits = _edits("child_edits")
 personal = _edits("personal")  # name, birth date and notes: all that identifies a child, and never exported
 erasures = Table("erasures", metadata, Column("child", UUID, primary_key=True))
+# Two UUIDs that a person said are one child. The child's rows are kept under the lowest.
+links = Table("links", metadata, Column("one", UUID, primary_key=True), Column("other", UUID, primary_key=True))
+# What holds for this copy alone, and is never merged: assessor's mode, and the last server's address.
+laptop = Table("laptop", metadata, Column("key", Text, primary_key=True), _required("value", Text))
+
+# A study is known by its name. Its latest locked plan stands or, until there is one, its latest draft.
+study_plans = Table(
+    "study_plans",
+    metadata,
+    Column("uuid", UUID, primary_key=True),
+    _required("study", Text),
+    _required("at", Text),
+    _required("locked", Boolean),
+    Column("reason", Text),  # of an amendment
+    _required("content", JSON),
+)
+enrolments = _edits("enrolments", _required("study", Text))
+# What befell a study and can be told from no other row: an analysis that departed from the lock, or an erasure.
+study_log = Table(
+    "study_log",
+    metadata,
+    Column("uuid", UUID, primary_key=True),
+    _required("study", Text),
+    Column("at", Text),
+    _required("kind", Text),
+    _required("detail", Text),
+)
 
 # Results from outside fextask. Append-only: the latest row for a child, day and name wins, and no value withdraws it.
 outcomes = Table(
@@ -91,7 +121,7 @@ consents = Table(
     _required("form_version", Text),
 )
 
-# It outlives an erasure, so it holds a child's random UUID and nothing else about them.
+# What was done to this copy. It outlives an erasure, so it holds a child's random UUID and nothing else about them.
 audit_log = Table(
     "audit_log",
     metadata,
@@ -133,6 +163,8 @@ sessions = Table(
     _required("utc_offset_minutes", Integer),
     _required("settings", JSON),
     _required("start_state", JSON),
+    # It came from another copy. Only the copy that recorded a session may resume it, so that it has one history.
+    _required("merged_in", Boolean),
     # The rest changes as the session goes on; of two copies, the one with the higher `revision` is the later.
     _required("revision", Integer),
     _required("status", Text),
@@ -151,6 +183,10 @@ seats = Table(
     _required("kind", Text),
     Column("child", UUID, ForeignKey("children.uuid"), index=True),
     Column("age_months", Integer),
+    Column("age_from", Text),  # the time and UUID of the birth date behind the age, so that a merge keeps the later
+    Column("study", Text, index=True),
+    Column("visit", Text),
+    Column("plan", UUID),  # the study's plan as that laptop knew it
 )
 
 exclusions = Table(
@@ -179,6 +215,7 @@ runs = Table(
     _required("sound", Boolean),
     _required("details", JSON),
     _required("checks", JSON),
+    _required("blind", Boolean),  # given in assessor's mode
 )
 
 events = Table(

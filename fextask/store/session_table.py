@@ -2,25 +2,29 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
 import pandas as pd
 from sqlalchemy import Integer, Text, and_, cast, func, or_, select, true
 
-from fextask.records import Verdict
+from fextask.records import Verdict, age_months
 from fextask.store import schema
 from fextask.store.database import Database
+from fextask.store.enrolments import of_enrolment
 from fextask.store.phases import phase_on
 from fextask.store.schema import LOCAL_DAY
+from fextask.store.sessions import excluded_reason
 from fextask.store.tables import Selection, plain, seated, what_conditions
 
 _SESSIONS, _SEATS, _PROTOCOLS = schema.sessions, schema.seats, schema.protocols
 _STORED = ("protocol_hash", "status", "stop_reason", "seed", "version")
+_ENROLMENT = {"site": "site", "group": "arm", "start": "start", "age_at_start": "age_months"}
 COLUMNS = (
     *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
     *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
     *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
+    *("study", "site", "group", "visit"),
 )
 
 
@@ -44,8 +48,6 @@ def _query(selection: Selection) -> Any:
     faults = select(func.group_concat(events.kind.distinct())).where(
         events.session == _SESSIONS.c.uuid, events.kind.endswith("_lost")
     )
-    marks = schema.exclusions.c
-    exclusion = select(marks.reason).where(marks.session == _SESSIONS.c.uuid, marks.seat == _SEATS.c.seat)
     selected = and_(true(), *what_conditions(selection))
     query = seated(
         selection.whoever(),
@@ -54,10 +56,11 @@ def _query(selection: Selection) -> Any:
         _SESSIONS.c.uuid.label("session"),
         _PROTOCOLS.c.name.label("protocol"),
         *_PROTOCOLS.c["game", "purpose"],
-        *_SEATS.c["seat", "age_months"],
+        *_SEATS.c["seat", "age_months", "study", "visit"],
+        *(of_enrolment(field).label(label) for label, field in _ENROLMENT.items()),
         *_SESSIONS.c[(*_STORED, "settings", "started_at", "utc_offset_minutes")],
         plain(_SESSIONS.c.simulated),
-        exclusion.order_by(marks.at.desc(), marks.uuid.desc()).limit(1).scalar_subquery().label("excluded_reason"),
+        excluded_reason().label("excluded_reason"),
         phase_on(_SEATS.c.child, LOCAL_DAY).label("phase"),
         selected.label("selected"),
         (_SESSIONS.c.active_ms / 60_000).label("active_minutes"),
@@ -86,11 +89,16 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
     faults = sorted(row["faults"].split(",")) if row["faults"] else []
     checks = [check for run in (row["checks"] or "").splitlines() for check in json.loads(run)]
     warnings = {check["name"].replace(" ", "_") for check in checks if check["status"] == Verdict.WARN}
+    started = datetime.fromisoformat(row["started_at"]).astimezone(zone)
+    age = row["age_months"]
+    if age is None and row["age_at_start"]:  # a study's other laptops need not know the birth date
+        age = int(row["age_at_start"]) + age_months(date.fromisoformat(row["start"]), started.date())
     return row | {
+        "age_months": age,
         "sound": row["sound"] and int("sound_lost" not in faults),
         "faults": " ".join(faults) or None,
         "rig_warnings": " ".join(sorted(warnings)) or None,
-        "started": datetime.fromisoformat(row["started_at"]).astimezone(zone).isoformat(timespec="seconds"),
+        "started": started.isoformat(timespec="seconds"),
         "device": row["device"] and "+".join(sorted(row["device"].split(","))),
         "input": "+".join(sorted((row["input"] or settings["input"]).split(","))),
         "language": settings["language"],

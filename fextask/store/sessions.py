@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Select, insert, select
+from sqlalchemy import ScalarSelect, Select, insert, select
 
 from fextask import __version__
 from fextask.errors import StoreError
 from fextask.records import Seat, SeatKind, Settings, Status
 from fextask.store import schema
+from fextask.store.ages import birth_stamp
 from fextask.store.database import Database, new_uuid, next_stamp, utc_text
 
 
@@ -48,6 +49,7 @@ def insert_session(db: Database, session: StoredSession, started: datetime) -> N
             "utc_offset_minutes": (started.utcoffset() or timedelta()) // timedelta(minutes=1),
             "settings": asdict(session.settings),
             "start_state": session.start_state,
+            "merged_in": False,
             "revision": 0,
             "status": Status.INTERRUPTED,
             "active_ms": 0,
@@ -55,6 +57,8 @@ def insert_session(db: Database, session: StoredSession, started: datetime) -> N
         }
         connection.execute(insert(schema.sessions), row)
         seats = [{"session": session.uuid, "seat": n, **asdict(seat)} for n, seat in enumerate(session.seats, 1)]
+        for seat in seats:
+            seat["age_from"] = seat["child"] and birth_stamp(connection, seat["child"])
         connection.execute(insert(schema.seats), seats)
 
 
@@ -79,14 +83,22 @@ def carried_state(db: Database, protocol_name: str, children: Sequence[str]) -> 
     return last.state if last else {}
 
 
-def latest_unfinished(db: Database, protocol_name: str, children: Sequence[str]) -> StoredSession | None:
-    query = _of_players(protocol_name, children).where(schema.sessions.c.status != Status.COMPLETE)
+def latest_unfinished(
+    db: Database, protocol_name: str, children: Sequence[str], among: Sequence[str] | None = None
+) -> StoredSession | None:
+    """Of those that were recorded here."""
+    sessions = schema.sessions.c
+    query = _of_players(protocol_name, children).where(sessions.status != Status.COMPLETE, ~sessions.merged_in)
+    if among is not None:
+        query = query.where(sessions.uuid.in_(among))
     with db.reading() as connection:
         row = connection.execute(query.limit(1)).first()
         if row is None:
             return None
         seats = connection.execute(select(schema.seats).where(schema.seats.c.session == row.uuid).order_by("seat"))
-        seated = [Seat(SeatKind(seat.kind), seat.child, seat.age_months) for seat in seats]
+        seated = [
+            Seat(SeatKind(seat.kind), seat.child, seat.age_months, seat.study, seat.visit, seat.plan) for seat in seats
+        ]
     settings = Settings.from_plain(row.settings)
     return StoredSession(
         row.uuid,
@@ -108,6 +120,13 @@ def exclude(db: Database, session: str, seat: int, reason: str | None) -> None:
         connection.execute(insert(schema.exclusions), row)
 
 
+def excluded_reason() -> ScalarSelect[str]:
+    """For a query that includes the table of seats."""
+    marks = schema.exclusions.c
+    own = select(marks.reason).where(marks.session == schema.seats.c.session, marks.seat == schema.seats.c.seat)
+    return own.order_by(marks.at.desc(), marks.uuid.desc()).limit(1).scalar_subquery()
+
+
 def running_sessions(database: Path) -> set[str]:
     """Those whose lock is held. A killed session leaves its file behind, but not the lock on it."""
     running = set()
@@ -118,6 +137,11 @@ def running_sessions(database: Path) -> set[str]:
         except Timeout:
             running.add(path.stem.removeprefix(f"{database.name}-"))
     return running
+
+
+def require_no_session(database: Path, doing: str) -> None:
+    if running_sessions(database):
+        raise StoreError(f"A session is running. Let it end, then {doing}.")
 
 
 @contextmanager

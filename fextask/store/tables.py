@@ -28,8 +28,8 @@ class Selection:
     protocols: Sequence[str] = ()
     since: date | None = None
     until: date | None = None
-    session: str | None = None
-    among: Sequence[str] = ()  # sessions' UUIDs
+    sessions: Sequence[str] = ()  # UUIDs
+    study: str | None = None
     baseline_only: bool = False
     guests: bool = True
     simulated: bool = True
@@ -46,10 +46,10 @@ def what_conditions(selection: Selection) -> list[ColumnElement[bool]]:
     conditions: list[ColumnElement[bool]] = []
     if selection.protocols:
         conditions.append(_PROTOCOLS.c.name.in_(selection.protocols))
-    if selection.session:
-        conditions.append(_SESSIONS.c.uuid == selection.session)
-    if selection.among:
-        conditions.append(_SESSIONS.c.uuid.in_(selection.among))
+    if selection.sessions:
+        conditions.append(_SESSIONS.c.uuid.in_(selection.sessions))
+    if selection.study:
+        conditions.append(_SEATS.c.study == selection.study)
     if selection.baseline_only:
         conditions.append(phase_on(_SEATS.c.child, LOCAL_DAY) == CarePhase.BASELINE)
     if selection.since:
@@ -80,6 +80,12 @@ def plain(column: Any) -> Any:
 def protocol_names(db: Database) -> list[str]:
     with db.reading() as connection:
         return list(connection.scalars(select(_PROTOCOLS.c.name).distinct().order_by(_PROTOCOLS.c.name)))
+
+
+def studies_among(db: Database, selection: Selection) -> list[str]:
+    query = seated(selection, _SEATS.c.study).where(_SEATS.c.study.is_not(None)).order_by(None)
+    with db.reading() as connection:
+        return sorted(connection.scalars(query.distinct()))
 
 
 def _witch_query(selection: Selection, names: Sequence[str]) -> Select[Any]:

@@ -69,7 +69,9 @@ def install(app: Path, uv: str) -> None:
     pins = ["--constraint", "constraints.txt", "--build-constraints", "constraints.txt"]
     if MACOS:
         pins += ["--excludes", "launchers/support/macos-excludes.txt"]
-    if subprocess.call([*command, *pins, "--reinstall-package", "fextask", "."], cwd=source, stdin=subprocess.DEVNULL):
+    if subprocess.call(
+        [*command, *pins, "--reinstall-package", "fextask", ".[postgres]"], cwd=source, stdin=subprocess.DEVNULL
+    ):
         raise LaunchError(
             "The packages could not be installed; the installer's own message is above.\n"
             "Check the internet connection and that 3 GB of disk is free, then start this again. "

@@ -13,10 +13,13 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from random import Random
 
+from fextask.assets import ASSETS
 from fextask.assets.language import load_language
-from fextask.casework.children import add_child
+from fextask.casework.children import add_child, find_child, link_children
 from fextask.casework.consent import record_consent
 from fextask.casework.outcomes import add_outcome
+from fextask.casework.study import locking
+from fextask.casework.study.enrolling import enrol, set_arms
 from fextask.protocol.load import load_protocol
 from fextask.records import CarePhase, Press, Scope
 from fextask.scoring.ability import PROVISIONAL
@@ -26,6 +29,7 @@ from fextask.store.calibrations import insert_calibration
 from fextask.store.children import edit_child
 from fextask.store.database import scratch_database
 from fextask.store.erasure import erase
+from fextask.store.laptop import SERVER, set_laptop_value
 from fextask.store.migrate import known_revisions
 from fextask.store.phases import mark_phase
 from fextask.store.sessions import exclude
@@ -52,6 +56,14 @@ def fill(db):
     mark_phase(db, first.uuid, START.date(), CarePhase.BASELINE)
     add_outcome(db, first, "simulated_rating", 1.5, START.date())
     insert_calibration(db, "kept-simulated", {"weights": PROVISIONAL.weights, "prior_sd": PROVISIONAL.prior_sd})
+    study, _ = locking.add_plan(db, ASSETS / "study.toml")
+    for child in (first, second, erased):
+        enrol(db, study, child, "north", START.date() - timedelta(6))
+    set_arms(db, study, {first.uuid: "control", second.uuid: "training", erased.uuid: "control"}, "import")
+    locking.lock(db, study)
+    link_children(db, second, add_child(db, "sim-004", simulated=True))
+    second = find_child(db, "sim-002")
+    set_laptop_value(db, SERVER, "postgresql://lab@localhost/pool")
     play("witch-brief", first, 0)
     exclude(db, play("soup-assess", first, 1), 1, "A simulated reason")
     play("witch-train", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})

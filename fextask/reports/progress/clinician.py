@@ -11,7 +11,6 @@ from fextask.reports.progress.document import (
     Paragraph,
     Section,
     Table,
-    counted,
     day_text,
     duration,
     listed,
@@ -19,7 +18,7 @@ from fextask.reports.progress.document import (
 )
 from fextask.reports.progress.findings import RARE_SLIP, Progress, Score, Series, Visit
 from fextask.reports.terminal import shown, span
-from fextask.reports.wording import NO_NORMS, change_sentences
+from fextask.reports.wording import NO_NORMS, change_sentences, counted
 from fextask.scoring.measures import FLAGS, MEASURES
 
 SOUP_MEASURES = (

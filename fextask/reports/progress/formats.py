@@ -12,9 +12,9 @@ import jinja2
 from fextask import __version__
 from fextask.records import age_months
 from fextask.reports.progress import clinician, parents
-from fextask.reports.progress.document import counted, day_text
+from fextask.reports.progress.document import day_text
 from fextask.reports.progress.findings import Progress
-from fextask.reports.wording import SIMULATED
+from fextask.reports.wording import SIMULATED, counted
 
 Audience = Literal["clinician", "parents"]
 _TEMPLATES = Path(__file__).with_name("templates")

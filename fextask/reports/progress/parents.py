@@ -8,13 +8,13 @@ from fextask.reports.progress.document import (
     Bullets,
     Paragraph,
     Section,
-    counted,
     day_text,
     duration,
     listed,
     outside_value,
 )
 from fextask.reports.progress.findings import Progress
+from fextask.reports.wording import counted
 from fextask.scoring.change import Change
 
 MOST_OUTCOMES, MOST_SLIPS = 3, 2

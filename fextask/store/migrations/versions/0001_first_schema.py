@@ -31,16 +31,30 @@ def upgrade() -> None:
         "children",
         sa.Column("uuid", sa.String(length=36), nullable=False),
         sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("shared_code", sa.Text(), nullable=True),
         sa.Column("simulated", sa.Boolean(), nullable=False),
         sa.Column("archived", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_children")),
     )
     op.create_index(op.f("ix_children_code"), "children", ["code"], unique=False)
+    op.create_index(op.f("ix_children_shared_code"), "children", ["shared_code"], unique=False)
     op.create_table(
         "erasures",
         sa.Column("child", sa.String(length=36), nullable=False),
         sa.PrimaryKeyConstraint("child", name=op.f("pk_erasures")),
+    )
+    op.create_table(
+        "laptop",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_laptop")),
+    )
+    op.create_table(
+        "links",
+        sa.Column("one", sa.String(length=36), nullable=False),
+        sa.Column("other", sa.String(length=36), nullable=False),
+        sa.PrimaryKeyConstraint("one", "other", name=op.f("pk_links")),
     )
     op.create_table(
         "protocols",
@@ -50,6 +64,25 @@ def upgrade() -> None:
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("resolved", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("hash", name=op.f("pk_protocols")),
+    )
+    op.create_table(
+        "study_log",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("uuid", name=op.f("pk_study_log")),
+    )
+    op.create_table(
+        "study_plans",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("uuid", name=op.f("pk_study_plans")),
     )
     op.create_table(
         "child_edits",
@@ -75,6 +108,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_consents")),
     )
     op.create_index(op.f("ix_consents_child"), "consents", ["child"], unique=False)
+    op.create_table(
+        "enrolments",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("child", sa.String(length=36), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=True),
+        sa.Column("study", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["child"], ["children.uuid"], name=op.f("fk_enrolments_children"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("uuid", name=op.f("pk_enrolments")),
+    )
+    op.create_index(op.f("ix_enrolments_child"), "enrolments", ["child"], unique=False)
     op.create_table(
         "outcomes",
         sa.Column("uuid", sa.String(length=36), nullable=False),
@@ -109,6 +154,7 @@ def upgrade() -> None:
         sa.Column("utc_offset_minutes", sa.Integer(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
         sa.Column("start_state", sa.JSON(), nullable=False),
+        sa.Column("merged_in", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("stop_reason", sa.Text(), nullable=True),
@@ -141,6 +187,7 @@ def upgrade() -> None:
         sa.Column("sound", sa.Boolean(), nullable=False),
         sa.Column("details", sa.JSON(), nullable=False),
         sa.Column("checks", sa.JSON(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["session"], ["sessions.uuid"], name=op.f("fk_runs_sessions"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("session", "run", name=op.f("pk_runs")),
     )
@@ -151,11 +198,16 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("child", sa.String(length=36), nullable=True),
         sa.Column("age_months", sa.Integer(), nullable=True),
+        sa.Column("age_from", sa.Text(), nullable=True),
+        sa.Column("study", sa.Text(), nullable=True),
+        sa.Column("visit", sa.Text(), nullable=True),
+        sa.Column("plan", sa.String(length=36), nullable=True),
         sa.ForeignKeyConstraint(["child"], ["children.uuid"], name=op.f("fk_seats_children")),
         sa.ForeignKeyConstraint(["session"], ["sessions.uuid"], name=op.f("fk_seats_sessions"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("session", "seat", name=op.f("pk_seats")),
     )
     op.create_index(op.f("ix_seats_child"), "seats", ["child"], unique=False)
+    op.create_index(op.f("ix_seats_study"), "seats", ["study"], unique=False)
     op.create_table(
         "soup_games",
         sa.Column("session", sa.String(length=36), nullable=False),

@@ -1,0 +1,100 @@
+"""Act out a training study with simulated children: three schools, four laptops, and a lead who merges them.
+
+Each school trains on a laptop of its own. The fourth goes round in assessor's mode. A child plays whatever the
+laptop's list says is due, and gains only from the protocol that is really played.
+"""
+
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+from pathlib import Path
+
+from fextask.assets import ASSETS
+from fextask.assets.language import load_language
+from fextask.casework.study import locking
+from fextask.casework.study.blinding import set_assessor_mode
+from fextask.casework.study.enrolling import allocate
+from fextask.casework.study.placing import place_by_visit
+from fextask.casework.study.plans import Study, find_study
+from fextask.casework.study.schedule import due
+from fextask.exchange.study_import import Defaults, import_enrolments
+from fextask.games.chance import stream
+from fextask.simulation.cohort import new_children, person, run_simulated
+from fextask.simulation.players import seated
+from fextask.simulation.witch_child import DAY_SD
+from fextask.store.children import child_by_uuid
+from fextask.store.database import Database
+from fextask.store.merge.files import merge_files, write_study_file
+
+NAME = "rehearsal"
+SCHOOLS = ("north", "south", "east")
+ASSESSORS = "assessors"
+PRACTICE_GAIN = 0.2  # everyone does better the second time
+
+
+@dataclass(frozen=True)
+class Case:
+    children: int = 120
+    training_visits: int = 12
+    gain: float = 0.0  # how far the whole of witch-train lowers the log-odds of each slip
+    attendance: float = 0.9  # at a training visit
+    no_post_test: float = 0.08
+    seed: int = 1
+
+
+def set_up(lead: Database, folder: Path, case: Case) -> Study:
+    """The shipped plan, enrolled, allocated and locked. It ended yesterday."""
+    plan = (
+        (ASSETS / "study.toml").read_text(encoding="utf-8").replace("repeat = 12", f"repeat = {case.training_visits}")
+    )
+    (folder / f"{NAME}.toml").write_text(plan, encoding="utf-8")
+    study, _ = locking.add_plan(lead, folder / f"{NAME}.toml")
+    start = date.today() - timedelta(study.last_day + 1)
+    with lead.writing():
+        children = islice(new_children(lead, case.seed, start), case.children)
+        rows = [f"{child.code},{SCHOOLS[n % len(SCHOOLS)]}" for n, child in enumerate(children)]
+    (folder / "children.csv").write_text("\n".join(["child,site", *rows]), encoding="utf-8")
+    import_enrolments(lead, study, folder / "children.csv", Defaults(start=start))
+    allocate(lead, study, case.seed)
+    return locking.lock(lead, study)
+
+
+def act_out(folder: Path, case: Case) -> dict[str, Path]:
+    """Returns the four laptops' databases, not yet merged. The lead's is lead.db."""
+    with ExitStack() as stack:
+        lead, *others = (
+            stack.enter_context(Database(folder / f"{name}.db", write=True)) for name in ("lead", *SCHOOLS, ASSESSORS)
+        )
+        study = set_up(lead, folder, case)
+        write_study_file(lead, NAME, folder / "study-file.db", names=False)
+        for laptop in others:
+            merge_files(laptop, [folder / "study-file.db"])
+        laptops = dict(zip((*SCHOOLS, ASSESSORS), others, strict=True))
+        set_assessor_mode(laptops[ASSESSORS], True)
+        trained: Counter[str] = Counter()
+        for visit in study.visits.values():
+            day = date.today() - timedelta(study.last_day + 1 - visit.first_day)
+            for name in [ASSESSORS] if visit.assessor else SCHOOLS:
+                _work_through_the_list(laptops[name], name, day, case, trained)
+        return {name: laptop.path for name, laptop in laptops.items()}
+
+
+def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, trained: Counter[str]) -> None:
+    language = load_language("en")
+    for each in due(db, find_study(db, NAME), day, blind=laptop == ASSESSORS):
+        number, visit = int(each.child.code.removeprefix("sim-")), each.visit
+        rng = stream(case.seed, visit.name, number)
+        absence = {"pre": 0.0, "post": case.no_post_test}.get(visit.name, 1 - case.attendance)
+        if laptop not in (ASSESSORS, each.child.site) or rng.random() < absence:
+            continue
+        child = child_by_uuid(db, each.child.child)
+        assert child is not None
+        placement = place_by_visit(db, child, "next", None, day)
+        protocol, traits = placement.protocol(), person(case.seed, number)
+        gained = case.gain * trained[child.uuid] / case.training_visits + PRACTICE_GAIN * (visit.name == "post")
+        player = seated(protocol, [replace(traits, witch=traits.witch.shifted(rng.gauss(-gained, DAY_SD)))], rng)
+        started = datetime.combine(day, time(9)).astimezone() + timedelta(minutes=number)
+        run_simulated(db, protocol, [child], player, rng.randrange(10**9), language, started, placement)
+        trained[child.uuid] += protocol.name == "witch-train"

@@ -1,0 +1,31 @@
+"""What a merge cannot settle, and a person must."""
+
+from collections import defaultdict
+
+from fextask.casework.study.plans import all_studies
+from fextask.casework.study.schedule import diaries
+from fextask.store.children import sharing_an_id
+from fextask.store.database import Database
+from fextask.store.laptop import in_assessor_mode
+
+
+def conflicts(db: Database) -> list[str]:
+    sharing = defaultdict(list)
+    for record in sharing_an_id(db):
+        sharing[record.shared_code].append(f'"{record.code}"')
+    found = [
+        f'{len(codes)} records have the ID "{code}", and are kept apart as {" and ".join(codes)}. '
+        "Rename one, or link them if they are one child."
+        for code, codes in sharing.items()
+    ]
+    blind = in_assessor_mode(db)
+    for study in all_studies(db):
+        for child, diary in diaries(db, study):
+            found += [
+                f'"{child.code}" did the visit "{each.visit.name}" twice. The first counts, unless it is excluded.'
+                for each in diary
+                if each.repeated and (each.visit.assessor or not blind)
+            ]
+            if len(set(child.arms)) > 1 and not blind:
+                found.append(f'"{child.code}" was given the arms {", then ".join(child.arms)}. The last stands.')
+    return found

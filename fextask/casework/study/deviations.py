@@ -1,0 +1,100 @@
+"""All that was done otherwise than a study's plan says.
+
+Most are worked out from stored facts, so none is lost when a laptop has not yet heard of the lock, and none is doubled
+by a merge.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import pairwise
+
+from fextask.casework.study.locking import differences
+from fextask.casework.study.plans import Study
+from fextask.casework.study.schedule import appointments
+from fextask.store.database import Database
+from fextask.store.enrolments import ERASED
+from fextask.store.studies import Enrolment, Given, given_sessions, select_enrolments, study_log
+
+KINDS = {
+    "amendment": "The plan was changed after the lock.",
+    "analysis": "The study's sessions were scored with another calibration, trimming or version.",
+    "reallocated": "A child's arm was changed.",
+    "unplanned_session": "An enrolled child played a protocol that was not due.",
+    "before_lock": "A visit was given on a laptop that did not have the locked plan.",
+    "old_plan": "A visit was given on a laptop that did not have the latest amendment.",
+    "wrong_protocol": "A visit was given with a protocol that the child's arm does not have then.",
+    "changed_protocol": "The protocol's hash is not the plan's.",
+    "other_version": "The version of fextask is not the locked one.",
+    "outside_window": "A visit was given early or late.",
+    "not_blind": "An assessor's visit was given outside assessor's mode.",
+    "visit_repeated": "A visit was completed twice.",
+    "excluded_by_hand": "A session was excluded by a person, and not by the plan's rules.",
+}
+
+
+@dataclass(frozen=True)
+class Deviation:
+    kind: str
+    detail: str
+    day: date | None = None
+    child: Enrolment | None = None
+    session: Given | None = None
+
+
+def deviations(db: Database, study: Study) -> list[Deviation]:
+    with db.reading():
+        children, given = select_enrolments(db, study.name), given_sessions(db, study.name)
+        logged = [each for each in study_log(db, study.name) if each.kind != ERASED]
+    found = [Deviation(each.kind, each.detail, _day(each.at)) for each in logged]
+    for old, new in pairwise(study.locks):
+        if changed := differences(old.content, new.content):
+            reason = new.reason or "it was locked on two laptops"
+            found.append(Deviation("amendment", f"{', '.join(changed)} changed: {reason}", _day(new.at)))
+    versions = study.versions()
+    for child in children:
+        if len(set(child.arms)) > 1:
+            found.append(Deviation("reallocated", ", then ".join(child.arms), child=child))
+        faults = [(each, *fault) for each in given[child.child] for fault in _faults(study, versions, child, each)]
+        for visit in appointments(study, child, given[child.child]):
+            repeats = [each for name in visit.protocols for each in visit.completed(name)[1:]]
+            faults += [(each, "visit_repeated", f"{each.protocol} was already complete") for each in repeats]
+        found += [Deviation(kind, detail, each.day, child, each) for each, kind, detail in faults]
+    return sorted(found, key=lambda each: each.day or date.min)
+
+
+def _day(at: str | None) -> date | None:
+    return date.fromisoformat(at[:10]) if at else None
+
+
+def _faults(
+    study: Study, versions: Mapping[str | None, Study], child: Enrolment, given: Given
+) -> Iterator[tuple[str, str]]:
+    """A visit is judged by the plan that its laptop had."""
+    then = versions.get(given.plan, study)
+    visit = then.visits.get(given.visit or "") if given.study == study.name else None
+    if visit is None:
+        end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
+        if given.study == study.name or child.start <= given.day <= end:
+            yield "unplanned_session", given.protocol
+        return
+    missed = [each for each in study.locks if then.stored.at < each.at <= given.started_at]
+    if study.locks and not then.stored.locked:
+        yield "before_lock", ", ".join(differences(then.stored.content, study.locks[0].content)) or "the same plan"
+    elif missed and (changed := differences(then.stored.content, missed[-1].content)):
+        yield "old_plan", ", ".join(changed)
+    if given.protocol not in visit.protocols(child.arm):
+        yield "wrong_protocol", f"{given.protocol}, not {' or '.join(visit.protocols(child.arm)) or 'nothing'}"
+    elif given.protocol_hash != (planned := then.protocols[given.protocol]["hash"]):
+        yield "changed_protocol", f"{given.protocol} {given.protocol_hash[:12]}, not {planned[:12]}"
+    if then.stored.locked and (others := given.versions - {then.stored.content["version"]}):
+        yield "other_version", f"{', '.join(sorted(others))}, not {then.stored.content['version']}"
+    day = (given.day - child.start).days
+    if (early := visit.first_day - day) > 0:
+        yield "outside_window", f"{early} day(s) early"
+    if (late := day - visit.last_day) > 0:
+        yield "outside_window", f"{late} day(s) late"
+    if visit.assessor and not given.blind:
+        yield "not_blind", given.protocol
+    if given.excluded:
+        yield "excluded_by_hand", given.protocol

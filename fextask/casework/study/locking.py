@@ -1,0 +1,95 @@
+"""Store a study's plan, lock it, and amend it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from fextask import __version__
+from fextask.assets.language import language_folders
+from fextask.casework.calibrations import find_calibration
+from fextask.casework.children import MAX_NAME, clean_text
+from fextask.casework.study.plans import Study, find_study, stored_study
+from fextask.errors import FextaskError, near_match
+from fextask.protocol.study.load import load_plan
+from fextask.protocol.study.model import Plan
+from fextask.scoring.measures import FLAGS
+from fextask.scoring.trimming import RULES
+from fextask.store.database import Database
+from fextask.store.studies import insert_plan, select_enrolments
+
+
+def add_plan(db: Database, path: Path, amend: str | None = None) -> tuple[Study, bool]:
+    """Returns the study, and whether it changed. A locked plan changes only with a reason."""
+    plan, content = _content(db, path)
+    reason = None if amend is None else clean_text(amend, "reason", MAX_NAME)
+    with db.writing():
+        before = stored_study(db, plan.name)
+        changed = not before or bool(differences(before.stored.content, content))
+        locked = bool(before and before.stored.locked)
+        if before and changed and locked and not reason:
+            raise FextaskError(
+                f'The study "{plan.name}" is locked, and this changes: '
+                f"{', '.join(differences(before.stored.content, content))}. "
+                'To go ahead, which is logged as a deviation, add --amend "the reason".'
+            )
+        if changed:
+            _require_places_for_all(db, plan, path)
+            insert_plan(db, plan.name, content, locked, reason if locked else None)
+    return find_study(db, plan.name), changed
+
+
+def lock(db: Database, study: Study) -> Study:
+    """Locking twice changes nothing."""
+    if not study.stored.locked:
+        insert_plan(db, study.name, {**study.stored.content, "version": __version__}, locked=True)
+    return find_study(db, study.name)
+
+
+def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
+    def parts(content: Mapping[str, Any]) -> dict[str, Any]:
+        plan = dict(content["plan"])
+        return {
+            **plan.pop("analysis"),
+            **plan,
+            **{f"protocol {name}": each["hash"] for name, each in content["protocols"].items()},
+            "calibration": content["calibration"],
+            "version": content["version"],
+        }
+
+    before, after = parts(old), parts(new)
+    return [name for name in before | after if before.get(name) != after.get(name)]
+
+
+def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
+    plan, protocols = load_plan(path)
+    analysis = plan.analysis
+    for key, values, known in (
+        ("language", [plan.language], language_folders()),
+        ("trimming", [analysis.trimming], RULES),
+        ("exclude", analysis.exclude, FLAGS),
+    ):
+        for value in values:
+            if value not in known:
+                raise FextaskError(f'{path}: {key} cannot be "{value}". {near_match(value, known)}')
+    beside = path.parent / analysis.calibration
+    try:
+        calibration = find_calibration(db, str(beside) if beside.is_file() else analysis.calibration)
+    except FextaskError as error:
+        raise FextaskError(f"{path}, [analysis]: {error}") from error
+    plan = plan.model_copy(update={"analysis": analysis.model_copy(update={"calibration": calibration.name})})
+    content = {
+        "plan": plan.model_dump(mode="json", by_alias=True),
+        "protocols": {name: {"hash": each.digest(), "settings": each.resolved()} for name, each in protocols.items()},
+        "calibration": asdict(calibration),
+        "version": __version__,
+    }
+    return plan, json.loads(json.dumps(content))
+
+
+def _require_places_for_all(db: Database, plan: Plan, path: Path) -> None:
+    for child in select_enrolments(db, plan.name):
+        for what, value, known in (("site", child.site, plan.sites), ("arm", child.arm, plan.arms)):
+            if value and value not in known:
+                raise FextaskError(f'{path} lacks the {what} "{value}", which "{child.code}" is in. Put it back.')

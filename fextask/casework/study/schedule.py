@@ -1,0 +1,110 @@
+"""How each child's visits stand on a given day, and who is due."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+
+from fextask.casework.study.plans import Study
+from fextask.protocol.study.model import Visit
+from fextask.store.database import Database
+from fextask.store.studies import Enrolment, Given, given_sessions, select_enrolments
+
+
+class Standing(StrEnum):
+    DONE = "done"
+    DUE = "due"
+    UPCOMING = "upcoming"
+    INCOMPLETE = "incomplete"
+    MISSED = "missed"
+    LEFT = "left"
+
+
+@dataclass(frozen=True)
+class Appointment:
+    """One child's visit."""
+
+    child: Enrolment
+    visit: Visit
+    sessions: Sequence[Given]
+
+    @property
+    def opens(self) -> date:
+        return self.child.start + timedelta(self.visit.first_day)
+
+    @property
+    def closes(self) -> date:
+        return self.child.start + timedelta(self.visit.last_day)
+
+    @property
+    def protocols(self) -> tuple[str, ...]:
+        """Empty while the child has no arm to go by."""
+        return self.visit.protocols(self.child.arm)
+
+    def completed(self, protocol: str) -> list[Given]:
+        return [each for each in self.sessions if each.protocol == protocol and each.complete and not each.excluded]
+
+    @property
+    def remaining(self) -> list[str]:
+        return [name for name in self.protocols if not self.completed(name)]
+
+    @property
+    def done(self) -> bool:
+        return bool(self.protocols) and not self.remaining
+
+    @property
+    def repeated(self) -> bool:
+        return any(len(self.completed(name)) > 1 for name in self.protocols)
+
+    @property
+    def resumable(self) -> Given | None:
+        unfinished = [each for each in self.sessions if not (each.complete or each.excluded or each.merged_in)]
+        return next((each for each in reversed(unfinished) if each.protocol in self.remaining[:1]), None)
+
+    def standing(self, today: date) -> Standing:
+        if self.done:
+            return Standing.DONE
+        if self.child.left_on and self.child.left_on <= self.closes:
+            return Standing.LEFT
+        if today > self.closes:
+            return Standing.INCOMPLETE if self.sessions else Standing.MISSED
+        return Standing.DUE if today >= self.opens else Standing.UPCOMING
+
+
+def appointments(study: Study, child: Enrolment, given: Sequence[Given]) -> list[Appointment]:
+    """In order of time, without the visits that the child's arm does not have."""
+    own = [each for each in given if each.study == study.name]
+    return [
+        Appointment(child, visit, [each for each in own if each.visit == visit.name])
+        for visit in study.visits.values()
+        if child.arm is None or visit.protocols(child.arm)
+    ]
+
+
+def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tuple[Enrolment, list[Appointment]]]:
+    with db.reading():
+        children, given = select_enrolments(db, study.name, child), given_sessions(db, study.name, child)
+    for each in children:
+        yield each, appointments(study, each, given[each.child])
+
+
+def offered(study: Study, diary: Sequence[Appointment], today: date) -> list[Appointment]:
+    """The open visits that are not done. One that was missed can be given late, until a later one opens."""
+
+    def overtaken(each: Appointment) -> bool:
+        day = (today - each.child.start).days
+        return any(each.visit.first_day < later.first_day <= day for later in study.visits.values())
+
+    return [
+        each
+        for each in diary
+        if not (each.child.left or each.done) and each.opens <= today and (today <= each.closes or not overtaken(each))
+    ]
+
+
+def due(db: Database, study: Study, today: date, blind: bool, child: str | None = None) -> list[Appointment]:
+    """Each child's next visit. What an assessor is shown depends on nothing but the assessors' own visits."""
+    found = []
+    for _, diary in diaries(db, study, child):
+        found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
+    return sorted(found, key=lambda each: (each.closes, each.child.site, each.child.code))

@@ -1,0 +1,130 @@
+"""A study as three tables: each child's visits, the deviations, and the participant flow."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from fextask.casework.study.analysing import Seat
+from fextask.casework.study.deviations import deviations
+from fextask.casework.study.plans import Study, all_studies
+from fextask.casework.study.schedule import Appointment, Standing, diaries
+from fextask.store.database import Database
+from fextask.store.enrolments import ERASED
+from fextask.store.studies import Enrolment, study_log
+from fextask.store.tables import Selection
+
+Rows = list[dict[str, Any]]
+Diary = tuple[Enrolment, list[Appointment]]
+
+
+@dataclass(frozen=True)
+class StudyTables:
+    visits: Rows
+    deviations: Rows
+    flow: Rows
+
+
+def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat], today: date) -> StudyTables:
+    """Filters by protocol and date do not apply. The flow is a whole study's, so a filter by child leaves it out."""
+
+    def shown(child: Enrolment) -> bool:
+        chosen = not selection.children or child.child in selection.children
+        return chosen and (child.studied or not selection.research_only)
+
+    tables = StudyTables([], [], [])
+    for study in all_studies(db):
+        everyone = list(diaries(db, study))
+        simulated = any(child.simulated for child, _ in everyone)
+        if selection.study not in (None, study.name) or (simulated and not selection.simulated):
+            continue
+        common = {"study": study.name, "simulated": int(simulated)}
+        numbers = {name: number for number, name in enumerate(study.visits, 1)}
+        tables.visits.extend(
+            common | _visit_row(each, ruled_out, today) | {"visit_number": numbers[each.visit.name]}
+            for child, diary in everyone
+            if shown(child)
+            for each in diary
+        )
+        tables.deviations.extend(
+            common
+            | {"kind": each.kind, "detail": each.detail, "date": each.day and each.day.isoformat()}
+            | ({"child": each.child.code} if each.child else {})
+            | ({"session": each.session.session, "visit": each.session.visit} if each.session else {})
+            for each in deviations(db, study)
+            if (shown(each.child) if each.child else not selection.children)
+        )
+        if not selection.children:
+            tables.flow.extend(common | row for row in flow(db, study, everyone, ruled_out, today))
+    return tables
+
+
+def _excluded(appointment: Appointment, ruled_out: Collection[Seat]) -> bool:
+    return appointment.done and any(
+        all((each.session, each.seat) in ruled_out for each in appointment.completed(name))
+        for name in appointment.protocols
+    )
+
+
+def _visit_row(appointment: Appointment, ruled_out: Collection[Seat], today: date) -> dict[str, Any]:
+    child = appointment.child
+    completed = [each.day for name in appointment.protocols for each in appointment.completed(name)]
+    day = min(completed or [each.day for each in appointment.sessions], default=None)
+    return {
+        "child": child.code,
+        "site": child.site,
+        "group": child.arm,
+        "visit": appointment.visit.name,
+        "status": appointment.standing(today).value,
+        "opens": appointment.opens.isoformat(),
+        "closes": appointment.closes.isoformat(),
+        "date": day and day.isoformat(),
+        "repeated": int(appointment.repeated),
+        "excluded": int(_excluded(appointment, ruled_out)),
+        "assessor": int(appointment.visit.assessor),
+        "protocols": " + ".join(appointment.protocols),
+        "age_months": child.age_months,
+        "allocated_by": child.allocated_by,
+        "left_reason": child.left,
+    }
+
+
+def flow(db: Database, study: Study, everyone: Sequence[Diary], ruled_out: Collection[Seat], today: date) -> Rows:
+    """Erased children, and those without research consent, are counted as allocated and then as lost, and no more."""
+    erased = Counter(each.detail or None for each in study_log(db, study.name) if each.kind == ERASED)
+    sizes = Counter(child.arm for child, _ in everyone) + erased
+    counts: list[tuple[str | None, str, str | None, int]] = [
+        (None, "enrolled", None, sizes.total()),
+        (None, "not_allocated", None, sizes[None]),
+    ]
+    for arm in dict.fromkeys([*study.plan.arms, *sorted(each for each in sizes if each)]):
+        kept = [(child, diary) for child, diary in everyone if child.arm == arm and child.studied]
+        counts += [
+            (arm, "allocated", None, sizes[arm]),
+            (arm, "erased", None, erased[arm]),
+            (arm, "research_consent_withdrawn", None, sizes[arm] - erased[arm] - len(kept)),
+            (arm, "in_analysis", None, len(kept)),
+            *((arm, *row) for row in _progress(study, kept, ruled_out, today)),
+        ]
+    return [dict(zip(("group", "stage", "detail", "children"), row, strict=True)) for row in counts]
+
+
+def _progress(
+    study: Study, kept: Sequence[Diary], ruled_out: Collection[Seat], today: date
+) -> Iterator[tuple[str, str | None, int]]:
+    for reason, count in sorted(Counter(child.left for child, _ in kept if child.left).items()):
+        yield "left", reason, count
+    doses = [[each.done for each in diary if each.visit.by_arm] for _, diary in kept]
+    yield "began_intervention", None, sum(any(dose) for dose in doses)
+    yield "completed_intervention", None, sum(bool(dose) and all(dose) for dose in doses)
+    for visit in study.visits.values():
+        if visit.shared:
+            these = [each for _, diary in kept for each in diary if each.visit is visit]
+            standings = Counter(each.standing(today) for each in these)
+            yield "visit_done", visit.name, standings[Standing.DONE]
+            yield "visit_excluded", visit.name, sum(_excluded(each, ruled_out) for each in these)
+            yield "visit_lost", visit.name, sum(standings[each] for each in _LOST)
+
+
+_LOST = (Standing.MISSED, Standing.INCOMPLETE, Standing.LEFT)

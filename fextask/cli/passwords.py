@@ -1,0 +1,25 @@
+"""Take passwords out of the command line before anything can echo it, as a usage error does."""
+
+from dataclasses import dataclass, field
+
+from fextask.store.address import Address, names_postgres, parse_address
+
+
+@dataclass
+class Invocation:
+    """What every command can ask of the command line as a whole."""
+
+    db: str | None = None
+    addresses: dict[str, Address] = field(default_factory=dict)  # by their harmless spelling
+
+
+def without_passwords(arguments: list[str]) -> tuple[list[str], Invocation]:
+    invocation, harmless = Invocation(), []
+    for argument in arguments:
+        option, equals, value = argument.partition("=") if argument.startswith("-") else ("", "", argument)
+        if names_postgres(value):
+            address = parse_address(value)
+            invocation.addresses[address.url] = address
+            argument = f"{option}{equals}{address.url}"
+        harmless.append(argument)
+    return harmless, invocation

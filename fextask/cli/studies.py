@@ -1,0 +1,179 @@
+"""`fextask study`: set a study up."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from fextask.cli.common import DbOption, StudyOption, open_database, parse_day
+from fextask.cli.outcomes import DatesOption
+from fextask.errors import FextaskError
+from fextask.records import Leaving
+
+app = typer.Typer(help="Studies with sites, arms and visits, on one laptop or many.", no_args_is_help=True)
+File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", readable=False)]
+
+
+@app.command()
+def new(file: File) -> None:
+    """Write a commented plan for you to edit: training against an active control, tested before and after."""
+    from fextask.assets import ASSETS
+    from fextask.protocol.load import write_new
+
+    write_new(file.expanduser(), (ASSETS / "study.toml").read_text(encoding="utf-8"))
+    print(f"Wrote {file}. Edit it, then run: fextask study add FILE")
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    file: File,
+    amend: Annotated[str | None, typer.Option(metavar="REASON", help="Change a locked plan.")] = None,
+    db: DbOption = None,
+) -> None:
+    """Check a plan and store it, with a copy of its protocols. Run it again after editing either."""
+    from fextask.casework.study.locking import add_plan
+    from fextask.reports.study import state
+
+    with open_database(context, db, write=True) as database:
+        study, changed = add_plan(database, file.expanduser(), amend)
+    size = f"{len(study.plan.sites)} site(s), {len(study.plan.arms)} arm(s), {len(study.visits)} visit(s)"
+    print(
+        f'{"Stored" if changed else "No change to"} "{study.name}": {size} in {study.last_day + 1} days. {state(study)}'
+    )
+
+
+@app.command()
+def lock(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", readable=False, help="Default: NAME-locked.md.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Fix the plan, protocols, scoring and version, and write them as Markdown for a preregistration."""
+    from werkzeug.utils import secure_filename
+
+    from fextask.casework.study import locking
+    from fextask.casework.study.plans import find_study
+    from fextask.exchange.staging import write_whole
+    from fextask.reports.preregistration import fingerprint, preregistration
+
+    with open_database(context, db, write=True) as database, database.writing():
+        locked = locking.lock(database, find_study(database, study))
+        path = output or Path(f"{secure_filename(locked.name) or 'study'}-locked.md")
+        write_whole(path.expanduser(), preregistration(locked).encode(), overwrite)
+    print(f'"{locked.name}" is locked. Wrote {path}.\nFingerprint: {fingerprint(locked)}')
+
+
+@app.command()
+def enrol(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx, with child and site.")],
+    site: Annotated[str | None, typer.Option(metavar="NAME", help="For rows with no site.")] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Day 0, for rows with no start. Default: today.")
+    ] = None,
+    form_version: Annotated[str | None, typer.Option(help="Of the forms behind a column consent. Default: 1.")] = None,
+    dates: DatesOption = None,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Enrol registered children, or correct their sites and starts: all of a list or none."""
+    from fextask.casework.consent import SHIPPED_FORM
+    from fextask.casework.study.plans import find_study
+    from fextask.exchange.study_import import Defaults, import_enrolments
+
+    defaults = Defaults(site, parse_day(start, "--start"), form_version or SHIPPED_FORM)
+    with open_database(context, db, write=True) as database:
+        changed, listed = import_enrolments(database, find_study(database, study), file.expanduser(), defaults, dates)
+    print(f"Enrolled or changed {changed} children, and {listed - changed} were already there.")
+
+
+@app.command()
+def allocate(
+    context: typer.Context,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**53, help="Default: a new seed.")] = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", readable=False, help="A table with child and group.")
+    ] = None,
+    reallocate: Annotated[bool, typer.Option("--reallocate", help="Let the table change a child's arm.")] = False,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Draw an arm for each child who has none, stratified by site and age; or import arms."""
+    from fextask.casework.study import enrolling
+    from fextask.casework.study.plans import find_study
+    from fextask.exchange.study_import import import_allocation
+
+    if (source and seed is not None) or (reallocate and not source):
+        raise FextaskError("Give either --seed, or --from FILE. Only a file can --reallocate.")
+    with open_database(context, db, write=True, unblinded=True) as database:
+        found = find_study(database, study)
+        if source:
+            print(
+                f"Imported an arm for {import_allocation(database, found, source.expanduser(), reallocate)} children."
+            )
+            return
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        count = enrolling.allocate(database, found, seed)
+    print(f"Allocated {count} children, with seed {seed}." if count else "No enrolled child is waiting for an arm.")
+
+
+@app.command()
+def pack(
+    context: typer.Context,
+    output: Output,
+    names: Annotated[bool, typer.Option("--names", help="Include names and birth dates.")] = False,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Write the study file: the plan, protocols, children, arms, consent and sessions. `merge` reads it."""
+    from fextask.casework.study.plans import find_study
+    from fextask.store.merge.files import write_study_file
+
+    with open_database(context, db, write=True) as database:
+        packed = write_study_file(database, find_study(database, study).name, output.expanduser(), names)
+    holds = f"{len(packed.children)} children, {'with' if names else 'without'} names, and {packed.sessions} session(s)"
+    print(f"Wrote {output}: {holds}. On another laptop, run: fextask merge FILE")
+
+
+@app.command()
+def leave(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    reason: Annotated[Leaving | None, typer.Argument(metavar="REASON", help=", ".join(Leaving))] = None,
+    day: Annotated[str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="Default: today.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take it back.")] = False,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Record that a child has left. Their results stay, unless research consent is withdrawn too."""
+    from datetime import date
+
+    from fextask.casework.children import find_child
+    from fextask.casework.study import enrolling
+    from fextask.casework.study.plans import find_study
+
+    if undo == (reason is not None):
+        raise FextaskError(f"Give either --undo, or one of the reasons: {', '.join(Leaving)}.")
+    with open_database(context, db, write=True) as database:
+        found = find_child(database, child)
+        enrolling.leave(database, find_study(database, study), found, reason, parse_day(day, "--date") or date.today())
+    print(f'"{found.code}" {"is back in" if undo else "has left"} the study.')
+
+
+@app.command()
+def assessor(
+    context: typer.Context, mode: Annotated[Literal["on", "off"], typer.Argument()], db: DbOption = None
+) -> None:
+    """Hide arms, training history and scores on this laptop, or show them again."""
+    from fextask.casework.study.blinding import set_assessor_mode
+
+    with open_database(context, db, write=True) as database:
+        set_assessor_mode(database, mode == "on")
+    print(f"Assessor's mode is {mode}.")

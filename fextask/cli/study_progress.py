@@ -1,0 +1,88 @@
+"""`fextask study due`, `status` and `deviations`."""
+
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from fextask.cli.common import DbOption, StudyOption, open_database, open_for_reading, show
+from fextask.errors import FextaskError, near_match
+
+app = typer.Typer()
+
+
+@app.command()
+def due(
+    context: typer.Context,
+    site: Annotated[str | None, typer.Option(metavar="NAME", help="Only this site.")] = None,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """List who is due for what today."""
+    from fextask.casework.study import schedule
+    from fextask.casework.study.plans import find_study
+    from fextask.reports.study import when
+    from fextask.reports.terminal import plain_table
+    from fextask.store.laptop import in_assessor_mode
+
+    with open_database(context, db, write=False) as database:
+        found = find_study(database, study)
+        waiting = schedule.due(database, found, date.today(), in_assessor_mode(database))
+    if site is not None and site not in found.plan.sites:
+        raise FextaskError(f'The plan has no site "{site}". {near_match(site, found.plan.sites)}')
+    table = plain_table("ID", "Site", "Visit", "Protocol", "Open")
+    for each in waiting:
+        if site in (None, each.child.site):
+            protocols = ", ".join(each.remaining) or "(no arm yet)"
+            table.add_row(each.child.code, each.child.site, each.visit.name, protocols, when(each, date.today()))
+    show([table, "", "To give one: fextask run --child ID --visit next"] if table.rows else ["Nobody is due today."])
+
+
+@app.command()
+def status(context: typer.Context, study: StudyOption = None, db: DbOption = None) -> None:
+    """Show each child's visits, the participant flow, and anything that needs a person."""
+    from fextask.casework.study.analysing import ruled_out
+    from fextask.casework.study.conflicts import conflicts
+    from fextask.casework.study.plans import find_study
+    from fextask.casework.study.schedule import diaries
+    from fextask.casework.study.tables import flow
+    from fextask.reports import study as words
+    from fextask.reports.terminal import plain_table
+    from fextask.reports.wording import SIMULATED
+    from fextask.store.tables import Selection
+
+    today = date.today()
+    with open_for_reading(context, db) as database, database.reading():
+        found = find_study(database, study)
+        everyone, flagged = list(diaries(database, found)), conflicts(database)
+        counts = flow(database, found, everyone, ruled_out(database, Selection(study=found.name)), today)
+    grid = plain_table("ID", "Site", "Arm", "Visits")
+    for child, diary in everyone:
+        if child.code:
+            grid.add_row(child.code, child.site, child.arm, " ".join(words.marks(found, diary, today)))
+    enrolled, arms, stages = words.flow_by_arm(counts)
+    by_arm = plain_table("", *arms, numbers=range(1, len(arms) + 1))
+    for label, numbers in stages.items():
+        by_arm.add_row(label, *map(str, numbers))
+    legend = f"Visits: {', '.join(found.visits)}.\n" + "  ".join(" ".join(pair) for pair in words.LEGEND.items())
+    show([SIMULATED] * any(child.simulated for child, _ in everyone))
+    show([f"{found.name}: {enrolled} {words.state(found)}"])
+    show(["", grid, "", legend, "", by_arm] if everyone else [])
+    show(["", *flagged] if flagged else [])
+
+
+@app.command()
+def deviations(context: typer.Context, study: StudyOption = None, db: DbOption = None) -> None:
+    """List all that was run or scored otherwise than the plan says."""
+    from fextask.casework.study import deviations as log
+    from fextask.casework.study.plans import find_study
+    from fextask.reports.terminal import plain_table
+
+    with open_for_reading(context, db) as database:
+        found = log.deviations(database, find_study(database, study))
+    table = plain_table("Day", "ID", "Visit", "Kind", "Detail")
+    for each in found:
+        who, visit = each.child.code if each.child else "", each.session.visit if each.session else ""
+        table.add_row(str(each.day or ""), who, visit, each.kind, each.detail)
+    meanings = [f"{kind}: {meaning}" for kind, meaning in log.KINDS.items() if any(each.kind == kind for each in found)]
+    show([table, "", *meanings] if found else ["No deviations."])

@@ -1,0 +1,112 @@
+"""Import who is in a study, and in which arm: all of a table or none, and harmless to repeat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from fextask.casework.children import find_child
+from fextask.casework.consent import SHIPPED_FORM, parse_scopes, record_consent, standing
+from fextask.casework.study.enrolling import enrol, enrolment_of, set_arms
+from fextask.casework.study.plans import Study
+from fextask.errors import FextaskError, near_match
+from fextask.exchange.cells import is_missing, read_dates
+from fextask.exchange.reader import CHILD_NAMES, Row, Table, quoted, read_table
+from fextask.store.children import Child
+from fextask.store.database import Database
+from fextask.store.studies import select_enrolments
+
+_ENROLMENT = {
+    "child": CHILD_NAMES,
+    "site": ("school", "centre", "center", "schule", "standort", "escuela", "colegio", "centro"),
+    "start": ("start date", "starts", "first day", "beginn", "startdatum", "inicio", "fecha de inicio"),
+    "consent": ("consent scopes", "scopes"),
+    "consent date": ("date of consent", "consented on"),
+}
+_ALLOCATION = {"child": CHILD_NAMES, "group": ("arm", "allocation", "condition", "gruppe", "grupo")}
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """For rows that do not say."""
+
+    site: str | None = None
+    start: date | None = None
+    form_version: str = SHIPPED_FORM
+
+
+def import_enrolments(
+    db: Database, study: Study, path: Path, defaults: Defaults, dates: str | None = None
+) -> tuple[int, int]:
+    """Returns how many children were enrolled or changed, and how many were listed."""
+    site = defaults.site or (study.plan.sites[0] if len(study.plan.sites) == 1 else None)
+    table = read_table(path, _ENROLMENT, required=("child",) if site else ("child", "site"))
+    starts, signed = (
+        read_dates(table, table.columns[name], dates) if name in table.columns else [None] * len(table.rows)
+        for name in ("start", "consent date")
+    )
+    sites, scopes, changed = table.texts("site"), table.texts("consent"), 0
+    with db.writing():
+        listed = list(_children(db, table))
+        for n, row, child in listed:
+            try:
+                _first_consent(db, child, scopes[n], signed[n], defaults.form_version)
+                where = _one_of(sites[n] or site or "", study.plan.sites, "site")
+                changed += enrol(db, study, child, where, starts[n] or defaults.start)
+            except FextaskError as error:
+                table.fault(row, str(error))
+        table.refuse_faults()
+        if len({each.simulated for each in select_enrolments(db, study.name)}) > 1:
+            raise FextaskError("A study cannot have both real and simulated children. Rehearse in another database.")
+    return changed, len(listed)
+
+
+def import_allocation(db: Database, study: Study, path: Path, reallocate: bool) -> int:
+    """Returns how many children were given an arm."""
+    table = read_table(path, _ALLOCATION, required=("child", "group"))
+    groups, arms = table.texts("group"), {}
+    with db.writing():
+        for n, row, child in _children(db, table):
+            try:
+                arm, before = _one_of(groups[n], study.plan.arms, "arm"), enrolment_of(db, study, child).arm
+                if before not in (None, arm) and not reallocate:
+                    raise FextaskError(
+                        f"{quoted(child.code)} is already in another arm. "
+                        "To move them, which is logged as a deviation, add --reallocate."
+                    )
+                if before != arm:
+                    arms[child.uuid] = arm
+            except FextaskError as error:
+                table.fault(row, str(error))
+        table.refuse_faults()
+        set_arms(db, study, arms, "import")
+    return len(arms)
+
+
+def _children(db: Database, table: Table) -> Iterator[tuple[int, Row, Child]]:
+    seen: dict[str, Row] = {}
+    for n, (row, typed) in enumerate(zip(table.rows, table.texts("child"), strict=True)):
+        try:
+            child = find_child(db, typed, "fextask child import FILE")
+        except FextaskError as error:
+            table.fault(row, str(error))
+            continue
+        if (first := seen.setdefault(child.uuid, row)) is row:
+            yield n, row, child
+        elif first.cells != row.cells:
+            table.fault(row, f"{quoted(child.code)} is on line {first.line} with other details. Keep one of the two.")
+
+
+def _one_of(typed: str, known: Sequence[str], what: str) -> str:
+    by_fold = {" ".join(name.casefold().split()): name for name in known}
+    if found := by_fold.get(" ".join(typed.casefold().split())):
+        return found
+    problem = f"the plan has no {what} {quoted(typed)}" if typed else f"the {what} is empty"
+    raise FextaskError(f"{problem}. {near_match(typed, known)}")
+
+
+def _first_consent(db: Database, child: Child, typed: str, signed: date | None, form_version: str) -> None:
+    """A list never overrules what is on record, so an old one cannot undo a withdrawal."""
+    scopes = [] if is_missing(typed) else parse_scopes([typed.replace(";", " ").replace("+", " ")])
+    if new := [scope for scope in scopes if scope not in standing(db, child)]:
+        record_consent(db, child, new, [], signed or date.today(), form_version)

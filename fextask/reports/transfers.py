@@ -1,0 +1,50 @@
+"""Merge or sync, and say in words what that did."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from fextask.reports.wording import counted
+from fextask.store.consents import count_without_research_consent
+from fextask.store.database import Database
+from fextask.store.merge.facts import Changes
+from fextask.store.merge.files import merge_files
+from fextask.store.merge.server import shared_ids, sync
+from fextask.store.pool import Pool
+
+
+def merge_and_tell(db: Database, files: Sequence[Path]) -> list[str]:
+    return list(_in_words(merge_files(db, files), "Merged"))
+
+
+def sync_and_tell(db: Database, pool: Pool) -> list[str]:
+    received, sent = sync(db, pool)
+    said = [*_in_words(sent, "Sent"), *_in_words(received, "Received")]
+    if kept := count_without_research_consent(db):
+        said.append(f"{_children(kept)} without research consent stayed on this computer.")
+    said += [
+        f'On the server, another laptop\'s child also has the ID "{code}". They are kept apart. Rename one.'
+        for code in shared_ids(db, pool)
+    ]
+    return list(dict.fromkeys(said))
+
+
+def _children(number: int) -> str:
+    return counted(number, "child", "children")
+
+
+def _in_words(changes: Changes, verb: str) -> Iterator[str]:
+    if not changes:
+        yield f"{verb} nothing new."
+    else:
+        others = ", and other changes" if changes.rows and not (changes.children or changes.sessions) else ""
+        children = counted(len(changes.children), "new child", "new children")
+        yield f"{verb} {children} and {counted(changes.sessions, 'session')}{others}."
+    if changes.withdrawals:
+        yield f"Consent is withdrawn for {_children(changes.withdrawals)}."
+    if changes.erased:
+        yield f"{_children(len(changes.erased))} erased. Delete older study files and backups, which still hold them."
+    for session in changes.diverged:
+        yield (
+            f"Session {session} was resumed in two copies of one database. The copy that got further stands. "
+            "The other is in the laptop's automatic backups, or in the file that you merged."
+        )

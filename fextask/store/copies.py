@@ -1,0 +1,31 @@
+"""Open somebody's database file without touching it."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fextask.errors import DamagedStoreError, StoreError
+from fextask.store.database import Database
+
+
+@contextmanager
+def checked_copy(original: Path, beside: Path) -> Iterator[Database]:
+    """A copy that is whole and of the current schema. It is kept in the folder `beside`, and deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=beside) as scratch:
+        copy = Path(scratch, "incoming.db")
+        for ending in ("", "-wal"):  # a database that was copied by hand may have trials in its journal
+            if Path(f"{original}{ending}").exists():
+                shutil.copyfile(f"{original}{ending}", f"{copy}{ending}")
+        try:
+            with Database(copy, write=True) as db:
+                if db.unwrapped("PRAGMA integrity_check") != [("ok",)]:
+                    raise DamagedStoreError
+        except DamagedStoreError as error:
+            raise StoreError(f"{original} is damaged or cut short. Copy it again, or choose an earlier one.") from error
+        except StoreError as error:
+            said = str(error).replace(str(copy), str(original)).replace(" with --db", "")
+            raise StoreError(said) from error
+        with Database(copy, write=True) as db:
+            yield db

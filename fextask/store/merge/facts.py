@@ -1,0 +1,118 @@
+"""Merge all but the sessions: links, then erasures, then the union of the append-only rows."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Table, insert, select, update
+
+from fextask.store import schema
+from fextask.store.erasure import delete_child
+from fextask.store.identity import OF_A_CHILD, apply_links, keep_earlier, kept_uuids, settle_children
+
+Row = dict[str, Any]
+Facts = dict[Table, list[Row]]
+_OF_NOBODY = (schema.study_plans, schema.study_log, schema.calibrations)
+
+
+@dataclass
+class Changes:
+    """What a merge did to its target."""
+
+    children: set[str] = field(default_factory=set)
+    erased: set[str] = field(default_factory=set)
+    withdrawals: int = 0
+    sessions: int = 0
+    rows: int = 0  # of any other kind
+    diverged: list[str] = field(default_factory=list)  # sessions that went on differently in the two copies
+
+    def __bool__(self) -> bool:
+        return bool(self.children or self.erased or self.sessions or self.rows)
+
+
+def rows_of(connection: Connection, query: Any) -> list[Row]:
+    result = connection.execute(query)
+    names = list(result.keys())
+    return [dict(zip(names, row, strict=True)) for row in result]
+
+
+def read_facts(connection: Connection) -> Facts:
+    tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *_OF_NOBODY)
+    return {table: rows_of(connection, select(table)) for table in tables}
+
+
+def about(facts: Facts, wanted: Callable[[str], bool], studies: Collection[str] | None = None) -> Facts:
+    """Only these children's rows and these studies'. Links and erasures are random UUIDs, and always travel."""
+    kept = dict(facts)
+    kept[schema.children] = [row for row in facts[schema.children] if wanted(row["uuid"])]
+    for table in OF_A_CHILD:
+        kept[table] = [row for row in facts[table] if wanted(row["child"])]
+    if studies is not None:
+        for table in (schema.study_plans, schema.study_log, schema.enrolments):
+            kept[table] = [row for row in kept[table] if row["study"] in studies]
+        kept[schema.calibrations] = []  # a study's plan has its own weights
+    return kept
+
+
+def latest_only(rows: Iterable[Row]) -> list[Row]:
+    """Without the edits that were replaced. An earlier ID, for one, may have been a name."""
+    in_order = sorted(rows, key=lambda row: (row["at"], row["uuid"]))
+    return list({(row["child"], row["field"]): row for row in in_order}.values())
+
+
+def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:
+    changes.rows += _insert_missing(connection, schema.links, facts.get(schema.links, []))
+    apply_links(connection)
+    kept = kept_uuids(connection)
+    erased = _apply_erasures(connection, facts.get(schema.erasures, []), kept, changes)
+
+    present = {row.uuid: row.created_at for row in connection.execute(select(schema.children))}
+    for row in facts.get(schema.children, []):
+        child = kept.get(row["uuid"]) or row["uuid"]
+        if child in present and row["created_at"] < present[child]:
+            keep_earlier(connection, child, row["created_at"])
+        elif child not in present and child not in erased:
+            unsettled = {"uuid": child, "code": "", "shared_code": None, "archived": False}
+            connection.execute(insert(schema.children), row | unsettled)
+            present[child] = row["created_at"]
+            changes.children.add(child)
+    for table in OF_A_CHILD:
+        moved = (row | {"child": kept.get(row["child"], row["child"])} for row in facts.get(table, []))
+        changes.rows += _insert_missing(connection, table, [row for row in moved if row["child"] in present])
+    for table in _OF_NOBODY:
+        changes.rows += _insert_missing(connection, table, facts.get(table, []))
+    changes.rows += _settle_log(connection, facts.get(schema.study_log, []))
+    settle_children(connection)
+
+
+def _apply_erasures(connection: Connection, incoming: list[Row], kept: dict[str, str], changes: Changes) -> set[str]:
+    """Erasing a child under any of their UUIDs erases them under all."""
+    named = {*connection.scalars(select(schema.erasures.c.child)), *(row["child"] for row in incoming)}
+    erased = named | {kept.get(each, each) for each in named}
+    erased |= {each for each, root in kept.items() if root in erased}
+    changes.rows += _insert_missing(connection, schema.erasures, [{"child": each} for each in sorted(erased)])
+    for child in erased.intersection(connection.scalars(select(schema.children.c.uuid))):
+        delete_child(connection, child)
+        changes.erased.add(child)
+    return erased
+
+
+def _insert_missing(connection: Connection, table: Table, rows: list[Row]) -> int:
+    if not rows:
+        return 0
+    keys = table.primary_key.columns
+    present = {tuple(row) for row in connection.execute(select(*keys))}
+    new = [row for row in rows if tuple(row[key.name] for key in keys) not in present]
+    if new:
+        connection.execute(insert(table), new)
+    return len(new)
+
+
+def _settle_log(connection: Connection, incoming: list[Row]) -> int:
+    """Of two laptops that erased one child, one may not have known the arm."""
+    log = schema.study_log.c
+    present = {row.uuid: row.detail for row in connection.execute(select(log.uuid, log.detail))}
+    fuller = [row for row in incoming if row["detail"] > present[row["uuid"]]]
+    for row in fuller:
+        connection.execute(update(schema.study_log).where(log.uuid == row["uuid"]).values(detail=row["detail"]))
+    return len(fuller)

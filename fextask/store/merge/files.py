@@ -1,0 +1,72 @@
+"""Merge other laptops' files, and write the file that carries a study to them."""
+
+import sqlite3
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from fextask.errors import StoreError
+from fextask.store import schema
+from fextask.store.address import is_address
+from fextask.store.ages import settle_ages
+from fextask.store.consents import log, studied_children
+from fextask.store.copies import checked_copy
+from fextask.store.database import Database
+from fextask.store.merge.arrival import finish_erasures, take_in
+from fextask.store.merge.facts import Changes, about, absorb, latest_only, read_facts
+from fextask.store.merge.sessions import SessionMerge
+from fextask.store.restoring import back_up, keep_aside, prune_kept
+from fextask.store.sessions import require_no_session
+
+
+def merge_files(db: Database, files: Sequence[Path]) -> Changes:
+    """All of them or none. The files are only read."""
+    for file in files:
+        if is_address(str(file)):
+            raise StoreError("merge takes files. To pool with a server, run: fextask sync URL")
+        if not file.is_file() or not file.stat().st_size:
+            raise StoreError(f"{file} is missing or empty. Name a study file, a backup or another laptop's database.")
+        if file.samefile(db.path):
+            raise StoreError(f"{file} is this database itself. Name another laptop's file.")
+    require_no_session(db.path, "merge")
+    changes, before = Changes(), keep_aside(db, "merge")
+    try:
+        with db.writing() as connection:
+            for file in files:
+                with checked_copy(file, db.path.parent) as source, source.reading() as reading:
+                    take_in(db, read_facts(reading), changes)
+                    SessionMerge(source, db, lambda seats: True).run(changes)
+            settle_ages(connection)
+            if changes:
+                log(db, "merge", detail=f"{len(changes.children)} children, {changes.sessions} sessions")
+    except (OSError, sqlite3.Error, StoreError) as error:
+        before.unlink()
+        raise StoreError(f"Nothing was merged. {error}") from error
+    if not changes:
+        before.unlink()
+    prune_kept(db.path, "merge")
+    finish_erasures(db)
+    return changes
+
+
+def write_study_file(db: Database, study: str, destination: Path, names: bool) -> Changes:
+    """A database that holds one study. It has no notes, and no results of a child whose research consent has ended."""
+    changes = Changes()
+    with (
+        tempfile.TemporaryDirectory(prefix=".study-") as scratch,
+        Database(Path(scratch, "study.db"), write=True) as packed,
+    ):
+        with db.reading() as reading, packed.writing() as connection:
+            facts = read_facts(reading)
+            enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
+            facts = about(facts, enrolled.__contains__, [study])
+            carried = ("name", "born") if names else ()
+            facts[schema.personal] = latest_only(row for row in facts[schema.personal] if row["field"] in carried)
+            facts[schema.child_edits] = latest_only(facts[schema.child_edits])
+            studied = studied_children(reading)
+            facts[schema.outcomes] = [row for row in facts[schema.outcomes] if row["child"] in studied]
+            absorb(connection, facts, changes)
+            SessionMerge(db, packed, lambda seats: any(seat["study"] == study for seat in seats), True).run(changes)
+        back_up(packed, destination, "study file")
+    log(db, "study file", detail="with names" if names else "without names")
+    return changes

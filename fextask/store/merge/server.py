@@ -1,0 +1,130 @@
+"""Sync a laptop with a PostgreSQL pool, and read a pool.
+
+The pool holds no names, birth dates or notes, and only children with research consent. Of a child who has withdrawn it
+keeps the UUID, the history of consent and the arm: the first two stop an old laptop from sending them again.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection, delete, select
+
+from fextask.errors import StoreError
+from fextask.records import Scope
+from fextask.store import schema
+from fextask.store.ages import settle_ages
+from fextask.store.consents import log, may_be_studied, studied_children
+from fextask.store.database import Database, scratch_database
+from fextask.store.enrolments import COUNTED_FIELDS
+from fextask.store.erasure import delete_unused_protocols
+from fextask.store.identity import kept_uuids, settle_children
+from fextask.store.merge.arrival import finish_erasures, take_in
+from fextask.store.merge.facts import Changes, Facts, Row, about, absorb, latest_only, read_facts, rows_of
+from fextask.store.merge.sessions import SessionMerge
+from fextask.store.pool import Pool
+from fextask.store.restoring import keep_aside
+from fextask.store.sessions import require_no_session
+
+_CHILDREN = schema.children.c
+
+
+def sync(db: Database, pool: Pool) -> tuple[Changes, Changes]:
+    """Returns what was received and what was sent. The laptop is never locked while it waits for the network."""
+    require_no_session(db.path, "sync")
+    received, sent = Changes(), Changes()
+    take_in(db, _concerning(db, pool), received)
+    finish_erasures(db)
+    _send_facts(db, pool, sent)
+    incoming = SessionMerge(pool, db, _has_a_child)
+    if incoming.diverged:
+        keep_aside(db, "sync")
+    incoming.run(received)
+    with db.writing() as connection:
+        settle_ages(connection)
+    SessionMerge(db, pool, _has_a_child, research_only=True).run(sent)
+    log(db, "sync", detail=f"{sent.sessions} sessions sent, {received.sessions} received")
+    return received, sent
+
+
+def shared_ids(db: Database, pool: Pool) -> list[str]:
+    """IDs of this laptop's children that, in the pool, another laptop's child has too."""
+    with db.reading() as connection:
+        ours = set(connection.scalars(select(_CHILDREN.uuid).where(_CHILDREN.shared_code.is_(None))))
+    with pool.reading() as connection:
+        sharing = connection.execute(select(schema.children).where(_CHILDREN.shared_code.is_not(None)))
+        return sorted({row.shared_code for row in sharing if row.uuid in ours})
+
+
+@contextmanager
+def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]:
+    """One moment of the pool in a temporary SQLite file, so that the same queries score both.
+
+    Deviations that are logged in the copy go back to the pool.
+    """
+    with scratch_database() as db:
+        with pool.reading() as reading, db.writing() as connection:
+            absorb(connection, facts := read_facts(reading), Changes())
+            SessionMerge(pool, db, _has_a_child).run(Changes())
+        yield db
+        with db.reading() as connection:
+            entries = rows_of(connection, select(schema.study_log))
+        if len(entries) > len(facts[schema.study_log]):
+            try:
+                with pool.writing() as connection:
+                    absorb(connection, {schema.study_log: entries}, Changes())
+            except StoreError as error:
+                tell(f"The deviation could not be logged on the server, so record it yourself. {error}")
+
+
+def _has_a_child(seats: list[Row]) -> bool:
+    """Guests have given no consent."""
+    return any(seat["child"] for seat in seats)
+
+
+def _concerning(db: Database, pool: Pool) -> Facts:
+    """The pool's rows on this laptop's children and studies. Other people's stay on the server."""
+    with pool.reading() as connection:
+        theirs, studied, kept = read_facts(connection), studied_children(connection), kept_uuids(connection)
+    with db.reading() as connection:
+        held = {*connection.scalars(select(_CHILDREN.uuid)), *kept_uuids(connection)}
+        studies = set(connection.scalars(select(schema.study_plans.c.study)))
+    held |= {kept.get(child, child) for child in held}
+    enrolments = theirs[schema.enrolments]
+    studies |= {row["study"] for row in enrolments if row["child"] in held}
+    held |= {row["child"] for row in enrolments if row["study"] in studies and row["child"] in studied}
+    return about(theirs, held.__contains__, studies)
+
+
+def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
+    with db.reading() as connection:
+        facts = read_facts(connection)
+    facts[schema.personal], facts[schema.child_edits] = [], latest_only(facts[schema.child_edits])
+    consented = {row["child"] for row in facts[schema.consents] if row["scope"] == Scope.RESEARCH and row["granted"]}
+    consented |= {row["uuid"] for row in facts[schema.children] if row["simulated"]}
+    with pool.writing() as connection:
+        # Consent goes first, since another laptop may have sent a later withdrawal than this one knows of.
+        first = about(facts, consented.__contains__)
+        first[schema.enrolments] = [row for row in first[schema.enrolments] if row["field"] in COUNTED_FIELDS]
+        absorb(connection, first | {schema.child_edits: [], schema.outcomes: []}, sent)
+        studied, kept = studied_children(connection), kept_uuids(connection)
+        absorb(connection, about(facts, lambda child: kept.get(child, child) in studied), sent)
+        sent.children &= studied
+        _forget(connection)
+
+
+def _forget(connection: Connection) -> None:
+    """Drop replaced edits, and what was sent of children who have since withdrawn."""
+    edits = rows_of(connection, select(schema.child_edits))
+    for replaced in {row["uuid"] for row in edits} - {row["uuid"] for row in latest_only(edits)}:
+        connection.execute(delete(schema.child_edits).where(schema.child_edits.c.uuid == replaced))
+    withdrawn = select(_CHILDREN.uuid).where(~may_be_studied())
+    theirs = select(schema.seats.c.session).where(schema.seats.c.child.in_(withdrawn))
+    connection.execute(delete(schema.sessions).where(schema.sessions.c.uuid.in_(theirs)))
+    for table in (schema.child_edits, schema.outcomes):
+        connection.execute(delete(table).where(table.c.child.in_(withdrawn)))
+    enrolments = schema.enrolments.c
+    connection.execute(
+        delete(schema.enrolments).where(enrolments.child.in_(withdrawn), enrolments.field.not_in(COUNTED_FIELDS))
+    )
+    delete_unused_protocols(connection)
+    settle_children(connection)

@@ -1,0 +1,182 @@
+"""Read and write studies: their plans, their children, and the sessions given to those."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Integer, cast, func, insert, select
+
+from fextask.records import Scope, Status
+from fextask.store import schema
+from fextask.store.consents import standing_consents
+from fextask.store.database import Database, new_uuid, next_stamp, utc_text
+from fextask.store.enrolments import append_enrolment
+from fextask.store.schema import LOCAL_DAY
+from fextask.store.sessions import excluded_reason
+
+CONSENT_WITHDRAWN = "consent_withdrawn"
+_PLANS, _ENROLMENTS, _LOG = schema.study_plans.c, schema.enrolments.c, schema.study_log.c
+
+
+@dataclass(frozen=True)
+class StoredPlan:
+    uuid: str
+    study: str
+    at: str
+    locked: bool
+    reason: str | None
+    content: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    study: str
+    child: str  # UUID
+    code: str
+    simulated: bool
+    studied: bool  # research consent stands
+    site: str
+    start: date
+    age_months: int | None  # at the start
+    arms: tuple[str, ...]  # every arm that they were given, in order
+    allocated_by: str | None
+    left: str | None  # the reason
+    left_on: date | None
+
+    @property
+    def arm(self) -> str | None:
+        return self.arms[-1] if self.arms else None
+
+
+@dataclass(frozen=True)
+class Given:
+    """A session of a study's child."""
+
+    session: str
+    seat: int
+    child: str
+    study: str | None
+    visit: str | None
+    plan: str | None
+    protocol: str
+    protocol_hash: str
+    started_at: str
+    day: date
+    complete: bool
+    merged_in: bool
+    excluded: bool  # by hand
+    versions: frozenset[str]
+    blind: bool
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    at: str | None
+    kind: str
+    detail: str
+
+
+def insert_plan(db: Database, study: str, content: Mapping[str, Any], locked: bool, reason: str | None = None) -> None:
+    with db.writing() as connection:
+        row = {"uuid": new_uuid(), "study": study, "at": next_stamp(connection, schema.study_plans)}
+        connection.execute(insert(schema.study_plans), row | {"locked": locked, "reason": reason, "content": content})
+
+
+def study_names(db: Database) -> list[str]:
+    with db.reading() as connection:
+        return list(connection.scalars(select(_PLANS.study).distinct().order_by(_PLANS.study)))
+
+
+def stored_plans(db: Database, study: str) -> list[StoredPlan]:
+    """Oldest first."""
+    query = select(schema.study_plans).where(_PLANS.study == study).order_by(_PLANS.at, _PLANS.uuid)
+    with db.reading() as connection:
+        return [StoredPlan(*row) for row in connection.execute(query)]
+
+
+def edit_enrolment(db: Database, study: str, child: str, changes: Mapping[str, Any]) -> None:
+    with db.writing() as connection:
+        append_enrolment(connection, study, child, changes)
+
+
+def select_enrolments(db: Database, study: str | None = None, child: str | None = None) -> list[Enrolment]:
+    query = select(schema.enrolments, *schema.children.c["code", "simulated"]).join(schema.children)
+    if study:
+        query = query.where(_ENROLMENTS.study == study)
+    if child:
+        query = query.where(_ENROLMENTS.child == child)
+    histories = defaultdict(list)
+    with db.reading() as connection:
+        for row in connection.execute(query.order_by(_ENROLMENTS.at, _ENROLMENTS.uuid)):
+            histories[row.study, row.code, row.child].append(row)
+        consents = standing_consents(connection, child) if histories else {}
+    return [_enrolment(histories[key], consents) for key in sorted(histories)]
+
+
+def _enrolment(rows: Sequence[Any], consents: Mapping[tuple[str, str], Any]) -> Enrolment:
+    first, now = rows[0], {row.field: row.value for row in rows}
+    tasks, research = (consents.get((first.child, scope)) for scope in (Scope.TASKS, Scope.RESEARCH))
+    ends = [(each.day, CONSENT_WITHDRAWN) for each in (tasks, research) if each and not each.granted]
+    left_on, left = min([*ends, (now["left_on"], now["left"])] if now.get("left") else ends, default=(None, None))
+    return Enrolment(
+        study=first.study,
+        child=first.child,
+        code=first.code,
+        simulated=first.simulated,
+        studied=research.granted if research else first.simulated,
+        site=now.get("site", ""),
+        start=date.fromisoformat(now.get("start", first.at[:10])),
+        age_months=int(now["age_months"]) if now.get("age_months") else None,
+        arms=tuple(row.value for row in rows if row.field == "arm"),
+        allocated_by=now.get("allocated_by"),
+        left=left,
+        left_on=date.fromisoformat(left_on) if left_on else None,
+    )
+
+
+def given_sessions(db: Database, study: str, child: str | None = None) -> dict[str, list[Given]]:
+    """All sessions of the study's children, in or out of it: by child, in order of time."""
+    sessions, seats, runs = schema.sessions.c, schema.seats.c, schema.runs.c
+    of_runs = select(runs.run).where(runs.session == sessions.uuid)
+    query = (
+        select(
+            *seats["session", "seat", "child", "study", "visit", "plan"],
+            schema.protocols.c.name,
+            *sessions["protocol_hash", "started_at"],
+            LOCAL_DAY,
+            sessions.status == Status.COMPLETE,
+            sessions.merged_in,
+            excluded_reason().is_not(None),
+            of_runs.with_only_columns(func.group_concat(runs.version.distinct())).scalar_subquery(),
+            of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).scalar_subquery(),
+        )
+        .select_from(schema.seats.join(schema.sessions).join(schema.protocols))
+        .where(
+            seats.child == child
+            if child
+            else seats.child.in_(select(_ENROLMENTS.child).where(_ENROLMENTS.study == study))
+        )
+        .order_by(sessions.started_at, sessions.uuid)
+    )
+    given = defaultdict(list)
+    with db.reading() as connection:
+        for row in connection.execute(query):
+            facts = dict(zip(Given.__dataclass_fields__, row, strict=True))
+            facts["day"], facts["blind"] = date.fromisoformat(facts["day"]), bool(facts["blind"])
+            facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())
+            given[row.child].append(Given(**facts))
+    return given
+
+
+def log_in_study(db: Database, study: str, kind: str, detail: str) -> None:
+    with db.writing() as connection:
+        row = {"uuid": new_uuid(), "study": study, "at": utc_text(), "kind": kind, "detail": detail}
+        connection.execute(insert(schema.study_log), row)
+
+
+def study_log(db: Database, study: str) -> list[LogEntry]:
+    query = select(*_LOG["at", "kind", "detail"]).where(_LOG.study == study).order_by(_LOG.at, _LOG.uuid)
+    with db.reading() as connection:
+        return [LogEntry(*row) for row in connection.execute(query)]

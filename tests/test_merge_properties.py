@@ -1,0 +1,225 @@
+"""Whatever three laptops do, and whenever they merge meanwhile, combining them gives one result."""
+
+import shutil
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from fextask.casework.children import link_children, rename_child
+from fextask.casework.consent import record_consent
+from fextask.casework.outcomes import add_outcome
+from fextask.casework.study.enrolling import leave, set_arms
+from fextask.casework.study.plans import find_study
+from fextask.errors import FextaskError
+from fextask.games.witch.rules import Figure
+from fextask.protocol.witch.table import table_protocol
+from fextask.records import Leaving, Press, Scope
+from fextask.store.address import parse_address
+from fextask.store.children import edit_child, select_children
+from fextask.store.database import Database
+from fextask.store.erasure import erase
+from fextask.store.merge.files import merge_files
+from fextask.store.merge.server import pooled_copy, sync
+from fextask.store.pool import Pool
+from fextask.store.restoring import back_up
+from fextask.store.sessions import exclude
+from tests.playing import Scripted, enrolled, play, protocol
+from tests.studying import locked_study, records, sql
+from tests.test_table import racers
+
+SOLO, PAIR = protocol({"trials": 2}), table_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
+CODES = ("a", "b", "c", "d")
+ACTS = "add rename born note archive outcome withdraw grant erase link solo pair stop resume exclude leave arm merge"
+STEPS = st.lists(
+    st.tuples(st.integers(0, 2), st.sampled_from(ACTS.split()), st.integers(0, 3), st.integers(0, 3)),
+    min_size=6,
+    max_size=25,
+)
+ORDERS = st.permutations(range(3))
+# Two players erased on two laptops; a link against an erasure; a session that is resumed after it was merged.
+SHARED = [(0, "pair", 0, 1), (1, "merge", 0, 0), (2, "merge", 0, 0), (1, "erase", 0, 0), (2, "erase", 1, 0)]
+LINKED = [(0, "add", 0, 3), (1, "add", 0, 3), (1, "solo", 3, 0), (2, "merge", 0, 0), (2, "merge", 0, 1)]
+LINKED += [(2, "link", 3, 4), (0, "erase", 3, 0)]
+RESUMED = [(0, "stop", 0, 0), (1, "merge", 0, 0), (1, "exclude", 0, 0), (0, "resume", 0, 0), (2, "born", 0, 1)]
+ONE_ERASED = [(0, "pair", 0, 1), (1, "erase", 0, 0), (2, "withdraw", 2, 0), (0, "solo", 2, 0)]
+
+
+@pytest.fixture(scope="module")
+def templates(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("templates")
+    with Database(folder / "made.db", write=True) as db:
+        back_up(db, folder / "empty.db")
+        locked_study(db, [enrolled(db, code) for code in CODES[:3]])
+        back_up(db, folder / "study.db")
+    return folder
+
+
+class World:
+    """The laptops, and a plain record of what was done on them, in the order that it was done."""
+
+    def __init__(self, templates, folder, stack):
+        self.templates, self.folder, self.stack, self.numbers = templates, folder, stack, count()
+        self.laptops = [self.copy(templates / "study.db") for _ in range(3)]
+        self.children = {each.uuid: True for each in select_children(self.laptops[0])}  # and their research consent
+        self.consents = list(self.children.items())
+        self.erased, self.links, self.notes, self.sessions = set(), [], {}, {}
+
+    def copy(self, path):
+        new = self.folder / f"{next(self.numbers)}.db"
+        shutil.copyfile(path, new)
+        db = self.stack.enter_context(Database(new, write=True))
+        db.unwrapped("PRAGMA synchronous = OFF")
+        return db
+
+    def clone(self, db):
+        back_up(db, path := self.folder / f"{next(self.numbers)}.db")
+        return self.copy(path)
+
+    def empty(self):
+        return self.copy(self.templates / "empty.db")
+
+    def step(self, laptop, act, first, second):
+        db = self.laptops[laptop]
+        known = select_children(db)
+        if act == "merge":
+            merge_files(db, [self.laptops[second % 3].path])
+        elif act == "add":
+            self.consents.append((uuid := enrolled(db, CODES[second]).uuid, True))
+            self.children[uuid] = True
+        elif known:
+            self.act_on(db, act, known[first % len(known)], known[second % len(known)], second)
+
+    def act_on(self, db, act, one, other, number):
+        match act:
+            case "rename":
+                rename_child(db, one, CODES[number])
+            case "born":
+                edit_child(db, one.uuid, {"born": date(2016 + number, 1, 1) if number else None})
+            case "archive":
+                edit_child(db, one.uuid, {"archived": number % 2 == 0})
+            case "note":
+                self.notes[text := f"note {next(self.numbers)}"] = one.uuid
+                edit_child(db, one.uuid, {"note": text})
+            case "outcome":
+                add_outcome(db, one, "rating", number, date(2025, 1, 1))
+            case "withdraw" | "grant":
+                scopes = ([Scope.RESEARCH], []) if act == "grant" else ([], [Scope.RESEARCH])
+                record_consent(db, one, *scopes, date.today(), "1")
+                self.consents.append((one.uuid, act == "grant"))
+            case "erase":
+                erase(db, one.uuid)
+                self.erased.add(one.uuid)
+            case "link":
+                link_children(db, one, other)
+                self.links.append({one.uuid, other.uuid})
+            case "solo" | "stop" | "resume" | "pair":
+                players = [one, other] if act == "pair" else [one]
+                script = {("move", 2): [Press(100, "ctrl+q")]} if act == "stop" else {}
+                plan, player = (PAIR, racers(-50, 0)) if act == "pair" else (SOLO, Scripted(script))
+                ending, session = play(db, plan, player, players, resume=act == "resume")
+                self.sessions[session] = ({each.uuid for each in players}, ending.status)
+            case "exclude":
+                for session, seat in sql(db.path, "SELECT session, seat FROM seats WHERE child = ?", one.uuid):
+                    exclude(db, session, seat, f"reason {number}" if number else None)
+            case "leave":
+                leave(db, find_study(db, None), one, list(Leaving)[number], date.today())
+            case "arm":
+                if sql(db.path, "SELECT 1 FROM enrolments WHERE child = ?", one.uuid):
+                    set_arms(db, find_study(db, None), {one.uuid: ("training", "control")[number % 2]}, "import")
+
+    def same_as(self, uuid):
+        group = {uuid}
+        for _ in self.links:
+            group = group.union(*(link for link in self.links if link & group))
+        return group
+
+    def lives(self, uuid):
+        return not self.same_as(uuid) & self.erased
+
+    def consent_of(self, uuid):
+        return [granted for who, granted in self.consents if who in self.same_as(uuid)][-1]
+
+
+@contextmanager
+def acted_out(templates, steps):
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        world = World(templates, Path(folder), stack)
+        for step in steps:
+            with suppress(FextaskError):  # such as an ID that is taken
+                world.step(*step)
+        yield world
+
+
+def research_consents(path):
+    return dict(sql(path, "SELECT child, granted FROM consents WHERE scope = 'research' ORDER BY at"))
+
+
+@settings(max_examples=30)
+@given(STEPS, ORDERS, ORDERS)
+@example(SHARED, [0, 1, 2], [2, 1, 0])
+@example(LINKED, [0, 1, 2], [2, 1, 0])
+@example(RESUMED, [0, 1, 2], [1, 2, 0])
+@example(ONE_ERASED, [0, 1, 2], [1, 2, 0])
+def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_order, another):
+    with acted_out(templates, steps) as world:
+        paths, gathered = [db.path for db in world.laptops], world.empty()
+        merge_files(gathered, [paths[n] for n in one_order])
+        result = records(gathered.path)
+
+        first, second, third = (world.clone(world.laptops[n]) for n in another)
+        merge_files(second, [third.path])
+        merge_files(first, [second.path])
+        assert records(first.path) == result
+        assert not merge_files(gathered, [*reversed(paths), first.path])
+        assert records(gathered.path) == result
+
+        living = {min(world.same_as(uuid)) for uuid in world.children if world.lives(uuid)}
+        assert research_consents(gathered.path) == {uuid: world.consent_of(uuid) for uuid in living}
+        codes = dict(sql(gathered.path, "SELECT uuid, code FROM children"))
+        assert set(codes) == living and len(set(codes.values())) == len(living)
+        assert {text for (text,) in sql(gathered.path, "SELECT value FROM personal WHERE field = 'note'")} == {
+            text for text, uuid in world.notes.items() if world.lives(uuid)
+        }
+        assert dict(sql(gathered.path, "SELECT uuid, status FROM sessions")) == {
+            session: status for session, (players, status) in world.sessions.items() if any(map(world.lives, players))
+        }
+        assert not sql(gathered.path, "SELECT 1 FROM witch_responses NATURAL JOIN seats WHERE child IS NULL")
+
+
+@settings(max_examples=6)
+@given(STEPS, ORDERS)
+@example(SHARED, [0, 1, 2])
+@example(LINKED, [1, 0, 2])
+@example(RESUMED, [1, 2, 0])
+@example(ONE_ERASED, [0, 2, 1])
+def test_syncing_ends_in_one_pool_that_holds_only_what_it_may(templates, postgres, steps, order):
+    with acted_out(templates, steps) as world:
+        pools = []
+        for sequence in (order, order[::-1]):
+            laptops = [world.clone(world.laptops[n]) for n in sequence]
+            with Pool(parse_address(postgres.url(postgres.new_database())), write=True) as pool:
+                for db in laptops * 2:  # the second round brings each laptop what the later ones sent
+                    sync(db, pool)
+                assert not any(sync(db, pool)[1] for db in laptops)
+                with pooled_copy(pool, pytest.fail) as copy:
+                    pools.append(records(copy.path))
+        assert pools[0] == pools[1]
+
+        def studied(uuid):
+            return world.lives(uuid) and world.consent_of(uuid)
+
+        assert pools[0]["personal"] == []
+        assert {row[0] for row in pools[0]["children"] if row[1]} == {
+            min(world.same_as(uuid)) for uuid in world.children if studied(uuid)
+        }
+        assert {row[0] for row in pools[0]["sessions"]} == {
+            session
+            for session, (players, _) in world.sessions.items()
+            if any(map(world.lives, players)) and all(map(studied, filter(world.lives, players)))
+        }
