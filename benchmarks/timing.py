@@ -65,13 +65,7 @@ def start(program: str, xvfb: Any, folder: Path) -> "subprocess.Popen[bytes]":
 
 
 def patch_turns(xvfb: Any, white: bool) -> float:
-    """Like `Xvfb.wait_for_patch`, but sleeping only 50 microseconds between looks."""
-    wanted, give_up = (255 * white,) * 3, time.perf_counter() + 60
-    while xvfb.pixel(30, 30) != wanted:
-        if time.perf_counter() > give_up:
-            raise TimeoutError("the patch never changed")
-        time.sleep(0.00005)
-    return time.perf_counter()
+    return float(xvfb.wait_for_patch(white, every_s=0.00005))
 
 
 def timed_run(program: str, xvfb: Any, folder: Path, rng: Random) -> Run:

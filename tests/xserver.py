@@ -78,12 +78,12 @@ class Xvfb:
         at = self.start + y * self.stride + 4 * x
         return tuple(self.frame[at : at + 3][::-1])
 
-    def wait_for_patch(self, white, timeout_s=60):
+    def wait_for_patch(self, white, timeout_s=60, every_s=0.0002):
         """The time at which the corner patch was first seen in that colour."""
         deadline = time.perf_counter() + timeout_s
         while self.pixel(30, 30) != (255 * white,) * 3:
             assert time.perf_counter() < deadline, f"the patch never went {'white' if white else 'black'}"
-            time.sleep(0.0002)
+            time.sleep(every_s)
         return time.perf_counter()
 
     def close(self):

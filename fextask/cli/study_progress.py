@@ -41,7 +41,6 @@ def due(
 @app.command()
 def status(context: typer.Context, study: StudyOption = None, db: DbOption = None) -> None:
     """Show each child's visits, the participant flow, and anything that needs a person."""
-    from fextask.casework.study.analysing import ruled_out
     from fextask.casework.study.conflicts import conflicts
     from fextask.casework.study.plans import find_study
     from fextask.casework.study.schedule import diaries
@@ -49,13 +48,12 @@ def status(context: typer.Context, study: StudyOption = None, db: DbOption = Non
     from fextask.reports import study as words
     from fextask.reports.terminal import plain_table
     from fextask.reports.wording import SIMULATED
-    from fextask.store.tables import Selection
 
     today = date.today()
     with open_for_reading(context, db) as database, database.reading():
         found = find_study(database, study)
         everyone, flagged = list(diaries(database, found)), conflicts(database)
-        counts = flow(database, found, everyone, ruled_out(database, Selection(study=found.name)), today)
+        counts = flow(database, found, everyone, today)
     grid = plain_table("ID", "Site", "Arm", "Visits")
     for child, diary in everyone:
         if child.code:

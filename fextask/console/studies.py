@@ -13,7 +13,6 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from fextask.casework.children import MAX_NAME, clean_text
 from fextask.casework.consent import missing_scopes
 from fextask.casework.study import enrolling
-from fextask.casework.study.analysing import ruled_out
 from fextask.casework.study.blinding import set_assessor_mode
 from fextask.casework.study.conflicts import conflicts
 from fextask.casework.study.deviations import KINDS, deviations
@@ -33,7 +32,6 @@ from fextask.store.laptop import ASSESSOR, SERVER, laptop_value, set_laptop_valu
 from fextask.store.merge.files import write_study_file
 from fextask.store.pool import Pool
 from fextask.store.studies import study_names
-from fextask.store.tables import Selection
 
 pages = Blueprint("studies", __name__, url_prefix="/study")
 SHORTEST_PASSPHRASE = 6
@@ -102,7 +100,7 @@ def progress() -> ResponseReturnValue:
     if study is None:
         return redirect(url_for("studies.laptops"))
     everyone = list(diaries(db, study))
-    counts = flow(db, study, everyone, ruled_out(db, Selection(study=study.name)), date.today())
+    counts = flow(db, study, everyone, date.today())
     found = deviations(db, study)[::-1]
     return _page(
         "study_progress.html", study, everyone=everyone, flow=words.flow_by_arm(counts), found=found, kinds=KINDS

@@ -1,6 +1,6 @@
 """Score a study as its plan says: the method, and which sessions count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import pandas as pd
@@ -64,20 +64,20 @@ def ruled_out(db: Database, selection: Selection) -> dict[Seat, str]:
     for study in all_studies(db):
         if selection.study not in (None, study.name):
             continue
-        visits = [
-            each
-            for child, given in given_sessions(db, study.name).items()
-            if not selection.children or child in selection.children
-            for each in given
-            if each.study == study.name and each.visit and not each.excluded
-        ]
-        reasons |= _flagged(db, study, visits)
-        counted = set()
-        for each in sorted(visits, key=lambda each: not each.complete):
-            if (each.session, each.seat) not in reasons:
-                if (each.child, each.visit, each.protocol) in counted:
-                    reasons[each.session, each.seat] = f"{BY_RULE}another session counts for this visit"
-                counted.add((each.child, each.visit, each.protocol))
+        given = given_sessions(db, study.name)
+        reasons |= ruled_out_among(db, study, (each for child in selection.children or given for each in given[child]))
+    return reasons
+
+
+def ruled_out_among(db: Database, study: Study, given: Iterable[Given]) -> dict[Seat, str]:
+    """`given` has whole visits, each in order of time."""
+    visits = [each for each in given if each.study == study.name and each.visit and not each.excluded]
+    reasons, counted = _flagged(db, study, visits), set()
+    for each in sorted(visits, key=lambda each: not each.complete):
+        if (each.session, each.seat) not in reasons:
+            if (each.child, each.visit, each.protocol) in counted:
+                reasons[each.session, each.seat] = f"{BY_RULE}another session counts for this visit"
+            counted.add((each.child, each.visit, each.protocol))
     return reasons
 
 

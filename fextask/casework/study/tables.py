@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from fextask.casework.study.analysing import Seat
+from fextask.casework.study.analysing import Seat, ruled_out_among
 from fextask.casework.study.deviations import deviations
 from fextask.casework.study.plans import Study, all_studies
 from fextask.casework.study.schedule import Appointment, Standing, diaries
@@ -56,7 +56,7 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat]
             if (shown(each.child) if each.child else not selection.children)
         )
         if not selection.children:
-            tables.flow.extend(common | row for row in flow(db, study, everyone, ruled_out, today))
+            tables.flow.extend(common | row for row in flow(db, study, everyone, today))
     return tables
 
 
@@ -90,8 +90,10 @@ def _visit_row(appointment: Appointment, ruled_out: Collection[Seat], today: dat
     }
 
 
-def flow(db: Database, study: Study, everyone: Sequence[Diary], ruled_out: Collection[Seat], today: date) -> Rows:
+def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> Rows:
     """Erased children, and those without research consent, are counted as allocated and then as lost, and no more."""
+    shared = (visit for _, diary in everyone for visit in diary if visit.visit.shared)
+    ruled_out = ruled_out_among(db, study, (each for visit in shared for each in visit.sessions))
     erased = Counter(each.detail or None for each in study_log(db, study.name) if each.kind == ERASED)
     sizes = Counter(child.arm for child, _ in everyone) + erased
     counts: list[tuple[str | None, str, str | None, int]] = [

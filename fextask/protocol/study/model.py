@@ -17,8 +17,8 @@ NEXT = "next"  # stands for whichever visit is due
 
 
 def _one_line(text: str) -> str:
-    if not (name := text.strip()) or any(unicodedata.category(letter)[0] == "C" for letter in name):
-        raise ValueError(f"the name {text!a} is empty or holds a line break. Type it again.")
+    if not (name := " ".join(text.split())) or any(unicodedata.category(letter)[0] == "C" for letter in name):
+        raise ValueError(f"the name {text!a} is empty or holds an unreadable character. Type it again.")
     return name
 
 
