@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import NoReturn
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,8 +15,14 @@ import fextask
 Tables = dict[str, pd.DataFrame]
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The usual message repeats what was typed, which may be a URL with its password."""
+        super().error("check the order of the arguments" if "@" in message or "password" in message else message)
+
+
 def parser(description: str | None, source_optional: bool = False) -> argparse.ArgumentParser:
-    made = argparse.ArgumentParser(description=description)
+    made = Parser(description=description)
     made.add_argument(
         "source", nargs="?" if source_optional else None, help="a database, a PostgreSQL URL, or a CSV export's folder"
     )

@@ -22,7 +22,7 @@ def measured(tables: study.Tables, sessions: pd.DataFrame, measure: str) -> pd.D
     scores = tables["scores"].loc[tables["scores"]["measure"] == measure, ["session", "seat", "value"]]
     found = sessions.merge(scores).dropna(subset="value")
     if found.empty:
-        raise fextask.FextaskError(f'No session has the measure "{measure}". docs/measures.md lists the measures.')
+        raise fextask.FextaskError(f'No session has a score for "{measure}" yet. If one should, check --measure.')
     return found
 
 
@@ -46,7 +46,11 @@ def from_visits(
         for name in (baseline or names[0], outcome or names[-1])
     )
     children = visits.drop_duplicates("child").set_index("child")
-    return children[["group", "site"]].assign(baseline=before, age=children["age_months"], outcome=after)
+    if waiting := (tested["visit"].eq(outcome or names[-1]) & tested["status"].isin(["due", "upcoming"])).sum():
+        print(f"The outcome visit has not closed for {waiting} children, so this is an interim look.")
+    if moved := (children["group"] != children["first_group"]).sum():
+        print(f"{moved} children were reallocated. They count in their first arm, unless you give --latest-arm.")
+    return children[["group", "first_group", "site"]].assign(baseline=before, age=children["age_months"], outcome=after)
 
 
 def from_allocation(tables: study.Tables, arguments: argparse.Namespace) -> pd.DataFrame:
@@ -77,12 +81,17 @@ def children_table(arguments: argparse.Namespace) -> pd.DataFrame:
         if not arguments.study:  # again, now scored as the study's plan says
             tables = fextask.load(arguments.source, study=studies[0])
         children = from_visits(tables, arguments.protocol, arguments.measure, arguments.baseline, arguments.outcome)
+        children["group"] = children["group" if arguments.latest_arm else "first_group"]
         arguments.simulated = bool(tables["visits"]["simulated"].any())
     else:
         raise fextask.FextaskError("Name a study with --study, or give the arms with --allocation FILE.")
     arms = children["group"].unique().tolist()
     if len(arms) != 2 or arguments.control not in arms:
         raise fextask.FextaskError(f"This compares two arms, one named by --control. There are: {', '.join(arms)}.")
+    if (unmeasured := children["baseline"].isna()).all():
+        raise fextask.FextaskError("No child has a baseline score. Check --baseline and --measure.")
+    if unmeasured.any():
+        print(f"{unmeasured.sum()} children have no baseline, and are given the mean.")
     return children
 
 
@@ -100,6 +109,13 @@ def regress(design: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.nda
     )
 
 
+def _for_imputing(covariates: np.ndarray, sites: int, seen: np.ndarray) -> np.ndarray:
+    """A site with no outcome in this arm is taken to be like the arm's other sites, on average."""
+    design, shares = covariates.copy(), covariates[seen, -sites:].sum(axis=0) / max(seen.sum(), 1)
+    design[design[:, -sites:] @ shares == 0, -sites:] = shares
+    return design
+
+
 def effect(children: pd.DataFrame, trained: np.ndarray, imputations: int) -> dict[str, float]:
     """ANCOVA, pooled over imputations by Rubin's rules with Barnard and Rubin's degrees of freedom."""
     numbers = children[["baseline", "age"]].astype(float)
@@ -110,10 +126,11 @@ def effect(children: pd.DataFrame, trained: np.ndarray, imputations: int) -> dic
     for _ in range(imputations if missing.any() else 1):
         filled = outcome.copy()
         for arm in (each for each in (trained, ~trained) if (each & missing).any()):
-            fitted, shape, variance, df = regress(covariates[arm & ~missing], outcome[arm & ~missing])
+            known = _for_imputing(covariates, sites.shape[1], arm & ~missing)
+            fitted, shape, variance, df = regress(known[arm & ~missing], outcome[arm & ~missing])
             variance *= df / rng.chisquare(df)
             drawn = rng.multivariate_normal(fitted, variance * shape, check_valid="ignore")
-            filled[arm & missing] = rng.normal(covariates[arm & missing] @ drawn, np.sqrt(variance))
+            filled[arm & missing] = rng.normal(known[arm & missing] @ drawn, np.sqrt(variance))
         fitted, shape, variance, df = regress(np.column_stack([trained, covariates]), filled)
         estimates.append(fitted[0])
         variances.append(variance * shape[0, 0])
@@ -140,6 +157,9 @@ def main() -> None:
     )
     parser.add_argument("--baseline", metavar="VISIT")
     parser.add_argument("--outcome", metavar="VISIT")
+    parser.add_argument(
+        "--latest-arm", action="store_true", help="for a reallocation that only put right a typing error"
+    )
     parser.add_argument("--control", default="control", help="the control arm's name")
     parser.add_argument("--measure", default="ability")
     arguments = parser.parse_args()

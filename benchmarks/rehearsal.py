@@ -16,6 +16,7 @@ from fextask.assets.language import load_language
 from fextask.casework.study import locking
 from fextask.casework.study.blinding import set_assessor_mode
 from fextask.casework.study.enrolling import allocate
+from fextask.casework.study.packing import pack_study
 from fextask.casework.study.placing import place_by_visit
 from fextask.casework.study.plans import Study, find_study
 from fextask.casework.study.schedule import due
@@ -26,9 +27,9 @@ from fextask.simulation.players import seated
 from fextask.simulation.witch_child import DAY_SD
 from fextask.store.children import child_by_uuid
 from fextask.store.database import Database
-from fextask.store.merge.files import merge_files, write_study_file
+from fextask.store.merge.files import merge_files
 
-NAME = "rehearsal"
+NAME = "pilot"
 SCHOOLS = ("north", "south", "east")
 ASSESSORS = "assessors"
 PRACTICE_GAIN = 0.2  # everyone does better the second time
@@ -68,7 +69,7 @@ def act_out(folder: Path, case: Case) -> dict[str, Path]:
             stack.enter_context(Database(folder / f"{name}.db", write=True)) for name in ("lead", *SCHOOLS, ASSESSORS)
         )
         study = set_up(lead, folder, case)
-        write_study_file(lead, NAME, folder / "study-file.db", names=False)
+        pack_study(lead, study, folder / "study-file.db", names=False)
         for laptop in others:
             merge_files(laptop, [folder / "study-file.db"])
         laptops = dict(zip((*SCHOOLS, ASSESSORS), others, strict=True))

@@ -73,7 +73,7 @@ class Seat:
     kind: SeatKind
     child: str | None = None  # the child's UUID
     age_months: int | None = None
-    study: str | None = None
+    study: str | None = None  # UUID
     visit: str | None = None
     plan: str | None = None  # the UUID of the study's plan
 

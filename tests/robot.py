@@ -55,6 +55,7 @@ def photograph(stage, scene):
     for share in (0.6, 1) if scene.picture.motion_ms else (1,):
         if stage._moving:
             stage._animate(stage._onset_ms + share * scene.picture.motion_ms + 0.001)
+        Path(SHOTS).mkdir(parents=True, exist_ok=True)
         ImageGrab.grab().save(Path(SHOTS, f"{name}{'' if share == 1 else '-midway'}.png"), compress_level=1)
 
 

@@ -134,7 +134,7 @@ def test_a_calibration_recovers_planted_weights(study):
 
 
 def test_a_saved_calibration_is_used_and_named_and_never_replaced(fextask, exported, study):
-    assert "at least 30 children" in fextask("calibrate", "mine", refused=True)
+    assert "add --simulated" in fextask("calibrate", "mine", refused=True)
     fextask("calibrate", "mine", "--simulated")
     assert "taken" in fextask("calibrate", "mine", "--simulated", refused=True)
     before, after = (
@@ -154,6 +154,22 @@ def test_a_reference_sample_counts_only_like_rows(fextask, study, tmp_path):
     (tmp_path / "sample.csv").write_text("\n".join(["Ability;age_months", *rows]).replace(".", ","))
     printed = fextask("analyze", "--child", "sim-001", "--reference", tmp_path / "sample.csv")
     assert printed.split("Against your reference sample")[1].splitlines()[2].split()[:3] == ["Ability", "6", "50%"]
+
+
+def test_an_export_as_reference_gives_only_other_children_of_that_protocol_and_age(fextask, tmp_path):
+    for name, children in (("witch-brief", 14), ("witch-demo", 6)):
+        fextask("simulate", name, "--children", children, "--seed", 1)
+    fextask("export", "--all", "-o", tmp_path / "out")
+    ages = (
+        pd.read_csv(tmp_path / "out" / "sessions.csv")
+        .query("protocol == 'witch-brief'")
+        .set_index("child")["age_months"]
+    )
+    child = (ages - ages.median()).abs().idxmin()
+    peers = ((ages - ages[child]).abs() <= 12).sum() - 1
+    table = fextask("analyze", "--child", child, "--reference", tmp_path / "out").split("Against your reference")[1]
+    assert table.splitlines()[2].split()[:2] == ["Ability", str(peers)] and "slipped" not in table
+    assert "whole folder" in fextask("analyze", "--reference", tmp_path / "out" / "scores.csv", refused=True)
 
 
 def test_an_export_loads_as_its_database_does(fextask, study, tmp_path):

@@ -14,8 +14,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from fextask.casework.study.packing import pack_study
 from fextask.store.database import Database
-from fextask.store.merge.files import write_study_file
 from tests.playing import enrolled
 from tests.studying import PLAN, give, locked_study, sql
 from tests.test_console import NAME
@@ -159,7 +159,7 @@ def test_an_assessor_joins_a_study_and_gives_a_visit_without_seeing_a_score(ther
     (tmp_path / "probe.toml").write_text(SHORT)
     with Database(tmp_path / "lead.db", write=True) as lead:
         children = [enrolled(lead, f"C0{n}", name) for n, name in enumerate((NAME, "Ben Okafor", "Mia Lindqvist"), 1)]
-        locked_study(lead, children, began=21, text=f'input = "keyboard"{PLAN}')
+        study = locked_study(lead, children, began=21, text=f'input = "keyboard"{PLAN}')
         for child, visit, ago in (
             (0, "pre", 21),
             (1, "pre", 21),
@@ -168,7 +168,7 @@ def test_an_assessor_joins_a_study_and_gives_a_visit_without_seeing_a_score(ther
             (1, "play-2", 7),
         ):
             give(lead, children[child], visit, ago)
-        write_study_file(lead, "trial", tmp_path / "study.db", names=True)
+        pack_study(lead, study, tmp_path / "study.db", names=True)
     therapist.type("PIN", "4711")
     therapist.go("button", "Open the console")
     therapist.go("link", "Study")

@@ -14,7 +14,7 @@ from fextask.store.merge import sessions
 from fextask.store.restoring import back_up
 from fextask.store.sessions import session_lock
 from tests.playing import Scripted, enrolled, play, protocol
-from tests.studying import give, locked_study, on_disk, records, sql
+from tests.studying import PLAN, days_ago, give, locked_study, on_disk, records, sql, write_plan
 from tests.test_soup_sessions import people, soup
 
 SHORT = protocol({"trials": 4})
@@ -65,8 +65,8 @@ def test_a_study_file_carries_the_study_and_nothing_else(db, other, fextask, tmp
     fextask("export", "-o", tmp_path / "there", "--db", other.path)
     assert f',{age},"complete"' in (tmp_path / "there" / "sessions.csv").read_text()
     fextask("merge", other.path)
-    assert sql(db.path, "SELECT study, visit, age_months FROM seats WHERE child = ?", anna.uuid) == [
-        ("trial", "pre", age)
+    assert sql(db.path, "SELECT visit, age_months FROM seats WHERE child = ?", anna.uuid) == [
+        ("pre", age)
     ]
 
     fextask("study", "pack", "-o", tmp_path / "named.db", "--names")
@@ -119,6 +119,57 @@ def test_an_old_copy_brings_back_no_erased_child_and_no_withdrawn_consent(db, fe
     said = fextask("merge", db.path, "--db", tmp_path / "old.db")
     assert "withdrawn for 1" in said and "1 child erased" in said
     assert records(tmp_path / "old.db") == expected and b"nmistakable" not in on_disk(tmp_path / "old.db")
+
+
+@pytest.mark.parametrize(("signed_days_ago", "stands"), [(30, "withdrawn"), (0, "granted")])
+def test_only_a_newer_form_on_another_laptop_undoes_a_withdrawal(db, other, fextask, signed_days_ago, stands):
+    fextask("child", "add", "anna")
+    grant = ("consent", "anna", "--grant", "research", "--date")
+    fextask(*grant, days_ago(60))
+    fextask("merge", db.path, "--db", other.path)
+    fextask("consent", "anna", "--withdraw", "research")
+    fextask(*grant, days_ago(signed_days_ago), "--db", other.path)
+    assert ("recorded consent again" in fextask("merge", other.path)) == (stands == "granted")
+    assert f"research: {stands}" in fextask("consent", "anna")
+    assert "research: granted" in fextask(*grant, days_ago(60))
+
+
+def test_two_studies_under_one_name_are_kept_apart_until_one_is_renamed(db, other, fextask, exported, tmp_path):
+    ours, theirs = locked_study(db, [enrolled(db, "anna")]), locked_study(other, [enrolled(other, "ben")])
+    assert 'Another study is also called "trial"' in fextask("merge", other.path)
+    assert f"trial#{theirs.uuid[:8]}" in fextask("export", "--study", "trial", "-o", tmp_path / "x", refused=True)
+    assert {row["child"] for row in exported("--study", f"trial#{ours.uuid[:8]}")["visits"]} == {"anna"}
+    renamed = write_plan(tmp_path, PLAN.replace('"trial"', '"theirs"'))
+    fextask("study", "add", renamed, "--study", f"trial#{theirs.uuid[:8]}", "--amend", "a clash")
+    assert {(row["study"], row["child"]) for row in exported()["visits"]} == {("trial", "anna"), ("theirs", "ben")}
+
+
+def test_a_study_file_keeps_only_a_count_of_a_withdrawn_child_and_no_guest(db, other, fextask, exported, tmp_path):
+    anna, ben = enrolled(db, "anna-unmistakable", "Anna Unmistakable"), enrolled(db, "ben")
+    _, typed_in = play(db, SHORT, who=[ben])
+    locked_study(db, [anna, ben])
+    give(db, anna, "next")
+    play(db, soup(2, witches=["honest", "sly"]), people(2), who=[ben, None])
+    fextask("consent", anna.code, "--withdraw", "research")
+    fextask("study", "pack", "--names", "-o", tmp_path / "study.db")
+    assert b"nmistakable" not in on_disk(tmp_path / "study.db")
+    assert sql(tmp_path / "study.db", "SELECT uuid FROM sessions") == [(typed_in,)]
+    fextask("merge", tmp_path / "study.db", "--db", other.path)
+    assert fextask("child", "list", "--format", "csv", "--db", other.path).splitlines()[1:] == ["ben,,,0"]
+    assert exported("--db", other.path)["flow"] == exported()["flow"]
+
+
+def test_a_child_erased_on_a_laptop_that_knew_no_arm_is_counted_in_it(db, other, fextask, exported):
+    anna = enrolled(db, "anna")
+    fextask("merge", db.path, "--db", other.path)
+    locked_study(db, [anna])
+    fextask("child", "erase", "anna", "--yes", "--db", other.path)
+    fextask("merge", db.path, "--db", other.path)
+    assert [(row["group"], row["stage"]) for row in exported("--db", other.path)["flow"] if row["children"] == "1"] == [
+        ("", "enrolled"),
+        ("training", "allocated"),
+        ("training", "erased"),
+    ]
 
 
 def test_a_withdrawal_outlives_a_restore_and_then_a_merge(db, fextask, tmp_path):

@@ -15,6 +15,7 @@ from fextask.casework.children import link_children, rename_child
 from fextask.casework.consent import record_consent
 from fextask.casework.outcomes import add_outcome
 from fextask.casework.study.enrolling import leave, set_arms
+from fextask.casework.study.placing import assign
 from fextask.casework.study.plans import find_study
 from fextask.errors import FextaskError
 from fextask.games.witch.rules import Figure
@@ -33,9 +34,10 @@ from tests.playing import Scripted, enrolled, play, protocol
 from tests.studying import locked_study, records, sql
 from tests.test_table import racers
 
-SOLO, PAIR = protocol({"trials": 2}), table_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
+SOLO, PAIR = protocol({"trials": 3}), table_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
 CODES = ("a", "b", "c", "d")
-ACTS = "add rename born note archive outcome withdraw grant erase link solo pair stop resume exclude leave arm merge"
+ACTS = "add rename born note archive outcome withdraw grant erase link merge solo pair stop resume exclude"
+ACTS += " leave arm assign"
 STEPS = st.lists(
     st.tuples(st.integers(0, 2), st.sampled_from(ACTS.split()), st.integers(0, 3), st.integers(0, 3)),
     min_size=6,
@@ -47,7 +49,8 @@ SHARED = [(0, "pair", 0, 1), (1, "merge", 0, 0), (2, "merge", 0, 0), (1, "erase"
 LINKED = [(0, "add", 0, 3), (1, "add", 0, 3), (1, "solo", 3, 0), (2, "merge", 0, 0), (2, "merge", 0, 1)]
 LINKED += [(2, "link", 3, 4), (0, "erase", 3, 0)]
 RESUMED = [(0, "stop", 0, 0), (1, "merge", 0, 0), (1, "exclude", 0, 0), (0, "resume", 0, 0), (2, "born", 0, 1)]
-ONE_ERASED = [(0, "pair", 0, 1), (1, "erase", 0, 0), (2, "withdraw", 2, 0), (0, "solo", 2, 0)]
+RESUMED += [(1, "assign", 0, 2), (0, "assign", 0, 1)]
+ONE_ERASED = [(0, "pair", 0, 1), (0, "arm", 0, 1), (1, "erase", 0, 0), (2, "withdraw", 2, 0), (0, "solo", 2, 0)]
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +123,7 @@ class World:
                 self.links.append({one.uuid, other.uuid})
             case "solo" | "stop" | "resume" | "pair":
                 players = [one, other] if act == "pair" else [one]
-                script = {("move", 2): [Press(100, "ctrl+q")]} if act == "stop" else {}
+                script = {("move", 1): [Press(100, "ctrl+q")]} if act == "stop" else {}
                 plan, player = (PAIR, racers(-50, 0)) if act == "pair" else (SOLO, Scripted(script))
                 ending, session = play(db, plan, player, players, resume=act == "resume")
                 self.sessions[session] = ({each.uuid for each in players}, ending.status)
@@ -129,6 +132,9 @@ class World:
                     exclude(db, session, seat, f"reason {number}" if number else None)
             case "leave":
                 leave(db, find_study(db, None), one, list(Leaving)[number], date.today())
+            case "assign":
+                for (session,) in sql(db.path, "SELECT session FROM seats WHERE child = ?", one.uuid):
+                    assign(db, find_study(db, None), session, ("pre", "play-1", "post", None)[number])
             case "arm":
                 if sql(db.path, "SELECT 1 FROM enrolments WHERE child = ?", one.uuid):
                     set_arms(db, find_study(db, None), {one.uuid: ("training", "control")[number % 2]}, "import")
@@ -190,6 +196,14 @@ def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_or
             session: status for session, (players, status) in world.sessions.items() if any(map(world.lives, players))
         }
         assert not sql(gathered.path, "SELECT 1 FROM witch_responses NATURAL JOIN seats WHERE child IS NULL")
+        births = dict(sql(gathered.path, "SELECT child, value FROM personal WHERE field = 'born' ORDER BY at"))
+        for uuid, age in sql(gathered.path, "SELECT child, age_months FROM seats"):
+            born, today = births.get(uuid), date.today()
+            assert age == (born and (today.year - int(born[:4])) * 12 + today.month - 1)
+        counted = "SELECT child FROM enrolments UNION SELECT child FROM erased_enrolments"
+        assert {uuid for (uuid,) in sql(gathered.path, counted)} == {
+            min(world.same_as(uuid)) for uuid in list(world.children)[:3]
+        }
 
 
 @settings(max_examples=6)

@@ -72,10 +72,10 @@ def test_the_records_mean_what_they_did(old):
         "soup-assess": "complete",
         "witch-train": "stopped",
     }
-    assert results.sessions[["study", "group", "visit"]].iloc[-1].tolist() == ["study", "training", "training-1"]
+    assert results.sessions[["study", "group", "visit"]].iloc[-1].tolist() == ["pilot", "training", "training-1"]
     assert (
-        find_study(old, "study").protocol("witch-control").digest()
-        == find_study(old, "study").protocols["witch-control"]["hash"]
+        find_study(old, "pilot").protocol("witch-control").digest()
+        == find_study(old, "pilot").protocols["witch-control"]["hash"]
     )
     assert results.outcomes[["outcome", "value"]].to_numpy().tolist() == [["simulated_rating", 1.5]]
 

@@ -1,11 +1,14 @@
 """A small training study with simulated children, from the plan to the group analysis."""
 
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import fextask as package
 from benchmarks.rehearsal import ASSESSORS, NAME, Case, act_out
+from tests.conftest import ROOT
 from tests.studying import sql
 from tests.test_analysis import script
 
@@ -39,3 +42,18 @@ def test_three_schools_on_four_laptops_reach_the_group_analysis(fextask, tmp_pat
     covariates = [children["group"] == "training", children[["pre", "age_months"]], pd.get_dummies(children["site"])]
     design = np.column_stack(covariates).astype(float)
     assert result["effect"][1] == pytest.approx(np.linalg.solve(design.T @ design, design.T @ children["post"])[0])
+
+    (tmp_path / "moved.csv").write_text(f"child,group\n{children.index[children['group'] == 'control'][0]},training")
+    fextask(*lead, "study", "allocate", "--from", tmp_path / "moved.csv", "--reallocate")
+    again = script("training_effect", tmp_path, tmp_path / "lead.db", "--protocol", "witch-assess")
+    assert again["effect"].tolist() == pytest.approx(result["effect"].tolist(), abs=1e-4)
+
+
+def test_a_site_with_no_outcomes_is_imputed_from_the_others(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "analysis")
+    effect, rng = import_module("training_effect").effect, np.random.default_rng(1)
+    children = pd.DataFrame({"site": list("abc") * 40, "baseline": rng.normal(size=120), "age": rng.normal(80, 9, 120)})
+    trained = np.arange(120) % 2 == 0
+    outcome = 50 + children["baseline"] + trained + rng.normal(0, 0.5, 120)
+    found = effect(children.assign(outcome=outcome.mask(trained & (children["site"] == "c"))), trained, 100)
+    assert 0.5 < found["ci_low"] < 1 < found["ci_high"] < 1.5

@@ -23,6 +23,7 @@ from fextask.records import Press
 from fextask.scoring.ability import PROVISIONAL
 from fextask.simulation.stage import tap
 from fextask.store.children import edit_child
+from fextask.store.laptop import in_assessor_mode
 from fextask.store.sessions import exclude
 from tests.playing import Scripted, enrolled, protocol
 from tests.studying import PLAN, PROTOCOL, days_ago, give, locked_study, sql, write_plan
@@ -115,7 +116,7 @@ def test_a_class_list_is_enrolled_and_allocated_all_or_nothing(db, fextask, expo
     assert sql(db.path, "SELECT * FROM consents") == sql(db.path, "SELECT * FROM enrolments") == []
 
     path.write_text("\n".join(rows[:3]))
-    assert "changed 2 children" in fextask("study", "enrol", path, "--start", "2026-01-09")
+    assert "Enrolled: 2." in fextask("study", "enrol", path, "--start", "2026-01-09")
     fextask("study", "allocate", "--from", path)
     visits = [row for row in exported()["visits"] if row["visit"] == "pre"]
     assert [[row[name] for name in ("child", "site", "group", "opens", "closes", "age_months")] for row in visits] == [
@@ -123,7 +124,7 @@ def test_a_class_list_is_enrolled_and_allocated_all_or_nothing(db, fextask, expo
         ["008", "south", "training", "2026-01-09", "2026-01-13", "83"],
     ]
     fextask("consent", "007", "--withdraw", "tasks")
-    assert "2 were already there" in fextask("study", "enrol", path)
+    assert "Already there: 2." in fextask("study", "enrol", path, "--start", "2026-03-01")
     assert "tasks: withdrawn" in fextask("consent", "007")
 
     path.write_text("child,group\n008,control")
@@ -198,6 +199,7 @@ def test_the_locked_file_holds_the_whole_plan_and_its_own_fingerprint(db, fextas
     text = PLAN.replace('"north"', '"St. <b>Mary|s"').replace("[84]", '[84]\n[analysis]\nexclude = ["too_fast"]')
     fextask("study", "add", write_plan(tmp_path, text))
     assert "Cannot write" in fextask("study", "lock", "-o", tmp_path / "absent" / "plan.md", refused=True)
+    assert "is a database" in fextask("study", "lock", "-o", db.path, "--overwrite", refused=True)
     assert not find_study(db, None).locks
     said = fextask("study", "lock", "-o", tmp_path / "plan.md")
     document = (tmp_path / "plan.md").read_text("utf-8")
@@ -221,6 +223,41 @@ def test_a_locked_plan_changes_only_by_an_amendment(db, fextask, tmp_path):
     assert re.search("amendment +protocol hard changed: too short", fextask("study", "deviations"))
     fextask("study", "lock", "-o", tmp_path / "plan.md")
     assert "protocol hard: too short" in (tmp_path / "plan.md").read_text("utf-8")
+
+
+def test_an_amendment_leaves_done_visits_done_and_makes_no_second_study(db, fextask, exported, tmp_path):
+    locked_study(db, [anna := enrolled(db, "anna")], began=15)
+    give(db, anna, "play-1", ago=8)
+    amend = ("study", "add", tmp_path / "plan.toml", "--amend", "a reason")
+    for old, new, said in (('"play"', '"game"', 'lacks the visit "play-1"'), ('"trial"', '"trial2"', "no study")):
+        write_plan(tmp_path, PLAN.replace(old, new))
+        assert said in fextask(*amend, refused=True)
+    write_plan(tmp_path, PLAN.replace("hard.toml", "probe.toml"))
+    fextask(*amend)
+    assert [(row["status"], row["protocols"]) for row in exported()["visits"][1:3]] == [
+        ("done", "hard"),
+        ("due", "probe"),
+    ]
+
+
+def test_a_session_given_outside_its_visit_can_be_assigned_to_it(db, fextask, exported, tmp_path):
+    locked_study(db, [anna := enrolled(db, "anna")], began=20)
+    session = give(db, anna, plan=load_protocol(str(tmp_path / "probe.toml")))
+    assert re.search(f"{session[:8]} +anna +unplanned_session", fextask("study", "deviations"))
+    assert "does not name one session" in fextask("study", "assign", "zzzzzzzz", "post", refused=True)
+    fextask("study", "assign", session[:8], "post")
+    tables = exported()
+    assert (tables["sessions"][0]["visit"], tables["visits"][-1]["status"]) == ("post", "done")
+    assert {row["kind"] for row in tables["deviations"]} == {"assigned_by_hand", "outside_window", "not_blind"}
+    fextask("study", "assign", session, "--undo")
+    assert exported()["visits"][-1]["status"] == "upcoming"
+
+
+def test_a_new_plan_is_named_after_its_file_and_is_valid(fextask, tmp_path):
+    fextask("study", "new", tmp_path / "Zoë's study.toml")
+    assert '"Zoë\'s study": 3 site(s), 2 arm(s), 14 visit(s) in 50 days' in fextask(
+        "study", "add", tmp_path / "Zoë's study.toml"
+    )
 
 
 def test_whatever_is_run_otherwise_is_a_deviation(db, fextask, exported, tmp_path, monkeypatch):
@@ -308,6 +345,7 @@ def test_the_visit_table_and_the_flow_account_for_every_child(db, fextask, expor
         give(db, find_child(db, "all"), "next", ago=ago)
     fextask("study", "leave", "leaves", "declined", "--date", days_ago(8))
     fextask("study", "leave", "moves", "moved", "--date", days_ago(1))
+    assert "long before" in fextask("study", "leave", "stops", "other", "--date", "1026-01-01", refused=True)
     fextask("study", "leave", "stops", "other")
     fextask("study", "leave", "stops", "--undo")
     fextask("consent", "withdraws", "--withdraw", "research")
@@ -344,7 +382,11 @@ def test_in_assessors_mode_no_command_shows_an_arm_training_or_a_score(db, fexta
     give(db, anna, "play-1")
     fextask("study", "assessor", "on")
     hidden = ["analyze", "export -o x", "report anna -o x.pdf", "child export anna -o x", "outcome list --child anna"]
-    for command in (*hidden, "study status", "study deviations", "study allocate"):
+    for command in (*hidden, "study status", "study deviations", "study allocate", "study add plan.toml"):
         assert "assessor's mode" in fextask(*command.split(), refused=True)
+    fextask("study", "assessor", "off", "--db", tmp_path / "empty.db")
+    fextask("restore", tmp_path / "empty.db")
+    assert in_assessor_mode(db) and find_study(db, None).locks
+    fextask("restore", next((tmp_path / "test.db.backups").iterdir()))
     said = fextask("study", "due") + fextask("run", "--child", "anna", "--visit", "play-2", refused=True)
     assert "post" in said and not re.search("training|hard|play-1", said)

@@ -10,6 +10,7 @@ from fextask.casework.children import find_child
 from fextask.console.state import Console
 from fextask.records import Press
 from fextask.store.children import edit_child, select_children
+from fextask.store.consents import consent_history
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
 from tests.playing import Scripted, enrolled
@@ -98,6 +99,14 @@ def test_a_study_file_is_downloaded_on_one_laptop_and_merged_on_another(db, brow
         page = there.post("/study/laptops", form="merge", file=(io.BytesIO(content), "x.db")).text
         assert "Merged 1 new child" in page and "Start anna" in page
         assert find_child(other, "anna") == anna
+
+
+def test_saving_the_consent_page_unchanged_grants_nothing_anew(db, browser):
+    anna = enrolled(db, "anna")
+    browser.post(
+        f"/children/{anna.uuid}/consent", day=date.today(), version="1", tasks="on", bluffing="on", research="on"
+    )
+    assert len(consent_history(db, anna.uuid)) == 3
 
 
 def test_two_records_under_one_id_are_flagged_until_they_are_linked(db, browser, tmp_path):

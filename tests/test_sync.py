@@ -99,6 +99,8 @@ def test_a_pool_is_analysed_and_exported_as_the_laptop_is(db, url, fextask, expo
     for name, table in package.load(url).items():
         pd.testing.assert_frame_equal(table, package.load(db.path)[name])
 
+    fextask("study", "assessor", "on")
+    assert "assessor's mode" in fextask("study", "status", "--db", url, refused=True)
     monkeypatch.setenv("FEXTASK_DB", url)
     assert "logged as a deviation" in fextask("analyze", "--study", "trial", "--trimming", "sd3")
     assert "analyze with trimming sd3, not anticipations" in fextask("study", "deviations")
@@ -113,7 +115,8 @@ def test_what_must_stay_on_the_laptop_stays(db, postgres, pool, url, fextask):
     _, sent = play(db, SHORT, who=[anna])
     for who in ([clinical], [None]):
         play(db, SHORT, who=who)
-    play(db, soup(2, witches=["honest", "sly"]), people(2), who=[anna, clinical])
+    for partner in (clinical, None):
+        play(db, soup(2, witches=["honest", "sly"]), people(2), who=[anna, partner])
     assert "1 child without research consent stayed" in fextask("sync", url)
     dump = postgres.dump(pool)
     assert "C01" in dump and postgres.sql(pool, "SELECT uuid FROM sessions") == [(sent,)]
@@ -199,6 +202,8 @@ def test_no_message_or_file_shows_a_password(db, postgres, pool, url, fextask, t
         ("run", "witch-demo", "--guest", "--db", url),
         ("sync", f"--url={url}"),
     ]
+    misplaced += [("sync", url, f"password={SECRET}"), ("study", "status", f"postgres//lab:{SECRET}@{place}")]
+    misplaced += [("sync", f"postgresql://lab@{place}/absent;password={SECRET}"), ("sync", url, f"--password={SECRET}")]
     for command in misplaced:
         assert SECRET not in fextask(*command, refused=True), command
     assert SECRET not in fextask("sync", f"postgres://lab:{PASSWORD}@{place}/{pool}")

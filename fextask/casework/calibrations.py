@@ -51,6 +51,8 @@ def calibrate(db: Database, typed_name: str, selection: Selection, simulated: bo
     selection = replace(selection, research_only=True)
     with db.reading():
         sessions, trials = session_frame(db, selection), witch_frame(db, selection, witch_trials.COLUMNS)
+    if not simulated and len(sessions) and sessions["simulated"].all():
+        raise FextaskError("All of these sessions are simulated. To fit weights to them, add --simulated.")
     chosen = sessions[(sessions["simulated"] == simulated) & sessions["purpose"].isin(["assessment", "research"])]
     calibration, table = fit_calibration(chosen, trials, name)
     insert_calibration(db, name, {"weights": calibration.weights, "prior_sd": calibration.prior_sd})

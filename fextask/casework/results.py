@@ -62,8 +62,8 @@ def select(
             )
     if since and until and since > until:
         raise FextaskError(f"--since {since} is after --until {until}. Swap them.")
-    name_of_study = None if study is None else find_study(db, study).name
-    return Selection([find_child(db, code).uuid for code in children], protocols, since, until, study=name_of_study)
+    of_study = None if study is None else find_study(db, study).uuid
+    return Selection([find_child(db, code).uuid for code in children], protocols, since, until, study=of_study)
 
 
 def load_results(db: Database, selection: Selection, method: Method = USUAL) -> Results:

@@ -37,7 +37,7 @@ def analyze(
     calibration: CalibrationOption = None,
     trimming: TrimmingOption = None,
     reference: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own reference sample, as a table.")
+        Path | None, typer.Option(metavar="FILE", help="Your own reference sample: a table, or a CSV export's folder.")
     ] = None,
     decimal: DecimalOption = None,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the error profile and reliability.")] = False,

@@ -33,8 +33,12 @@ ProtocolArgument = Annotated[str, typer.Argument(metavar="PROTOCOL", help="A shi
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**53, help="Repeat a plan. Default: a new seed.")]
 
 
+def _default_database() -> str:
+    return str(user_folder() / "fextask.db")
+
+
 def _named_database(context: typer.Context, db: str | None) -> str:
-    return str(db or context.obj.db or os.environ.get("FEXTASK_DB") or user_folder() / "fextask.db")
+    return str(db or context.obj.db or os.environ.get("FEXTASK_DB") or _default_database())
 
 
 def database_path(context: typer.Context, db: str | None) -> Path:
@@ -65,6 +69,11 @@ def open_for_reading(context: typer.Context, db: str | None) -> Iterator["Databa
     from fextask.store.merge.server import pooled_copy
 
     if is_address(named := _named_database(context, db)):
+        own = next(
+            path for path in (os.environ.get("FEXTASK_DB"), _default_database()) if path and not is_address(path)
+        )
+        if Path(own).expanduser().is_file():
+            open_database(context, own, write=False, unblinded=True).close()
         with open_pool(context, named, write=False) as pool, pooled_copy(pool, tell) as copy:
             yield copy
     else:

@@ -37,6 +37,7 @@ def give(
     from fextask.casework.study.placing import place_by_visit, settings_for
     from fextask.display.stage import open_stage
     from fextask.store.laptop import in_assessor_mode
+    from fextask.store.studies import study_names
 
     @contextmanager
     def opened(language: "Language") -> Iterator["Stage"]:
@@ -65,7 +66,7 @@ def give(
         for seat in booking.session.seats:
             if seat.study:
                 what = f'the visit "{seat.visit}" of' if seat.visit else "a deviation, as no visit is due for it, in"
-                tell(f'This session counts as {what} the study "{seat.study}".')
+                tell(f'This session counts as {what} the study "{study_names(database)[seat.study]}".')
         ending = conduct(database, booking, opened)
 
         from fextask.casework.results import load_results

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from fextask.store.address import Address, names_postgres, parse_address
+from fextask.errors import FextaskError
+from fextask.store.address import EXAMPLE, Address, holds_a_password, names_postgres, parse_address
 
 
 @dataclass
@@ -21,5 +22,7 @@ def without_passwords(arguments: list[str]) -> tuple[list[str], Invocation]:
             address = parse_address(value)
             invocation.addresses[address.url] = address
             argument = f"{option}{equals}{address.url}"
+        elif holds_a_password(value) or holds_a_password(argument):
+            raise FextaskError(f"One argument holds a password, and is not a PostgreSQL URL. Write it as {EXAMPLE}.")
         harmless.append(argument)
     return harmless, invocation

@@ -19,10 +19,14 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", readable
 @app.command()
 def new(file: File) -> None:
     """Write a commented plan for you to edit: training against an active control, tested before and after."""
+    import tomli_w
+
     from fextask.assets import ASSETS
     from fextask.protocol.load import write_new
 
-    write_new(file.expanduser(), (ASSETS / "study.toml").read_text(encoding="utf-8"))
+    named = tomli_w.dumps({"name": file.stem[:64]})
+    template = (ASSETS / "study.toml").read_text(encoding="utf-8")
+    write_new(file.expanduser(), template.replace('name = "pilot"\n', named))
     print(f"Wrote {file}. Edit it, then run: fextask study add FILE")
 
 
@@ -31,18 +35,18 @@ def add(
     context: typer.Context,
     file: File,
     amend: Annotated[str | None, typer.Option(metavar="REASON", help="Change a locked plan.")] = None,
+    study: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the study of the plan's name.")] = None,
     db: DbOption = None,
 ) -> None:
     """Check a plan and store it, with a copy of its protocols. Run it again after editing either."""
     from fextask.casework.study.locking import add_plan
     from fextask.reports.study import state
 
-    with open_database(context, db, write=True) as database:
-        study, changed = add_plan(database, file.expanduser(), amend)
-    size = f"{len(study.plan.sites)} site(s), {len(study.plan.arms)} arm(s), {len(study.visits)} visit(s)"
-    print(
-        f'{"Stored" if changed else "No change to"} "{study.name}": {size} in {study.last_day + 1} days. {state(study)}'
-    )
+    with open_database(context, db, write=True, unblinded=True) as database:
+        stored, changed = add_plan(database, file.expanduser(), amend, study)
+    size = f"{len(stored.plan.sites)} site(s), {len(stored.plan.arms)} arm(s), {len(stored.visits)} visit(s)"
+    done = "Stored" if changed else "No change to"
+    print(f'{done} "{stored.name}": {size} in {stored.last_day + 1} days. {state(stored)}')
 
 
 @app.command()
@@ -74,9 +78,9 @@ def lock(
 def enrol(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx, with child and site.")],
-    site: Annotated[str | None, typer.Option(metavar="NAME", help="For rows with no site.")] = None,
+    site: Annotated[str | None, typer.Option(metavar="NAME", help="For new children with no site.")] = None,
     start: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="Day 0, for rows with no start. Default: today.")
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Day 0, for new children with no start. Default: today.")
     ] = None,
     form_version: Annotated[str | None, typer.Option(help="Of the forms behind a column consent. Default: 1.")] = None,
     dates: DatesOption = None,
@@ -90,8 +94,10 @@ def enrol(
 
     defaults = Defaults(site, parse_day(start, "--start"), form_version or SHIPPED_FORM)
     with open_database(context, db, write=True) as database:
-        changed, listed = import_enrolments(database, find_study(database, study), file.expanduser(), defaults, dates)
-    print(f"Enrolled or changed {changed} children, and {listed - changed} were already there.")
+        new, changed, listed = import_enrolments(
+            database, find_study(database, study), file.expanduser(), defaults, dates
+        )
+    print(f"Enrolled: {new}. Changed: {changed}. Already there: {listed - new - changed}.")
 
 
 @app.command()
@@ -133,11 +139,11 @@ def pack(
     db: DbOption = None,
 ) -> None:
     """Write the study file: the plan, protocols, children, arms, consent and sessions. `merge` reads it."""
+    from fextask.casework.study.packing import pack_study
     from fextask.casework.study.plans import find_study
-    from fextask.store.merge.files import write_study_file
 
     with open_database(context, db, write=True) as database:
-        packed = write_study_file(database, find_study(database, study).name, output.expanduser(), names)
+        packed = pack_study(database, find_study(database, study), output.expanduser(), names)
     holds = f"{len(packed.children)} children, {'with' if names else 'without'} names, and {packed.sessions} session(s)"
     print(f"Wrote {output}: {holds}. On another laptop, run: fextask merge FILE")
 
@@ -165,6 +171,26 @@ def leave(
         found = find_child(database, child)
         enrolling.leave(database, find_study(database, study), found, reason, parse_day(day, "--date") or date.today())
     print(f'"{found.code}" {"is back in" if undo else "has left"} the study.')
+
+
+@app.command()
+def assign(
+    context: typer.Context,
+    session: Annotated[str, typer.Argument(metavar="SESSION", help="The start of its UUID.")],
+    visit: Annotated[str | None, typer.Argument(metavar="[VISIT]")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Put it with no visit.")] = False,
+    study: StudyOption = None,
+    db: DbOption = None,
+) -> None:
+    """Count a session as a visit that it was not given as. This is logged as a deviation."""
+    from fextask.casework.study import placing
+    from fextask.casework.study.plans import find_study
+
+    if undo == (visit is not None):
+        raise FextaskError("Give either the visit's name, or --undo.")
+    with open_database(context, db, write=True, unblinded=True) as database:
+        code = placing.assign(database, find_study(database, study), session, visit)
+    print(f'That session of "{code}" now counts as {visit or "no visit"}.')
 
 
 @app.command()

@@ -78,9 +78,11 @@ def deviations(context: typer.Context, study: StudyOption = None, db: DbOption =
 
     with open_for_reading(context, db) as database:
         found = log.deviations(database, find_study(database, study))
-    table = plain_table("Day", "ID", "Visit", "Kind", "Detail")
+    table = plain_table("Day", "Session", "ID", "Visit", "Kind", "Detail")
     for each in found:
         who, visit = each.child.code if each.child else "", each.session.visit if each.session else ""
-        table.add_row(str(each.day or ""), who, visit, each.kind, each.detail)
+        table.add_row(
+            str(each.day or ""), each.session.session[:8] if each.session else "", who, visit, each.kind, each.detail
+        )
     meanings = [f"{kind}: {meaning}" for kind, meaning in log.KINDS.items() if any(each.kind == kind for each in found)]
     show([table, "", *meanings] if found else ["No deviations."])

@@ -25,7 +25,7 @@ from fextask.store.children import Child, edit_child, notes_on
 from fextask.store.consents import consent_history
 from fextask.store.outcomes import outcome_frame
 from fextask.store.phases import mark_phase, phase_marks
-from fextask.store.studies import select_enrolments
+from fextask.store.studies import select_enrolments, study_names
 from fextask.store.tables import Selection
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
@@ -46,6 +46,7 @@ def overview(uuid: str) -> ResponseReturnValue:
         consent=consents.standing(db, child),
         protocols=usable_protocols(),
         enrolments=select_enrolments(db, child=uuid),
+        studies=study_names(db),
         reasons=Leaving,
         course=COURSE,
         marks=phase_marks(db, [uuid]).get(uuid),
@@ -84,19 +85,26 @@ def _start(child: Child) -> bool:
 @pages.route("/consent", methods=["GET", "POST"])
 def consent(uuid: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
-    given = {scope for scope, each in consents.standing(db, child).items() if each.granted}
+    signed = {scope: each.form_version for scope, each in consents.standing(db, child).items() if each.granted}
+    given = set(signed)
     if forms.posted():
         day = forms.read("day", lambda text: consents.not_in_future(forms.day(text)))
         version = forms.read("version", consents.clean_form_version)
         if day and version:
             ticked = {scope for scope in Scope if forms.ticked(scope)}
-            # Withdrawing one scope is no new signature for those that stay.
-            granted = ticked - given if given - ticked else ticked
+            # A box that was already ticked is a new signature only on a new form. Granting it again could undo
+            # a withdrawal that this laptop has not heard of.
+            granted = {scope for scope in ticked if signed.get(scope) != version}
+            granted -= given if given - ticked else set()
             consents.record_consent(db, child, sorted(granted), sorted(given - ticked), day, version)
             flash("Consent is recorded, and applies from now.")
             return redirect(url_for("child.overview", uuid=uuid))
     return render_template(
-        "consent.html", child=child, given=given, history=consent_history(db, uuid)[::-1], version=consents.SHIPPED_FORM
+        "consent.html",
+        child=child,
+        given=given,
+        history=consent_history(db, uuid)[::-1],
+        version=max(signed.values(), default=consents.SHIPPED_FORM),
     )
 
 

@@ -1,14 +1,16 @@
 """A study's pages: who is due, its progress, passing records between laptops, and assessor's mode."""
 
 import io
+import platform
 import tempfile
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.security import check_password_hash, generate_password_hash
+from werkzeug.utils import secure_filename
 
 from fextask.casework.children import MAX_NAME, clean_text
 from fextask.casework.consent import missing_scopes
@@ -16,6 +18,7 @@ from fextask.casework.study import enrolling
 from fextask.casework.study.blinding import set_assessor_mode
 from fextask.casework.study.conflicts import conflicts
 from fextask.casework.study.deviations import KINDS, deviations
+from fextask.casework.study.packing import pack_study
 from fextask.casework.study.plans import Study, find_study
 from fextask.casework.study.schedule import diaries, due
 from fextask.casework.study.tables import flow
@@ -29,7 +32,6 @@ from fextask.reports.transfers import merge_and_tell, sync_and_tell
 from fextask.store.address import parse_address
 from fextask.store.children import select_children
 from fextask.store.laptop import ASSESSOR, SERVER, laptop_value, set_laptop_value
-from fextask.store.merge.files import write_study_file
 from fextask.store.pool import Pool
 from fextask.store.studies import study_names
 
@@ -39,14 +41,14 @@ SHORTEST_PASSPHRASE = 6
 
 def _chosen() -> Study | None:
     """The choice is remembered until the console closes."""
-    names = study_names(database())
+    names = list(study_names(database()).values())
     if request.values.get("study") in names:
         session["study"] = request.values["study"]
     return find_study(database(), session["study"] if session.get("study") in names else names[0]) if names else None
 
 
 def _page(template: str, study: Study | None, **values: object) -> str:
-    return render_template(template, study=study, studies=study_names(database()), words=words, **values)
+    return render_template(template, study=study, studies=study_names(database()).values(), words=words, **values)
 
 
 @pages.route("/", methods=["GET", "POST"])
@@ -133,9 +135,10 @@ def laptops() -> ResponseReturnValue:
 
 def _study_file(study: Study) -> Response:
     with tempfile.TemporaryDirectory() as scratch:
-        write_study_file(database(), study.name, Path(scratch, "study.db"), forms.ticked("names"))
+        pack_study(database(), study, Path(scratch, "study.db"), forms.ticked("names"))
         content = Path(scratch, "study.db").read_bytes()
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"fextask-study-{date.today()}.db")
+    name = secure_filename(f"{study.name}-{platform.node()}-{datetime.now():%Y-%m-%d-%H%M%S}.db")
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
 
 def _sync() -> bool:

@@ -50,7 +50,7 @@ def data() -> ResponseReturnValue:
         log=latest_log(db, LOG_ROWS),
         templates=sorted(path.name for path in shipped_folder("ethics").glob("*.*") if path.stem != "README"),
         protocols=protocol_names(db),
-        studies=study_names(db),
+        studies=list(study_names(db).items()),
         path=db.path,
     )
 

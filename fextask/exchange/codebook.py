@@ -222,6 +222,7 @@ VISITS = (
     _STUDY,
     Column("site", "text", "The study site."),
     Column("group", "text", "The study arm. Empty until allocation."),
+    Column("first_group", "text", "The arm first given, which differs only if the child was reallocated."),
     Column("visit", "text", "The visit's name."),
     Column("visit_number", "integer", "Its place in the schedule, from 1."),
     Column(
@@ -258,7 +259,8 @@ FLOW = (
         "stage",
         "text",
         "enrolled, not_allocated, allocated, erased, research_consent_withdrawn, in_analysis; and of those: "
-        "left, began_intervention, completed_intervention, visit_done, visit_excluded, visit_lost.",
+        "left, reallocated (into the arm), began_intervention, completed_intervention (every visit of the arm's own), "
+        "visit_done, visit_excluded (of those done), visit_incomplete, visit_lost (missed or left).",
     ),
     Column("detail", "text", "The reason for leaving, or the visit."),
     Column("children", "integer", "How many children."),

@@ -17,7 +17,7 @@ from fextask.store.tables import Selection
 def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFrame]:
     parts = defaultdict(list)
     with db.reading():
-        selection = Selection(study=None if study is None else find_study(db, study).name, research_only=True)
+        selection = Selection(study=None if study is None else find_study(db, study).uuid, research_only=True)
         for name, frame in read_source(db, selection, choose_method(db, selection.study)).chunks():
             parts[name].append(frame)
     return {name: _plain(pd.concat(parts[name], ignore_index=True)) for name in TABLES}

@@ -8,6 +8,7 @@ import pandas as pd
 from fextask.casework.children import OLDEST_YEARS
 from fextask.errors import FextaskError, near_match
 from fextask.exchange.cells import read_numbers
+from fextask.exchange.frames import from_export
 from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Table, fold, quoted, read_table
 from fextask.scoring.measures import MEASURES
 
@@ -30,7 +31,11 @@ _COLUMNS = ["measure", "value", "age_months", "protocol", "calibration"]
 
 def read_reference(path: Path, decimal: str | None = None) -> pd.DataFrame:
     """A row for each person and measure. An absent age is NaN, and an absent protocol or calibration is ""."""
+    if path.is_dir():
+        return _from_export(path)
     table = read_table(path, _NAMES | dict.fromkeys(MEASURES, ()))
+    if {"session", "seat", "measure", "ci_low"} <= set(table.header.cells) and "protocol" not in table.columns:
+        raise FextaskError(f"{path} does not say which protocol each score is from. Name the export's whole folder.")
     sources = _sources(table)
     age_column, months_in_unit = _age_column(table)
     numbers = read_numbers(table, [*sources, *([] if age_column is None else [age_column])], decimal)
@@ -56,6 +61,15 @@ def read_reference(path: Path, decimal: str | None = None) -> pd.DataFrame:
     if not found:
         raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
     return pd.DataFrame(list(found.values()), columns=_COLUMNS).astype({"value": float, "age_months": float})
+
+
+def _from_export(folder: Path) -> pd.DataFrame:
+    """Each child's first complete session of each protocol, and who they are, so that none is their own control."""
+    tables = from_export(folder)
+    sessions = tables["sessions"].dropna(subset="child")
+    usable = sessions[(sessions["status"] == "complete") & sessions["excluded_reason"].isna()]
+    rows = usable.drop_duplicates(["child", "protocol"]).merge(tables["scores"].dropna(subset="value"))
+    return rows[[*_COLUMNS, "child", "simulated"]].fillna({"calibration": ""})
 
 
 def _sources(table: Table) -> dict[int, list[str]]:

@@ -36,6 +36,8 @@ def staged(folder: Path, overwrite: bool) -> Iterator[Path]:
 
 def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
     try:
+        if path.is_file() and _is_database(path):
+            raise FextaskError(f"{path} is a database, and was left as it is. Choose another name.")
         if path.exists() and not overwrite:
             raise FextaskError(f"{path} already exists. Choose another name, or add --overwrite.")
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as staging:
@@ -46,6 +48,11 @@ def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
         raise FextaskError(
             f"Cannot write {path}: {error.strerror}. Close it if it is open, or choose another place."
         ) from error
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -28,7 +28,7 @@ _ALLOCATION = {"child": CHILD_NAMES, "group": ("arm", "allocation", "condition",
 
 @dataclass(frozen=True)
 class Defaults:
-    """For rows that do not say."""
+    """For children who are new to the study, where their rows do not say."""
 
     site: str | None = None
     start: date | None = None
@@ -37,8 +37,8 @@ class Defaults:
 
 def import_enrolments(
     db: Database, study: Study, path: Path, defaults: Defaults, dates: str | None = None
-) -> tuple[int, int]:
-    """Returns how many children were enrolled or changed, and how many were listed."""
+) -> tuple[int, int, int]:
+    """Returns how many children were enrolled, how many changed, and how many were listed."""
     site = defaults.site or (study.plan.sites[0] if len(study.plan.sites) == 1 else None)
     table = read_table(path, _ENROLMENT, required=("child",) if site else ("child", "site"))
     starts, signed = (
@@ -47,18 +47,20 @@ def import_enrolments(
     )
     sites, scopes, changed = table.texts("site"), table.texts("consent"), 0
     with db.writing():
-        listed = list(_children(db, table))
+        listed, before = list(_children(db, table)), {each.child: each for each in select_enrolments(db, study.uuid)}
         for n, row, child in listed:
             try:
                 _first_consent(db, child, scopes[n], signed[n], defaults.form_version)
-                where = _one_of(sites[n] or site or "", study.plan.sites, "site")
-                changed += enrol(db, study, child, where, starts[n] or defaults.start)
+                old = before.get(child.uuid)
+                where = _one_of(sites[n] or (old.site if old else site or ""), study.plan.sites, "site")
+                changed += enrol(db, study, child, where, starts[n] or (old.start if old else defaults.start))
             except FextaskError as error:
                 table.fault(row, str(error))
         table.refuse_faults()
-        if len({each.simulated for each in select_enrolments(db, study.name)}) > 1:
+        if len({each.simulated for each in select_enrolments(db, study.uuid)}) > 1:
             raise FextaskError("A study cannot have both real and simulated children. Rehearse in another database.")
-    return changed, len(listed)
+    new = sum(child.uuid not in before for _, _, child in listed)
+    return new, changed - new, len(listed)
 
 
 def import_allocation(db: Database, study: Study, path: Path, reallocate: bool) -> int:

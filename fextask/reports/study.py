@@ -23,11 +23,13 @@ _STAGES = {
     "research_consent_withdrawn": "Research consent withdrawn",
     "in_analysis": "In the analysis",
     "left": "Left: {}",
+    "reallocated": "Moved here from another arm",
     "began_intervention": "Began the intervention",
     "completed_intervention": "Completed the intervention",
     "visit_done": "{}: done",
     "visit_excluded": "{}: done, but excluded by rule",
-    "visit_lost": "{}: missed, incomplete or left",
+    "visit_incomplete": "{}: incomplete",
+    "visit_lost": "{}: missed or left",
 }
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from fextask.scoring.measures import GROUPS
 from fextask.scoring.single_case import crawford_howell
 
 FEWEST_CONTROLS, AGE_WINDOW_MONTHS = 5, 12
@@ -15,6 +16,9 @@ def against_reference(session: Any, scores: pd.DataFrame, reference: pd.DataFram
     Where the sample gives a protocol, a calibration or an age, only the rows that match the session count.
     """
     alike = reference[reference["protocol"].isin(["", session["protocol"]])]
+    if "child" in alike:
+        alike = alike[(alike["child"] != session["child"]) & (alike["simulated"] == session["simulated"])]
+    scores = scores[~scores["measure"].isin([each.name for each in GROUPS["Timing"]])]  # these describe the machine
     if pd.notna(session["age_months"]):
         alike = alike[~((alike["age_months"] - session["age_months"]).abs() > AGE_WINDOW_MONTHS)]
     rows = []

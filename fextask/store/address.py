@@ -10,7 +10,7 @@ from fextask.errors import StoreError
 _SCHEME = re.compile(r"(postgres(?:ql)?(?:\+\w+)?:[/\\]+)", re.IGNORECASE)
 _LOOKS_LIKE = re.compile(r"\w\w:[/\\]+[^/\\]*:.*@|\w:[^/\\]+@|password\s*=", re.IGNORECASE)
 _ROOTED = re.compile(r"[/\\~.]|\w:[/\\]")
-_PARAMETER = re.compile(r"(?<=[?& ])(password|sslpassword)\s*=([^&]*)&?", re.IGNORECASE)
+_PARAMETER = re.compile(r"(?<=[?&; ])(password|sslpassword)\s*=([^&]*)&?", re.IGNORECASE)
 EXAMPLE = "postgresql://USER@HOST/DATABASE"
 
 
@@ -30,6 +30,11 @@ def names_postgres(text: str) -> bool:
     return bool(_SCHEME.match(text.strip(" \"'")))
 
 
+def holds_a_password(text: str) -> bool:
+    """Stricter than `is_address`, since it is asked of names and other typed text too."""
+    return bool(re.search(r"(^|[ ?&;-])password\s*=|^(postg\w*[:/]*|\w+://)[^/\s]*:.*@", text, re.IGNORECASE))
+
+
 def is_address(text: str) -> bool:
     """True of mistyped ones too, since they may hold a password all the same."""
     return bool(_SCHEME.search(text) or (_LOOKS_LIKE.search(text) and not _ROOTED.match(text)))
@@ -42,7 +47,7 @@ def parse_address(typed: str) -> Address:
     if not scheme:
         raise StoreError(f"That is not a PostgreSQL URL. Write it as {EXAMPLE}.")
     secrets = {name.lower(): unquote(value) for name, value in _PARAMETER.findall(text)}
-    rest = _PARAMETER.sub("", text[scheme.end() :]).rstrip("?& ")
+    rest = _PARAMETER.sub("", text[scheme.end() :]).rstrip("?&; ")
     who, at, where = rest.rpartition("@")
     user, _, password = who.partition(":")
     if password:

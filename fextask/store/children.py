@@ -77,7 +77,8 @@ def _everyone() -> Select[Any]:
         _latest(schema.child_edits, "settings"),
         _CHILDREN.shared_code,
     )
-    return select(*columns).order_by(_CHILDREN.code)
+    # Of a study's child who withdrew before this laptop knew them, there is only a row with no ID.
+    return select(*columns).where(_CHILDREN.code != "").order_by(_CHILDREN.code)
 
 
 def _read(db: Database, query: Select[Any]) -> list[Child]:

@@ -12,6 +12,7 @@ from fextask.store import schema
 from fextask.store.database import Database, new_uuid, next_stamp
 
 _ROWS = schema.consents.c
+_RANK = (_ROWS.ranked_on, _ROWS.at, _ROWS.uuid)
 _GRANTED, _WITHDRAWN = "consent granted", "consent withdrawn"
 
 
@@ -30,17 +31,19 @@ def insert_consents(
         for scope in scopes:
             at = next_stamp(connection, schema.consents, _ROWS.child == child)
             row = {"uuid": new_uuid(), "child": child, "at": at, "scope": scope, "granted": granted}
+            known = connection.scalar(
+                select(func.max(_ROWS.ranked_on)).where(_ROWS.child == child, _ROWS.scope == scope)
+            )
+            row["ranked_on"] = max((day if granted else date.today()).isoformat(), known or "")
             connection.execute(insert(schema.consents), row | {"day": day.isoformat(), "form_version": form_version})
             log_consent(db, child, scope, granted)
 
 
 def consent_history(db: Database, child: str) -> list[Consent]:
-    """In the order recorded, so that the last for each scope stands."""
+    """The last for each scope stands."""
     query = select(*_ROWS["scope", "granted", "day", "form_version"]).where(_ROWS.child == child)
     with db.reading() as connection:
-        return [
-            Consent(Scope(scope), *rest) for scope, *rest in connection.execute(query.order_by(_ROWS.at, _ROWS.uuid))
-        ]
+        return [Consent(Scope(scope), *rest) for scope, *rest in connection.execute(query.order_by(*_RANK))]
 
 
 def honour_logged_withdrawals(db: Database, among: Collection[str] | None = None) -> None:
@@ -64,7 +67,7 @@ def standing_consents(connection: Connection, child: str | None = None) -> dict[
     """The row that stands for each child and scope."""
     query = select(schema.consents)
     rows = connection.execute(query.where(_ROWS.child == child) if child else query)
-    return {(row.child, row.scope): row for row in sorted(rows, key=lambda row: (row.at, row.uuid))}
+    return {(row.child, row.scope): row for row in sorted(rows, key=lambda row: (row.ranked_on, row.at, row.uuid))}
 
 
 def log_consent(db: Database, child: str, scope: str, granted: bool) -> None:
@@ -78,7 +81,7 @@ def may_be_studied() -> ColumnElement[bool]:
     """
     children = schema.children.c
     own = select(_ROWS.granted).where(_ROWS.child == children.uuid, _ROWS.scope == Scope.RESEARCH.value)
-    latest = own.order_by(_ROWS.at.desc(), _ROWS.uuid.desc()).limit(1).scalar_subquery()
+    latest = own.order_by(*(each.desc() for each in _RANK)).limit(1).scalar_subquery()
     return or_(children.uuid.is_(None), func.coalesce(latest, children.simulated))
 
 

@@ -1,6 +1,5 @@
 """Children's places in studies. Each field is append-only, so changes made on two laptops both survive a merge."""
 
-import uuid
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,8 +9,7 @@ from fextask.store import schema
 from fextask.store.database import new_uuid, next_stamp
 
 _ROWS = schema.enrolments.c
-ERASED = "erased"
-COUNTED_FIELDS = ("enrolled", "arm")  # all that the participant flow needs of a child who has withdrawn
+COUNTED_FIELDS = ("enrolled", "arm")  # all that the participant flow needs of a child who is gone
 
 
 def append_enrolment(connection: Connection, study: str, child: str, changes: Mapping[str, Any]) -> None:
@@ -29,13 +27,6 @@ def of_enrolment(field: str) -> ScalarSelect[str]:
 
 
 def count_erasure(connection: Connection, child: str) -> None:
-    """Keep each of the child's arms one count, so that the participant flow still adds up.
-
-    Its key is the same on every laptop, so that a child who is erased on two is counted once.
-    """
-    rows = connection.execute(select(schema.enrolments).where(_ROWS.child == child).order_by("at", "uuid")).all()
-    arms = {row.study: "" for row in rows} | {row.study: row.value for row in rows if row.field == "arm"}
-    for study, arm in arms.items():
-        key = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{child} {study}"))
-        if not connection.scalar(select(schema.study_log.c.uuid).where(schema.study_log.c.uuid == key)):
-            connection.execute(insert(schema.study_log), {"uuid": key, "study": study, "kind": ERASED, "detail": arm})
+    counted = select(schema.enrolments).where(_ROWS.child == child, _ROWS.field.in_(COUNTED_FIELDS))
+    new = counted.where(_ROWS.uuid.not_in(select(schema.erased_enrolments.c.uuid)))
+    connection.execute(insert(schema.erased_enrolments).from_select(schema.enrolments.c.keys(), new))

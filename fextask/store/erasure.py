@@ -15,7 +15,7 @@ from fextask.store.identity import kept_uuids, settle_children
 from fextask.store.sessions import running_sessions
 
 _SEATS, _TRIALS = schema.seats.c, schema.witch_trials.c
-BY_SEAT = (schema.witch_responses, schema.soup_decisions, schema.exclusions)
+BY_SEAT = (schema.witch_responses, schema.soup_decisions, schema.exclusions, schema.assignments)
 EMPTY_SEAT = {"kind": SeatKind.ERASED.value} | dict.fromkeys(
     ("child", "age_months", "age_from", "study", "visit", "plan")
 )
@@ -23,12 +23,11 @@ _BEGUN, _FINISHED = "erasure", "erasure checked"
 
 
 def erase(db: Database, child: str) -> None:
-    """Leaves only the child's random UUID, an empty seat in shared games, and a count in each of their studies."""
+    """Leaves only the child's random UUID, an empty seat in shared games, and their arm in any study."""
     with db.writing() as connection:
         playing = select(_SEATS.session).where(_SEATS.child == child, _SEATS.session.in_(running_sessions(db.path)))
         if connection.scalar(playing):
             raise StoreError("That child is playing now. Stop the session, then erase them.")
-        count_erasure(connection, child)
         delete_child(connection, child)
         known = set(connection.scalars(select(schema.erasures.c.child)))
         aliases = {each for each, kept in kept_uuids(connection).items() if kept == child}
@@ -51,6 +50,7 @@ def delete_child(connection: Connection, child: str) -> None:
         else:
             connection.execute(delete(schema.sessions).where(schema.sessions.c.uuid == session))
     delete_unused_protocols(connection)
+    count_erasure(connection, child)
     connection.execute(delete(schema.children).where(schema.children.c.uuid == child))
 
 

@@ -40,6 +40,10 @@ def kept_uuids(connection: Connection) -> dict[str, str]:
 def apply_links(connection: Connection) -> None:
     """Move the rows of linked children to the UUID that is kept."""
     kept = kept_uuids(connection)
+    erased = schema.erased_enrolments
+    for old in set(connection.scalars(select(erased.c.child))):
+        if kept.get(old, old) != old:
+            connection.execute(update(erased).where(erased.c.child == old).values(child=kept[old]))
     present = {row.uuid: row._asdict() for row in connection.execute(select(schema.children)) if row.uuid in kept}
     for old, row in list(present.items()):
         if (new := kept[old]) == old:

@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import insert, select
+from sqlalchemy import delete, insert, select
 
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.store import schema
@@ -15,12 +15,15 @@ from fextask.store.backups import automatic_folder
 from fextask.store.consents import honour_logged_withdrawals, log
 from fextask.store.copies import checked_copy
 from fextask.store.database import Database
-from fextask.store.enrolments import ERASED
 from fextask.store.erasure import scrub
 from fextask.store.merge.facts import Changes, absorb, read_facts, rows_of
 from fextask.store.sessions import require_no_session
 
 KEPT_COPIES = 3
+_OUTLIVE_A_RESTORE = (
+    *(schema.links, schema.erasures, schema.consents),
+    *(schema.study_plans, schema.study_log, schema.erased_enrolments),
+)
 
 
 def back_up(db: Database, destination: Path, what: str = "backup") -> None:
@@ -69,6 +72,8 @@ def restore(database: Path, backup: Path) -> list[str]:
     try:
         kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with checked_copy(backup, database.parent) as incoming:
+            with incoming.writing() as connection:
+                connection.execute(delete(schema.laptop))
             remarks = _keep_present(database, kept, incoming) if database.exists() else []
             log(incoming, "restore")
             with Database(database, write=True), closing(sqlite3.connect(database)) as target:
@@ -93,19 +98,20 @@ def _keep_present(database: Path, kept: Path, incoming: Database) -> list[str]:
 
 
 def _carry_over(present: Database, incoming: Database) -> None:
-    """An old copy must not bring back an erased child or a withdrawn consent, nor shorten the log.
+    """An old copy must not bring back an erased child or a withdrawn consent, unlock a study or shorten the log.
 
     Links come too, since a linked child's erasure or withdrawal may stand under their other UUID.
     """
     with present.reading() as connection:
-        facts, entries = read_facts(connection), rows_of(connection, select(schema.audit_log))
-    counted = [row for row in facts[schema.study_log] if row["kind"] == ERASED]
-    carried = {table: facts[table] for table in (schema.links, schema.erasures, schema.consents)}
+        facts = read_facts(connection)
+        own = {table: rows_of(connection, select(table)) for table in (schema.audit_log, schema.laptop)}
+    carried = {table: facts[table] for table in _OUTLIVE_A_RESTORE}
     changes = Changes()
     with incoming.writing() as connection:
-        absorb(connection, carried | {schema.study_log: counted}, changes)
-        if entries:
-            connection.execute(insert(schema.audit_log).prefix_with("OR IGNORE"), entries)
+        absorb(connection, carried, changes)
+        for table, rows in own.items():
+            if rows:
+                connection.execute(insert(table).prefix_with("OR IGNORE"), rows)
         honour_logged_withdrawals(incoming)
     if changes.erased:
         scrub(incoming)

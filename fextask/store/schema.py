@@ -74,25 +74,32 @@ links = Table("links", metadata, Column("one", UUID, primary_key=True), Column("
 # What holds for this copy alone, and is never merged: assessor's mode, and the last server's address.
 laptop = Table("laptop", metadata, Column("key", Text, primary_key=True), _required("value", Text))
 
-# A study is known by its name. Its latest locked plan stands or, until there is one, its latest draft.
+# A study's latest locked plan stands or, until there is one, its latest draft.
 study_plans = Table(
     "study_plans",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("study", Text),
+    _required("study", UUID),
     _required("at", Text),
     _required("locked", Boolean),
     Column("reason", Text),  # of an amendment
     _required("content", JSON),
+    _required("name", Text),
 )
-enrolments = _edits("enrolments", _required("study", Text))
-# What befell a study and can be told from no other row: an analysis that departed from the lock, or an erasure.
+enrolments = _edits("enrolments", _required("study", UUID))
+# An erased child's rows of enrolment that say only that they took part and in which arm, for the participant flow.
+erased_enrolments = Table(
+    "erased_enrolments",
+    metadata,
+    *(Column(each.name, each.type, primary_key=each.primary_key) for each in enrolments.c),
+)
+# Deviations that can be told from no other row.
 study_log = Table(
     "study_log",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("study", Text),
-    Column("at", Text),
+    _required("study", UUID),
+    _required("at", Text),
     _required("kind", Text),
     _required("detail", Text),
 )
@@ -119,6 +126,10 @@ consents = Table(
     _required("granted", Boolean),
     _required("day", Text),
     _required("form_version", Text),
+    # Rows are ranked by this day first. It is never before that of a row that the laptop knew of, and else is the day
+    # on a grant's form, or the day on which a withdrawal was entered. So an old form typed in late on another laptop
+    # does not undo a withdrawal.
+    _required("ranked_on", Text),
 )
 
 # What was done to this copy. It outlives an erasure, so it holds a child's random UUID and nothing else about them.
@@ -184,7 +195,7 @@ seats = Table(
     Column("child", UUID, ForeignKey("children.uuid"), index=True),
     Column("age_months", Integer),
     Column("age_from", Text),  # the time and UUID of the birth date behind the age, so that a merge keeps the later
-    Column("study", Text, index=True),
+    Column("study", UUID, index=True),
     Column("visit", Text),
     Column("plan", UUID),  # the study's plan as that laptop knew it
 )
@@ -197,6 +208,20 @@ exclusions = Table(
     _required("seat", Integer),
     _required("at", Text),
     Column("reason", Text),  # none lets the session count again
+    ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
+)
+
+# A session that a person put with a visit afterwards. The latest is copied to the seat.
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("uuid", UUID, primary_key=True),
+    _required("session", UUID, index=True),
+    _required("seat", Integer),
+    _required("at", Text),
+    _required("study", UUID),
+    Column("visit", Text),
+    _required("plan", UUID),
     ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
 )
 

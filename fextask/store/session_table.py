@@ -15,6 +15,7 @@ from fextask.store.enrolments import of_enrolment
 from fextask.store.phases import phase_on
 from fextask.store.schema import LOCAL_DAY
 from fextask.store.sessions import excluded_reason
+from fextask.store.studies import study_names
 from fextask.store.tables import Selection, plain, seated, what_conditions
 
 _SESSIONS, _SEATS, _PROTOCOLS = schema.sessions, schema.seats, schema.protocols
@@ -30,7 +31,11 @@ COLUMNS = (
 
 def session_frame(db: Database, selection: Selection) -> pd.DataFrame:
     with db.reading() as connection:
-        rows = (_readable(row._asdict()) for row in connection.execute(_query(selection)))
+        studies = study_names(db)
+        rows = (
+            _readable(row._asdict()) | {"study": studies.get(row.study)}
+            for row in connection.execute(_query(selection))
+        )
         return pd.DataFrame([row for row in _with_history(rows) if row["selected"]], columns=list(COLUMNS))
 
 

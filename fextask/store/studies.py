@@ -1,12 +1,12 @@
 """Read and write studies: their plans, their children, and the sessions given to those."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Integer, cast, func, insert, select
+from sqlalchemy import Connection, Integer, cast, func, insert, select, update
 
 from fextask.records import Scope, Status
 from fextask.store import schema
@@ -18,6 +18,7 @@ from fextask.store.sessions import excluded_reason
 
 CONSENT_WITHDRAWN = "consent_withdrawn"
 _PLANS, _ENROLMENTS, _LOG = schema.study_plans.c, schema.enrolments.c, schema.study_log.c
+_ASSIGNED = schema.assignments.c
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,12 @@ class StoredPlan:
     locked: bool
     reason: str | None
     content: Mapping[str, Any]
+    name: str
 
 
 @dataclass(frozen=True)
 class Enrolment:
-    study: str
+    study: str  # UUID
     child: str  # UUID
     code: str
     simulated: bool
@@ -67,13 +69,14 @@ class Given:
     complete: bool
     merged_in: bool
     excluded: bool  # by hand
+    assigned: bool  # to its visit, by hand
     versions: frozenset[str]
     blind: bool
 
 
 @dataclass(frozen=True)
 class LogEntry:
-    at: str | None
+    at: str
     kind: str
     detail: str
 
@@ -81,12 +84,18 @@ class LogEntry:
 def insert_plan(db: Database, study: str, content: Mapping[str, Any], locked: bool, reason: str | None = None) -> None:
     with db.writing() as connection:
         row = {"uuid": new_uuid(), "study": study, "at": next_stamp(connection, schema.study_plans)}
+        row["name"] = content["plan"]["name"]
         connection.execute(insert(schema.study_plans), row | {"locked": locked, "reason": reason, "content": content})
 
 
-def study_names(db: Database) -> list[str]:
+def study_names(db: Database) -> dict[str, str]:
+    """By UUID. Studies that were begun apart under one name stay apart, with the start of their UUIDs added."""
+    query = select(_PLANS.study, _PLANS.name).order_by(_PLANS.locked, _PLANS.at, _PLANS.uuid)
     with db.reading() as connection:
-        return list(connection.scalars(select(_PLANS.study).distinct().order_by(_PLANS.study)))
+        typed = {row.study: row.name for row in connection.execute(query)}
+    holders = Counter(typed.values())
+    shown = {study: f"{name}#{study[:8]}" if holders[name] > 1 else name for study, name in typed.items()}
+    return dict(sorted(shown.items(), key=lambda each: each[1]))
 
 
 def stored_plans(db: Database, study: str) -> list[StoredPlan]:
@@ -149,6 +158,7 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
             sessions.status == Status.COMPLETE,
             sessions.merged_in,
             excluded_reason().is_not(None),
+            select(_ASSIGNED.uuid).where(_ASSIGNED.session == seats.session, _ASSIGNED.seat == seats.seat).exists(),
             of_runs.with_only_columns(func.group_concat(runs.version.distinct())).scalar_subquery(),
             of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).scalar_subquery(),
         )
@@ -168,6 +178,30 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
             facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())
             given[row.child].append(Given(**facts))
     return given
+
+
+def assign_session(db: Database, given: Given, plan: StoredPlan, visit: str | None) -> None:
+    with db.writing() as connection:
+        at = next_stamp(connection, schema.assignments, _ASSIGNED.session == given.session)
+        row = {"uuid": new_uuid(), "session": given.session, "seat": given.seat, "at": at}
+        connection.execute(insert(schema.assignments), row | {"study": plan.study, "visit": visit, "plan": plan.uuid})
+        settle_assignment(connection, given.session, given.seat)
+
+
+def settle_assignment(connection: Connection, session: str, seat: int) -> None:
+    own = select(schema.assignments).where(_ASSIGNED.session == session, _ASSIGNED.seat == seat)
+    last = max(connection.execute(own), key=lambda row: (row.at, row.uuid))
+    that_seat = update(schema.seats).where(schema.seats.c.session == session, schema.seats.c.seat == seat)
+    connection.execute(that_seat.values(study=last.study, visit=last.visit, plan=last.plan))
+
+
+def erased_arms(db: Database, study: str) -> list[str | None]:
+    """The last arm, if any, of each of the study's children who has been erased."""
+    erased = schema.erased_enrolments
+    with db.reading() as connection:
+        rows = connection.execute(select(erased).where(erased.c.study == study).order_by("at", "uuid")).all()
+    arms = {row.child: row.value for row in rows if row.field == "arm"}
+    return [arms.get(child) for child in {row.child for row in rows}]
 
 
 def log_in_study(db: Database, study: str, kind: str, detail: str) -> None:

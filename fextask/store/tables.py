@@ -29,7 +29,7 @@ class Selection:
     since: date | None = None
     until: date | None = None
     sessions: Sequence[str] = ()  # UUIDs
-    study: str | None = None
+    study: str | None = None  # UUID
     baseline_only: bool = False
     guests: bool = True
     simulated: bool = True

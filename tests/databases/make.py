@@ -20,6 +20,7 @@ from fextask.casework.consent import record_consent
 from fextask.casework.outcomes import add_outcome
 from fextask.casework.study import locking
 from fextask.casework.study.enrolling import enrol, set_arms
+from fextask.casework.study.placing import assign
 from fextask.protocol.load import load_protocol
 from fextask.records import CarePhase, Press, Scope
 from fextask.scoring.ability import PROVISIONAL
@@ -33,6 +34,7 @@ from fextask.store.laptop import SERVER, set_laptop_value
 from fextask.store.migrate import known_revisions
 from fextask.store.phases import mark_phase
 from fextask.store.sessions import exclude
+from fextask.store.studies import log_in_study
 from tests.playing import Scripted
 
 FOLDER = Path(__file__).parent
@@ -60,11 +62,12 @@ def fill(db):
     for child in (first, second, erased):
         enrol(db, study, child, "north", START.date() - timedelta(6))
     set_arms(db, study, {first.uuid: "control", second.uuid: "training", erased.uuid: "control"}, "import")
-    locking.lock(db, study)
+    study = locking.lock(db, study)
+    log_in_study(db, study.uuid, "analysis", "export with trimming sd3, not anticipations")
     link_children(db, second, add_child(db, "sim-004", simulated=True))
     second = find_child(db, "sim-002")
     set_laptop_value(db, SERVER, "postgresql://lab@localhost/pool")
-    play("witch-brief", first, 0)
+    assign(db, study, play("witch-brief", first, 0), "pre")
     exclude(db, play("soup-assess", first, 1), 1, "A simulated reason")
     play("witch-train", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})
     play("witch-brief", erased, 3)
@@ -100,6 +103,8 @@ def answers(path):
 
 def main():
     path = FOLDER / f"schema-{known_revisions()[-1]}.db"
+    if path.exists():
+        raise SystemExit(f"{path.name} exists. Add a migration first or, if its schema is not released, delete it.")
     with scratch_database() as db:
         fill(db)
         with db.writing() as connection:

@@ -20,12 +20,17 @@ def conflicts(db: Database) -> list[str]:
     ]
     blind = in_assessor_mode(db)
     for study in all_studies(db):
+        if study.name != study.plan.name:
+            found.append(
+                f'Another study is also called "{study.plan.name}", so this one is kept apart as "{study.name}". '
+                "To rename it, change the name in its plan and run: fextask study add FILE --study NAME"
+            )
         for child, diary in diaries(db, study):
             found += [
                 f'"{child.code}" did the visit "{each.visit.name}" twice. The first counts, unless it is excluded.'
                 for each in diary
                 if each.repeated and (each.visit.assessor or not blind)
             ]
-            if len(set(child.arms)) > 1 and not blind:
+            if len(set(child.arms)) > 1 and child.code and not blind:
                 found.append(f'"{child.code}" was given the arms {", then ".join(child.arms)}. The last stands.')
     return found

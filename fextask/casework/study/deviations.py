@@ -4,16 +4,15 @@ Most are worked out from stored facts, so none is lost when a laptop has not yet
 by a merge.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import pairwise
 
 from fextask.casework.study.locking import differences
 from fextask.casework.study.plans import Study
-from fextask.casework.study.schedule import appointments
+from fextask.casework.study.schedule import appointments, concerns
 from fextask.store.database import Database
-from fextask.store.enrolments import ERASED
 from fextask.store.studies import Enrolment, Given, given_sessions, select_enrolments, study_log
 
 KINDS = {
@@ -29,6 +28,7 @@ KINDS = {
     "outside_window": "A visit was given early or late.",
     "not_blind": "An assessor's visit was given outside assessor's mode.",
     "visit_repeated": "A visit was completed twice.",
+    "assigned_by_hand": "A session was put with its visit afterwards.",
     "excluded_by_hand": "A session was excluded by a person, and not by the plan's rules.",
 }
 
@@ -44,18 +44,17 @@ class Deviation:
 
 def deviations(db: Database, study: Study) -> list[Deviation]:
     with db.reading():
-        children, given = select_enrolments(db, study.name), given_sessions(db, study.name)
-        logged = [each for each in study_log(db, study.name) if each.kind != ERASED]
+        children, given = select_enrolments(db, study.uuid), given_sessions(db, study.uuid)
+        logged = study_log(db, study.uuid)
     found = [Deviation(each.kind, each.detail, _day(each.at)) for each in logged]
     for old, new in pairwise(study.locks):
         if changed := differences(old.content, new.content):
             reason = new.reason or "it was locked on two laptops"
             found.append(Deviation("amendment", f"{', '.join(changed)} changed: {reason}", _day(new.at)))
-    versions = study.versions()
-    for child in children:
+    for child in (each for each in children if each.code):
         if len(set(child.arms)) > 1:
             found.append(Deviation("reallocated", ", then ".join(child.arms), child=child))
-        faults = [(each, *fault) for each in given[child.child] for fault in _faults(study, versions, child, each)]
+        faults = [(each, *fault) for each in given[child.child] for fault in _faults(study, child, each)]
         for visit in appointments(study, child, given[child.child]):
             repeats = [each for name in visit.protocols for each in visit.completed(name)[1:]]
             faults += [(each, "visit_repeated", f"{each.protocol} was already complete") for each in repeats]
@@ -63,19 +62,16 @@ def deviations(db: Database, study: Study) -> list[Deviation]:
     return sorted(found, key=lambda each: each.day or date.min)
 
 
-def _day(at: str | None) -> date | None:
-    return date.fromisoformat(at[:10]) if at else None
+def _day(at: str) -> date:
+    return date.fromisoformat(at[:10])
 
 
-def _faults(
-    study: Study, versions: Mapping[str | None, Study], child: Enrolment, given: Given
-) -> Iterator[tuple[str, str]]:
+def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str, str]]:
     """A visit is judged by the plan that its laptop had."""
-    then = versions.get(given.plan, study)
-    visit = then.visits.get(given.visit or "") if given.study == study.name else None
+    then = study.versions.get(given.plan, study)
+    visit = then.visits.get(given.visit or "") if given.study == study.uuid else None
     if visit is None:
-        end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
-        if given.study == study.name or child.start <= given.day <= end:
+        if concerns(study, child, given):
             yield "unplanned_session", given.protocol
         return
     missed = [each for each in study.locks if then.stored.at < each.at <= given.started_at]
@@ -96,5 +92,7 @@ def _faults(
         yield "outside_window", f"{late} day(s) late"
     if visit.assessor and not given.blind:
         yield "not_blind", given.protocol
+    if given.assigned:
+        yield "assigned_by_hand", given.protocol
     if given.excluded:
         yield "excluded_by_hand", given.protocol

@@ -1,7 +1,7 @@
 """Enrol children in a study, give them arms, and record that they left."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 
 from fextask.casework.consent import standing
 from fextask.casework.study.plans import Study
@@ -14,14 +14,14 @@ from fextask.store.studies import Enrolment, edit_enrolment, select_enrolments
 
 
 def enrolment_of(db: Database, study: Study, child: Child) -> Enrolment:
-    if not (found := select_enrolments(db, study.name, child.uuid)):
+    if not (found := select_enrolments(db, study.uuid, child.uuid)):
         raise FextaskError(f'"{child.code}" is not in the study "{study.name}". Run: fextask study enrol FILE')
     return found[0]
 
 
 def enrol(db: Database, study: Study, child: Child, site: str, start: date | None) -> bool:
     """Or correct an enrolment. A new one starts today unless `start` says otherwise. Says if anything changed."""
-    before = next(iter(select_enrolments(db, study.name, child.uuid)), None)
+    before = next(iter(select_enrolments(db, study.uuid, child.uuid)), None)
     if not (before or child.simulated):
         given = {scope for scope, consent in standing(db, child).items() if consent.granted}
         if missing := [scope for scope in (Scope.TASKS, Scope.RESEARCH) if scope not in given]:
@@ -39,14 +39,14 @@ def enrol(db: Database, study: Study, child: Child, site: str, start: date | Non
         age = before.age_months + age_months(before.start, start)
     facts = {"site": site, "start": start, "age_months": age}
     changes = {name: value for name, value in facts.items() if not before or getattr(before, name) != value}
-    edit_enrolment(db, study.name, child.uuid, changes if before else {"enrolled": 1} | changes)
+    edit_enrolment(db, study.uuid, child.uuid, changes if before else {"enrolled": 1} | changes)
     return bool(changes)
 
 
 def allocate(db: Database, study: Study, seed: int) -> int:
     """Draw an arm for each child who has none and has not left. Returns how many."""
     with db.writing():
-        children = [each for each in select_enrolments(db, study.name) if each.arm or not each.left]
+        children = [each for each in select_enrolments(db, study.uuid) if each.code and (each.arm or not each.left)]
         ageless = [each.code for each in children if not each.arm and each.age_months is None]
         if ageless and study.plan.age_bands_months:
             raise FextaskError(
@@ -62,12 +62,11 @@ def allocate(db: Database, study: Study, seed: int) -> int:
 def set_arms(db: Database, study: Study, arms: Mapping[str, str], allocated_by: str) -> None:
     with db.writing():
         for child, arm in arms.items():
-            edit_enrolment(db, study.name, child, {"arm": arm, "allocated_by": allocated_by})
+            edit_enrolment(db, study.uuid, child, {"arm": arm, "allocated_by": allocated_by})
 
 
 def leave(db: Database, study: Study, child: Child, reason: Leaving | None, day: date) -> None:
     """Their results so far stay in the study, and they are still analysed in their arm. None takes it back."""
-    enrolment_of(db, study, child)
-    if day > date.today():
-        raise FextaskError(f"{day} is in the future. Give the day on which the child left.")
-    edit_enrolment(db, study.name, child.uuid, {"left": reason, "left_on": day if reason else None})
+    if not min(enrolment_of(db, study, child).start, date.today()) - timedelta(365) <= day <= date.today():
+        raise FextaskError(f"{day} is in the future, or long before the study. Give the day on which the child left.")
+    edit_enrolment(db, study.uuid, child.uuid, {"left": reason, "left_on": day if reason else None})

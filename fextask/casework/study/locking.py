@@ -10,41 +10,50 @@ from fextask import __version__
 from fextask.assets.language import language_folders
 from fextask.casework.calibrations import find_calibration
 from fextask.casework.children import MAX_NAME, clean_text
-from fextask.casework.study.plans import Study, find_study, stored_study
+from fextask.casework.study.plans import Study, all_studies, find_study, study_by_uuid
 from fextask.errors import FextaskError, near_match
 from fextask.protocol.study.load import load_plan
 from fextask.protocol.study.model import Plan
 from fextask.scoring.measures import FLAGS
 from fextask.scoring.trimming import RULES
-from fextask.store.database import Database
-from fextask.store.studies import insert_plan, select_enrolments
+from fextask.store.database import Database, new_uuid
+from fextask.store.studies import given_sessions, insert_plan, select_enrolments
 
 
-def add_plan(db: Database, path: Path, amend: str | None = None) -> tuple[Study, bool]:
-    """Returns the study, and whether it changed. A locked plan changes only with a reason."""
+def add_plan(db: Database, path: Path, amend: str | None = None, of_study: str | None = None) -> tuple[Study, bool]:
+    """Returns the study, and whether it changed. A locked plan changes only with a reason.
+
+    The plan belongs to the study of its name, or to `of_study`, which then takes its name.
+    """
     plan, content = _content(db, path)
     reason = None if amend is None else clean_text(amend, "reason", MAX_NAME)
     with db.writing():
-        before = stored_study(db, plan.name)
-        changed = not before or bool(differences(before.stored.content, content))
-        locked = bool(before and before.stored.locked)
-        if before and changed and locked and not reason:
+        known = of_study or any(each.plan.name == plan.name for each in all_studies(db))
+        before = find_study(db, of_study or plan.name) if known else None
+        if before is None:
+            if amend is not None:
+                raise FextaskError(
+                    f'There is no study "{plan.name}" to amend. Name the one that you mean with --study.'
+                )
+            insert_plan(db, uuid := new_uuid(), content, locked=False)
+            return study_by_uuid(db, uuid), True
+        changed, locked = differences(before.stored.content, content), before.stored.locked
+        if changed and locked and not reason:
             raise FextaskError(
-                f'The study "{plan.name}" is locked, and this changes: '
-                f"{', '.join(differences(before.stored.content, content))}. "
+                f'The study "{before.name}" is locked, and this changes: {", ".join(changed)}. '
                 'To go ahead, which is logged as a deviation, add --amend "the reason".'
             )
         if changed:
-            _require_places_for_all(db, plan, path)
-            insert_plan(db, plan.name, content, locked, reason if locked else None)
-    return find_study(db, plan.name), changed
+            _require_places_for_all(db, before, plan, path)
+            insert_plan(db, before.uuid, content, locked, reason if locked else None)
+    return study_by_uuid(db, before.uuid), bool(changed)
 
 
 def lock(db: Database, study: Study) -> Study:
     """Locking twice changes nothing."""
     if not study.stored.locked:
-        insert_plan(db, study.name, {**study.stored.content, "version": __version__}, locked=True)
-    return find_study(db, study.name)
+        insert_plan(db, study.uuid, {**study.stored.content, "version": __version__}, locked=True)
+    return study_by_uuid(db, study.uuid)
 
 
 def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
@@ -88,8 +97,10 @@ def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
     return plan, json.loads(json.dumps(content))
 
 
-def _require_places_for_all(db: Database, plan: Plan, path: Path) -> None:
-    for child in select_enrolments(db, plan.name):
-        for what, value, known in (("site", child.site, plan.sites), ("arm", child.arm, plan.arms)):
+def _require_places_for_all(db: Database, study: Study, plan: Plan, path: Path) -> None:
+    given, visits = given_sessions(db, study.uuid), [visit.name for visit in plan.visits()]
+    for child in select_enrolments(db, study.uuid):
+        used = [("visit", each.visit, visits) for each in given[child.child] if each.study == study.uuid]
+        for what, value, known in (("site", child.site, plan.sites), ("arm", child.arm, plan.arms), *used):
             if value and value not in known:
-                raise FextaskError(f'{path} lacks the {what} "{value}", which "{child.code}" is in. Put it back.')
+                raise FextaskError(f'{path} lacks the {what} "{value}", which "{child.code}" has. Put it back.')

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from fextask.casework.children import usual_settings
-from fextask.casework.study.plans import Study, find_study
+from fextask.casework.study.plans import Study, find_study, study_by_uuid
 from fextask.casework.study.schedule import Appointment, diaries, offered
 from fextask.errors import FextaskError, near_match
 from fextask.protocol.load import Protocol
@@ -13,7 +13,7 @@ from fextask.records import Seat, Settings
 from fextask.store.children import Child
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
-from fextask.store.studies import select_enrolments
+from fextask.store.studies import assign_session, given_sessions, select_enrolments
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Placement:
 
     def seated(self, seat: Seat) -> Seat:
         visit = self.appointment.visit.name if self.appointment else None
-        return replace(seat, study=self.study.name, visit=visit, plan=self.study.stored.uuid)
+        return replace(seat, study=self.study.uuid, visit=visit, plan=self.study.stored.uuid)
 
     def protocol(self) -> Protocol:
         """The visit's next protocol, from the study's own copy."""
@@ -40,7 +40,7 @@ class Placement:
 
 
 def _diaries(db: Database, child: Child) -> list[tuple[Study, list[Appointment]]]:
-    studies = [find_study(db, each.study) for each in select_enrolments(db, child=child.uuid)]
+    studies = [study_by_uuid(db, each.study) for each in select_enrolments(db, child=child.uuid)]
     return [(study, diary) for study in studies for _, diary in diaries(db, study, child.uuid)]
 
 
@@ -48,7 +48,7 @@ def settings_for(db: Database, child: Child) -> Settings | None:
     """The child's own saved settings, or else their study's."""
     if child.settings:
         return usual_settings(child)
-    plans = [find_study(db, each.study).plan for each in select_enrolments(db, child=child.uuid) if not each.left]
+    plans = [study_by_uuid(db, each.study).plan for each in select_enrolments(db, child=child.uuid) if not each.left]
     return Settings(plans[-1].language, plans[-1].input) if plans else None
 
 
@@ -87,3 +87,20 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
     if len(found) > 1:
         raise FextaskError(f"Add --study with one of: {', '.join(each.study.name for each in found)}.")
     return found[0]
+
+
+def assign(db: Database, study: Study, session: str, visit: str | None) -> str:
+    """Put a stored session with a visit, or with none. `session` is the start of its UUID. Returns the child's ID."""
+    given, children = given_sessions(db, study.uuid), select_enrolments(db, study.uuid)
+    start = session.strip().lower()
+    found = [(child, each) for child in children for each in given[child.child] if each.session.startswith(start)]
+    if len(start) < 6 or len(found) != 1:
+        raise FextaskError(
+            f'"{session}" does not name one session of one of the study\'s children. '
+            "Give the start of its UUID, as `fextask study deviations` shows it."
+        )
+    if visit is not None and visit not in study.visits:
+        raise FextaskError(f'The study has no visit "{visit}". {near_match(visit, study.visits)}')
+    child, each = found[0]
+    assign_session(db, each, study.stored, visit)
+    return child.code

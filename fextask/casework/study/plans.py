@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from fextask.casework.children import MAX_NAME, clean_text
 from fextask.errors import FextaskError, near_match
 from fextask.protocol.load import Protocol, parse_protocol
 from fextask.protocol.study.model import Plan, Visit
@@ -14,11 +15,12 @@ from fextask.store.studies import StoredPlan, stored_plans, study_names
 
 @dataclass(frozen=True)
 class Study:
+    name: str
     stored: StoredPlan
     history: tuple[StoredPlan, ...]  # every plan that it has had, oldest first
 
     @property
-    def name(self) -> str:
+    def uuid(self) -> str:
         return self.stored.study
 
     @property
@@ -47,29 +49,31 @@ class Study:
     def protocol(self, name: str) -> Protocol:
         return parse_protocol(self.protocols[name]["settings"], f'the study "{self.name}"')
 
+    @cached_property
     def versions(self) -> dict[str | None, "Study"]:
         """The study as each of its plans had it, by the plan's UUID."""
-        return {each.uuid: Study(each, self.history) for each in self.history}
+        return {each.uuid: Study(self.name, each, self.history) for each in self.history}
 
 
-def stored_study(db: Database, name: str) -> Study | None:
-    history = stored_plans(db, name)
-    if not history:
-        return None
-    return Study(([each for each in history if each.locked] or history)[-1], tuple(history))
+def study_by_uuid(db: Database, uuid: str) -> Study:
+    history = stored_plans(db, uuid)
+    standing = ([each for each in history if each.locked] or history)[-1]
+    return Study(study_names(db)[uuid], standing, tuple(history))
 
 
 def all_studies(db: Database) -> list[Study]:
-    return [study for name in study_names(db) if (study := stored_study(db, name))]
+    return [study_by_uuid(db, uuid) for uuid in study_names(db)]
 
 
 def find_study(db: Database, typed: str | None) -> Study:
     """No name is needed while there is only one study."""
-    names = study_names(db)
-    if not names:
+    uuids = {name: uuid for uuid, name in study_names(db).items()}
+    if not uuids:
         raise FextaskError("There is no study here. Run `fextask study add FILE`, or merge a study file.")
-    if typed is None and len(names) > 1:
-        raise FextaskError(f"There are several studies. Add --study with one of: {', '.join(names)}.")
-    if not (study := stored_study(db, (typed or names[0]).strip())):
-        raise FextaskError(f'There is no study "{typed}". {near_match(typed or "", names)}')
-    return study
+    name = next(iter(uuids)) if typed is None else clean_text(typed, "study's name", MAX_NAME)
+    namesakes = [each for each in uuids if typed is None or each.startswith(f"{name}#")]
+    if len(namesakes) > 1:
+        raise FextaskError(f"There are several studies. Add --study with one of: {', '.join(namesakes)}.")
+    if name not in uuids:
+        raise FextaskError(f'There is no study "{typed}". {near_match(name, uuids)}')
+    return study_by_uuid(db, uuids[name])

@@ -71,20 +71,31 @@ class Appointment:
         return Standing.DUE if today >= self.opens else Standing.UPCOMING
 
 
+def concerns(study: Study, child: Enrolment, given: Given) -> bool:
+    """It was given in the study, or while the child was in it, if on a laptop that did not know."""
+    end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
+    return given.study == study.uuid or child.start <= given.day <= end
+
+
 def appointments(study: Study, child: Enrolment, given: Sequence[Given]) -> list[Appointment]:
-    """In order of time, without the visits that the child's arm does not have."""
-    own = [each for each in given if each.study == study.name]
-    return [
-        Appointment(child, visit, [each for each in own if each.visit == visit.name])
-        for visit in study.visits.values()
-        if child.arm is None or visit.protocols(child.arm)
-    ]
+    """In order of time, without the visits that the child's arm does not have.
+
+    A visit that was done under an earlier plan stays done, whatever an amendment asks of it.
+    """
+    diary = []
+    for name, visit in study.visits.items():
+        sessions = [each for each in given if each.study == study.uuid and each.visit == name]
+        earlier = (study.versions.get(each.plan, study).visits.get(name, visit) for each in sessions)
+        done = (found for then in earlier if (found := Appointment(child, then, sessions)).done)
+        diary.append(next(done, Appointment(child, visit, sessions)))
+    return [each for each in diary if child.arm is None or each.protocols]
 
 
 def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tuple[Enrolment, list[Appointment]]]:
+    """Simulated children are left out if a merge has put them beside real ones."""
     with db.reading():
-        children, given = select_enrolments(db, study.name, child), given_sessions(db, study.name, child)
-    for each in children:
+        children, given = select_enrolments(db, study.uuid, child), given_sessions(db, study.uuid, child)
+    for each in [each for each in children if not each.simulated] or children:
         yield each, appointments(study, each, given[each.child])
 
 

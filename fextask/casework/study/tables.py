@@ -11,8 +11,7 @@ from fextask.casework.study.deviations import deviations
 from fextask.casework.study.plans import Study, all_studies
 from fextask.casework.study.schedule import Appointment, Standing, diaries
 from fextask.store.database import Database
-from fextask.store.enrolments import ERASED
-from fextask.store.studies import Enrolment, study_log
+from fextask.store.studies import Enrolment, erased_arms
 from fextask.store.tables import Selection
 
 Rows = list[dict[str, Any]]
@@ -31,13 +30,13 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat]
 
     def shown(child: Enrolment) -> bool:
         chosen = not selection.children or child.child in selection.children
-        return chosen and (child.studied or not selection.research_only)
+        return chosen and bool(child.code) and (child.studied or not selection.research_only)
 
     tables = StudyTables([], [], [])
     for study in all_studies(db):
         everyone = list(diaries(db, study))
         simulated = any(child.simulated for child, _ in everyone)
-        if selection.study not in (None, study.name) or (simulated and not selection.simulated):
+        if selection.study not in (None, study.uuid) or (simulated and not selection.simulated):
             continue
         common = {"study": study.name, "simulated": int(simulated)}
         numbers = {name: number for number, name in enumerate(study.visits, 1)}
@@ -75,6 +74,7 @@ def _visit_row(appointment: Appointment, ruled_out: Collection[Seat], today: dat
         "child": child.code,
         "site": child.site,
         "group": child.arm,
+        "first_group": child.arms[0] if child.arms else None,
         "visit": appointment.visit.name,
         "status": appointment.standing(today).value,
         "opens": appointment.opens.isoformat(),
@@ -94,7 +94,7 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
     """Erased children, and those without research consent, are counted as allocated and then as lost, and no more."""
     shared = (visit for _, diary in everyone for visit in diary if visit.visit.shared)
     ruled_out = ruled_out_among(db, study, (each for visit in shared for each in visit.sessions))
-    erased = Counter(each.detail or None for each in study_log(db, study.name) if each.kind == ERASED)
+    erased = Counter(erased_arms(db, study.uuid))
     sizes = Counter(child.arm for child, _ in everyone) + erased
     counts: list[tuple[str | None, str, str | None, int]] = [
         (None, "enrolled", None, sizes.total()),
@@ -117,16 +117,15 @@ def _progress(
 ) -> Iterator[tuple[str, str | None, int]]:
     for reason, count in sorted(Counter(child.left for child, _ in kept if child.left).items()):
         yield "left", reason, count
+    yield "reallocated", None, sum(child.arms[0] != child.arm for child, _ in kept)
     doses = [[each.done for each in diary if each.visit.by_arm] for _, diary in kept]
     yield "began_intervention", None, sum(any(dose) for dose in doses)
     yield "completed_intervention", None, sum(bool(dose) and all(dose) for dose in doses)
     for visit in study.visits.values():
         if visit.shared:
-            these = [each for _, diary in kept for each in diary if each.visit is visit]
+            these = [each for _, diary in kept for each in diary if each.visit.name == visit.name]
             standings = Counter(each.standing(today) for each in these)
             yield "visit_done", visit.name, standings[Standing.DONE]
             yield "visit_excluded", visit.name, sum(_excluded(each, ruled_out) for each in these)
-            yield "visit_lost", visit.name, sum(standings[each] for each in _LOST)
-
-
-_LOST = (Standing.MISSED, Standing.INCOMPLETE, Standing.LEFT)
+            yield "visit_incomplete", visit.name, standings[Standing.INCOMPLETE]
+            yield "visit_lost", visit.name, standings[Standing.MISSED] + standings[Standing.LEFT]

@@ -14,13 +14,11 @@ def take_in(db: Database, facts: Facts, changes: Changes) -> None:
         for child in changes.erased - erased:
             erasure.log_erasure(db, child)
         honour_logged_withdrawals(db, changes.children - {child for child, _ in before})
-        withdrawn = set()
         for (child, scope), now in standing_consents(connection).items():
             earlier = before.get((child, scope))
             if now.granted != (earlier.granted if earlier else True):
                 log_consent(db, child, scope, now.granted)
-                withdrawn.update([] if now.granted else [child])
-        changes.withdrawals += len(withdrawn)
+                (changes.granted_again if now.granted else changes.withdrawn).add(child)
 
 
 def finish_erasures(db: Database) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Table, insert, select, update
+from sqlalchemy import Connection, Table, insert, select
 
 from fextask.store import schema
+from fextask.store.enrolments import COUNTED_FIELDS
 from fextask.store.erasure import delete_child
 from fextask.store.identity import OF_A_CHILD, apply_links, keep_earlier, kept_uuids, settle_children
 
@@ -21,7 +22,8 @@ class Changes:
 
     children: set[str] = field(default_factory=set)
     erased: set[str] = field(default_factory=set)
-    withdrawals: int = 0
+    withdrawn: set[str] = field(default_factory=set)
+    granted_again: set[str] = field(default_factory=set)
     sessions: int = 0
     rows: int = 0  # of any other kind
     diverged: list[str] = field(default_factory=list)  # sessions that went on differently in the two copies
@@ -37,7 +39,7 @@ def rows_of(connection: Connection, query: Any) -> list[Row]:
 
 
 def read_facts(connection: Connection) -> Facts:
-    tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *_OF_NOBODY)
+    tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *_OF_NOBODY, schema.erased_enrolments)
     return {table: rows_of(connection, select(table)) for table in tables}
 
 
@@ -48,10 +50,16 @@ def about(facts: Facts, wanted: Callable[[str], bool], studies: Collection[str] 
     for table in OF_A_CHILD:
         kept[table] = [row for row in facts[table] if wanted(row["child"])]
     if studies is not None:
-        for table in (schema.study_plans, schema.study_log, schema.enrolments):
+        for table in (schema.study_plans, schema.study_log, schema.enrolments, schema.erased_enrolments):
             kept[table] = [row for row in kept[table] if row["study"] in studies]
-        kept[schema.calibrations] = []  # a study's plan has its own weights
     return kept
+
+
+def withheld(facts: Facts, studied: Callable[[str], bool]) -> Facts:
+    """Of children without research consent, only the UUID, the history of consent, and the arm."""
+    kept = about(facts, studied)
+    counted = [row for row in facts[schema.enrolments] if row["field"] in COUNTED_FIELDS or studied(row["child"])]
+    return kept | {table: facts[table] for table in (schema.children, schema.consents)} | {schema.enrolments: counted}
 
 
 def latest_only(rows: Iterable[Row]) -> list[Row]:
@@ -81,7 +89,13 @@ def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:
         changes.rows += _insert_missing(connection, table, [row for row in moved if row["child"] in present])
     for table in _OF_NOBODY:
         changes.rows += _insert_missing(connection, table, facts.get(table, []))
-    changes.rows += _settle_log(connection, facts.get(schema.study_log, []))
+    counted = (
+        row | {"child": kept.get(row["child"], row["child"])}
+        for table in (schema.enrolments, schema.erased_enrolments)
+        for row in facts.get(table, [])
+        if row["field"] in COUNTED_FIELDS and row["child"] in erased
+    )
+    changes.rows += _insert_missing(connection, schema.erased_enrolments, list(counted))
     settle_children(connection)
 
 
@@ -106,13 +120,3 @@ def _insert_missing(connection: Connection, table: Table, rows: list[Row]) -> in
     if new:
         connection.execute(insert(table), new)
     return len(new)
-
-
-def _settle_log(connection: Connection, incoming: list[Row]) -> int:
-    """Of two laptops that erased one child, one may not have known the arm."""
-    log = schema.study_log.c
-    present = {row.uuid: row.detail for row in connection.execute(select(log.uuid, log.detail))}
-    fuller = [row for row in incoming if row["detail"] > present[row["uuid"]]]
-    for row in fuller:
-        connection.execute(update(schema.study_log).where(log.uuid == row["uuid"]).values(detail=row["detail"]))
-    return len(fuller)

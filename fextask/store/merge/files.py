@@ -2,7 +2,7 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fextask.errors import StoreError
@@ -13,8 +13,8 @@ from fextask.store.consents import log, studied_children
 from fextask.store.copies import checked_copy
 from fextask.store.database import Database
 from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, about, absorb, latest_only, read_facts
-from fextask.store.merge.sessions import SessionMerge
+from fextask.store.merge.facts import Changes, Row, about, absorb, latest_only, read_facts, withheld
+from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.restoring import back_up, keep_aside, prune_kept
 from fextask.store.sessions import require_no_session
 
@@ -49,8 +49,12 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
     return changes
 
 
-def write_study_file(db: Database, study: str, destination: Path, names: bool) -> Changes:
-    """A database that holds one study. It has no notes, and no results of a child whose research consent has ended."""
+def write_study_file(db: Database, study: str, sessions: Collection[str], destination: Path, names: bool) -> Changes:
+    """A database that holds one study, with no notes. Children who have withdrawn are kept as in a server's pool."""
+
+    def wanted(seats: list[Row]) -> bool:
+        return seats[0]["session"] in sessions and all_registered(seats)
+
     changes = Changes()
     with (
         tempfile.TemporaryDirectory(prefix=".study-") as scratch,
@@ -59,14 +63,15 @@ def write_study_file(db: Database, study: str, destination: Path, names: bool) -
         with db.reading() as reading, packed.writing() as connection:
             facts = read_facts(reading)
             enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
-            facts = about(facts, enrolled.__contains__, [study])
+            studied = studied_children(reading)
+            facts = withheld(about(facts, enrolled.__contains__, [study]), studied.__contains__)
+            facts[schema.calibrations] = []  # the plan has its own weights
             carried = ("name", "born") if names else ()
             facts[schema.personal] = latest_only(row for row in facts[schema.personal] if row["field"] in carried)
             facts[schema.child_edits] = latest_only(facts[schema.child_edits])
-            studied = studied_children(reading)
-            facts[schema.outcomes] = [row for row in facts[schema.outcomes] if row["child"] in studied]
             absorb(connection, facts, changes)
-            SessionMerge(db, packed, lambda seats: any(seat["study"] == study for seat in seats), True).run(changes)
+            changes.children &= studied
+            SessionMerge(db, packed, wanted, research_only=True).run(changes)
         back_up(packed, destination, "study file")
     log(db, "study file", detail="with names" if names else "without names")
     return changes

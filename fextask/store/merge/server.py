@@ -19,8 +19,8 @@ from fextask.store.enrolments import COUNTED_FIELDS
 from fextask.store.erasure import delete_unused_protocols
 from fextask.store.identity import kept_uuids, settle_children
 from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, Facts, Row, about, absorb, latest_only, read_facts, rows_of
-from fextask.store.merge.sessions import SessionMerge
+from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only, read_facts, rows_of, withheld
+from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.pool import Pool
 from fextask.store.restoring import keep_aside
 from fextask.store.sessions import require_no_session
@@ -35,13 +35,13 @@ def sync(db: Database, pool: Pool) -> tuple[Changes, Changes]:
     take_in(db, _concerning(db, pool), received)
     finish_erasures(db)
     _send_facts(db, pool, sent)
-    incoming = SessionMerge(pool, db, _has_a_child)
+    incoming = SessionMerge(pool, db, all_registered)
     if incoming.diverged:
         keep_aside(db, "sync")
     incoming.run(received)
     with db.writing() as connection:
         settle_ages(connection)
-    SessionMerge(db, pool, _has_a_child, research_only=True).run(sent)
+    SessionMerge(db, pool, all_registered, research_only=True).run(sent)
     log(db, "sync", detail=f"{sent.sessions} sessions sent, {received.sessions} received")
     return received, sent
 
@@ -64,7 +64,7 @@ def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]
     with scratch_database() as db:
         with pool.reading() as reading, db.writing() as connection:
             absorb(connection, facts := read_facts(reading), Changes())
-            SessionMerge(pool, db, _has_a_child).run(Changes())
+            SessionMerge(pool, db, all_registered).run(Changes())
         yield db
         with db.reading() as connection:
             entries = rows_of(connection, select(schema.study_log))
@@ -76,23 +76,18 @@ def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]
                 tell(f"The deviation could not be logged on the server, so record it yourself. {error}")
 
 
-def _has_a_child(seats: list[Row]) -> bool:
-    """Guests have given no consent."""
-    return any(seat["child"] for seat in seats)
-
-
 def _concerning(db: Database, pool: Pool) -> Facts:
     """The pool's rows on this laptop's children and studies. Other people's stay on the server."""
     with pool.reading() as connection:
-        theirs, studied, kept = read_facts(connection), studied_children(connection), kept_uuids(connection)
+        theirs, kept = read_facts(connection), kept_uuids(connection)
     with db.reading() as connection:
         held = {*connection.scalars(select(_CHILDREN.uuid)), *kept_uuids(connection)}
         studies = set(connection.scalars(select(schema.study_plans.c.study)))
     held |= {kept.get(child, child) for child in held}
     enrolments = theirs[schema.enrolments]
     studies |= {row["study"] for row in enrolments if row["child"] in held}
-    held |= {row["child"] for row in enrolments if row["study"] in studies and row["child"] in studied}
-    return about(theirs, held.__contains__, studies)
+    held |= {row["child"] for row in enrolments if row["study"] in studies}
+    return about(theirs, held.__contains__, studies) | {schema.calibrations: []}
 
 
 def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
@@ -101,11 +96,12 @@ def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
     facts[schema.personal], facts[schema.child_edits] = [], latest_only(facts[schema.child_edits])
     consented = {row["child"] for row in facts[schema.consents] if row["scope"] == Scope.RESEARCH and row["granted"]}
     consented |= {row["uuid"] for row in facts[schema.children] if row["simulated"]}
+    joined = (row for row in facts[schema.enrolments] if row["child"] in consented)
+    studies = {row["study"] for row in (*joined, *facts[schema.erased_enrolments])}
+    facts = about(facts, consented.__contains__, studies)
     with pool.writing() as connection:
         # Consent goes first, since another laptop may have sent a later withdrawal than this one knows of.
-        first = about(facts, consented.__contains__)
-        first[schema.enrolments] = [row for row in first[schema.enrolments] if row["field"] in COUNTED_FIELDS]
-        absorb(connection, first | {schema.child_edits: [], schema.outcomes: []}, sent)
+        absorb(connection, withheld(facts, lambda child: False), sent)
         studied, kept = studied_children(connection), kept_uuids(connection)
         absorb(connection, about(facts, lambda child: kept.get(child, child) in studied), sent)
         sent.children &= studied

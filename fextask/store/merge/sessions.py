@@ -1,4 +1,4 @@
-"""Merge sessions, each one whole. Of two copies the later stands, and exclusions, events and ages are combined."""
+"""Merge sessions, each one whole. Of two copies the later stands, and what was added to either is combined."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -15,10 +15,11 @@ from fextask.store.database import compact_json
 from fextask.store.erasure import BY_SEAT, EMPTY_SEAT, without_presses
 from fextask.store.identity import kept_uuids
 from fextask.store.merge.facts import Changes, Row, rows_of
+from fextask.store.studies import settle_assignment
 
 BATCH_SESSIONS = 50
 Bundle = dict[Table, list[Row]]  # one session's rows
-_MARKS = (schema.events, schema.exclusions)
+_MARKS = (schema.events, schema.exclusions, schema.assignments)
 _OUTLINE = (schema.sessions, schema.seats, schema.runs, *_MARKS)
 _TRIALS = (schema.witch_trials, schema.witch_responses, schema.soup_games, schema.soup_decisions)
 _SESSIONS, _SEATS = schema.sessions.c, schema.seats.c
@@ -64,6 +65,11 @@ class _Gate:
             ]
             cleared |= {table: [row for row in cleared[table] if row["seat"] != seat] for table in BY_SEAT}
         return cleared
+
+
+def all_registered(seats: list[Row]) -> bool:
+    """Guests have given no consent, so no game with one leaves the laptop for a study."""
+    return any(seat["child"] for seat in seats) and all(seat["kind"] != SeatKind.GUEST for seat in seats)
 
 
 class SessionMerge:
@@ -142,6 +148,8 @@ class SessionMerge:
         for table in schema.metadata.sorted_tables:
             if inserts[table]:
                 connection.execute(insert(table), inserts[table])
+        for session, seat in {(row["session"], row["seat"]) for row in inserts[schema.assignments]}:
+            settle_assignment(connection, session, seat)
 
 
 def _read(connection: Connection, tables: Sequence[Table], among: Sequence[str] | None = None) -> dict[str, Bundle]:
@@ -183,7 +191,7 @@ def _update_ages(connection: Connection, seats: list[Row]) -> int:
 
 
 def _clear(connection: Connection, session: Row) -> None:
-    """Make room for a later copy. Seats, exclusions and events stay."""
+    """Make room for a later copy. Seats, and the rows that are append-only, stay."""
     for table in (*reversed(_TRIALS), schema.runs):
         connection.execute(delete(table).where(table.c.session == session["uuid"]))
     connection.execute(update(schema.sessions).where(_SESSIONS.uuid == session["uuid"]).values(session))

@@ -40,6 +40,16 @@ def upgrade() -> None:
     op.create_index(op.f("ix_children_code"), "children", ["code"], unique=False)
     op.create_index(op.f("ix_children_shared_code"), "children", ["shared_code"], unique=False)
     op.create_table(
+        "erased_enrolments",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("child", sa.String(length=36), nullable=True),
+        sa.Column("at", sa.Text(), nullable=True),
+        sa.Column("field", sa.Text(), nullable=True),
+        sa.Column("value", sa.Text(), nullable=True),
+        sa.Column("study", sa.String(length=36), nullable=True),
+        sa.PrimaryKeyConstraint("uuid", name=op.f("pk_erased_enrolments")),
+    )
+    op.create_table(
         "erasures",
         sa.Column("child", sa.String(length=36), nullable=False),
         sa.PrimaryKeyConstraint("child", name=op.f("pk_erasures")),
@@ -68,8 +78,8 @@ def upgrade() -> None:
     op.create_table(
         "study_log",
         sa.Column("uuid", sa.String(length=36), nullable=False),
-        sa.Column("study", sa.Text(), nullable=False),
-        sa.Column("at", sa.Text(), nullable=True),
+        sa.Column("study", sa.String(length=36), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_study_log")),
@@ -77,11 +87,12 @@ def upgrade() -> None:
     op.create_table(
         "study_plans",
         sa.Column("uuid", sa.String(length=36), nullable=False),
-        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("study", sa.String(length=36), nullable=False),
         sa.Column("at", sa.Text(), nullable=False),
         sa.Column("locked", sa.Boolean(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_study_plans")),
     )
     op.create_table(
@@ -104,6 +115,7 @@ def upgrade() -> None:
         sa.Column("granted", sa.Boolean(), nullable=False),
         sa.Column("day", sa.Text(), nullable=False),
         sa.Column("form_version", sa.Text(), nullable=False),
+        sa.Column("ranked_on", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["child"], ["children.uuid"], name=op.f("fk_consents_children"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_consents")),
     )
@@ -115,7 +127,7 @@ def upgrade() -> None:
         sa.Column("at", sa.Text(), nullable=False),
         sa.Column("field", sa.Text(), nullable=False),
         sa.Column("value", sa.Text(), nullable=True),
-        sa.Column("study", sa.Text(), nullable=False),
+        sa.Column("study", sa.String(length=36), nullable=False),
         sa.ForeignKeyConstraint(["child"], ["children.uuid"], name=op.f("fk_enrolments_children"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("uuid", name=op.f("pk_enrolments")),
     )
@@ -199,7 +211,7 @@ def upgrade() -> None:
         sa.Column("child", sa.String(length=36), nullable=True),
         sa.Column("age_months", sa.Integer(), nullable=True),
         sa.Column("age_from", sa.Text(), nullable=True),
-        sa.Column("study", sa.Text(), nullable=True),
+        sa.Column("study", sa.String(length=36), nullable=True),
         sa.Column("visit", sa.Text(), nullable=True),
         sa.Column("plan", sa.String(length=36), nullable=True),
         sa.ForeignKeyConstraint(["child"], ["children.uuid"], name=op.f("fk_seats_children")),
@@ -263,6 +275,21 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("session", "trial", name=op.f("pk_witch_trials")),
     )
+    op.create_table(
+        "assignments",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("session", sa.String(length=36), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.Column("study", sa.String(length=36), nullable=False),
+        sa.Column("visit", sa.Text(), nullable=True),
+        sa.Column("plan", sa.String(length=36), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["session", "seat"], ["seats.session", "seats.seat"], name=op.f("fk_assignments_seats"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("uuid", name=op.f("pk_assignments")),
+    )
+    op.create_index(op.f("ix_assignments_session"), "assignments", ["session"], unique=False)
     op.create_table(
         "exclusions",
         sa.Column("uuid", sa.String(length=36), nullable=False),
