@@ -1,13 +1,17 @@
 import csv
 import os
+import shutil
 import subprocess
 import sys
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 import pytest
+import typer
 from hypothesis import HealthCheck, settings
 
+from fextask.assets import language
 from fextask.cli import main
 from fextask.store.database import Database
 from tests.postgres import Server
@@ -25,8 +29,35 @@ def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _what_never_changes_is_read_once():
+    """The command tree and the lengths of the shipped clips would otherwise take a quarter of many tests' time."""
+    clips, shipped = language._clips, {}
+
+    def clips_once(folder, speech):
+        if not folder.is_relative_to(language.SHIPPED):
+            return clips(folder, speech)
+        if folder not in shipped:
+            shipped[folder] = clips(folder, speech)
+        return dict(shipped[folder])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(language, "_clips", clips_once)
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    with Database(tmp_path_factory.mktemp("empty") / "empty.db", write=True) as database:
+        pass
+    return database.path
+
+
 @pytest.fixture
-def db(tmp_path):
+def db(tmp_path, empty_database):
+    if not (tmp_path / "test.db").exists():
+        shutil.copy(empty_database, tmp_path / "test.db")  # quicker than migrating
     with Database(tmp_path / "test.db", write=True) as database:
         yield database
 

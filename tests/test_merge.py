@@ -65,9 +65,7 @@ def test_a_study_file_carries_the_study_and_nothing_else(db, other, fextask, tmp
     fextask("export", "-o", tmp_path / "there", "--db", other.path)
     assert f',{age},"complete"' in (tmp_path / "there" / "sessions.csv").read_text()
     fextask("merge", other.path)
-    assert sql(db.path, "SELECT visit, age_months FROM seats WHERE child = ?", anna.uuid) == [
-        ("pre", age)
-    ]
+    assert sql(db.path, "SELECT visit, age_months FROM seats WHERE child = ?", anna.uuid) == [("pre", age)]
 
     fextask("study", "pack", "-o", tmp_path / "named.db", "--names")
     assert b"Unmistakable" in on_disk(tmp_path / "named.db") and b"Private" not in on_disk(tmp_path / "named.db")

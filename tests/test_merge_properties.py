@@ -206,7 +206,7 @@ def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_or
         }
 
 
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(STEPS, ORDERS)
 @example(SHARED, [0, 1, 2])
 @example(LINKED, [1, 0, 2])

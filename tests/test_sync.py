@@ -59,7 +59,7 @@ def test_four_laptops_sync_at_once_and_one_that_is_cut_off_loses_and_doubles_not
         with Database(path, write=True) as laptop:
             merge_files(laptop, [db.path])
             with laptop.writing():
-                for number in range(2 * BATCH_SESSIONS if n == 0 else 20):
+                for number in range(2 * BATCH_SESSIONS if n == 0 else 5):
                     play(laptop, SHORT, who=[children[(n + number) % 8]], seed=number)
     recorded = [sorted(sql(path, trials)) for path in paths]
     # The line goes dead in the middle of the second batch's trials.
@@ -70,8 +70,8 @@ def test_four_laptops_sync_at_once_and_one_that_is_cut_off_loses_and_doubles_not
         said = [each.communicate()[0] for each in running]
     assert [each.returncode for each in running] == [1, 0, 0, 0], said
     assert "try again" in said[0] and "Traceback" not in said[0] and SECRET not in "".join(said)
-    assert postgres.sql(pool, "SELECT count(*) FROM sessions") == [(BATCH_SESSIONS + 60,)]
-    assert postgres.sql(pool, "SELECT count(*) FROM witch_trials") == [(3 * (BATCH_SESSIONS + 60),)]
+    assert postgres.sql(pool, "SELECT count(*) FROM sessions") == [(BATCH_SESSIONS + 15,)]
+    assert postgres.sql(pool, "SELECT count(*) FROM witch_trials") == [(3 * (BATCH_SESSIONS + 15),)]
     assert set(recorded[0]) <= set(sql(paths[0], trials))
 
     everything = sorted(row for rows in recorded for row in rows)

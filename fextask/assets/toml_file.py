@@ -4,6 +4,7 @@ import codecs
 import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +51,14 @@ def _decode(raw: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    lines = read_text(path).split("\n")
+    text = read_text(path)
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(text)
+    lines = text.split("\n")
     # Only lines that fail are straightened, so curly quotes inside a well-formed string stay as typed.
     straightened = "\n".join(line if _parses(line) else line.translate(_TYPOGRAPHY) for line in lines)
     try:
-        return tomllib.loads("\n".join(lines) if _parses("\n".join(lines)) else straightened)
+        return tomllib.loads(straightened)
     except tomllib.TOMLDecodeError as error:
         raise FextaskError(_explain(path, error, lines)) from error
     except (RecursionError, ValueError) as error:
