@@ -220,3 +220,13 @@ def test_another_machine_is_reached_only_over_tls_unless_the_user_says_otherwise
     assert connection_options({"host": "localhost", "hostaddr": "192.0.2.1"})["sslmode"] == "require"
     assert connection_options({"host": "db.example", "sslmode": "verify-full"})["sslmode"] == "verify-full"
     assert "sslmode" not in connection_options({"host": "localhost"})
+
+
+def test_a_terminal_is_asked_for_the_password(db, postgres, pool, fextask, monkeypatch):
+    enrolled(db, "anna")
+    monkeypatch.delenv("PGPASSWORD", raising=False)
+    address = f"postgresql://lab@127.0.0.1:{postgres.port}/{pool}"
+    assert "PGPASSWORD" in fextask("sync", address, refused=True)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: PASSWORD)
+    assert "Sent 1 new child" in fextask("sync", address)
