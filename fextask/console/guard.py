@@ -97,13 +97,14 @@ def _after_unlocking() -> str:
     job, console().job = console().job, None
     if job is None:
         return url_for("caseload.index")
-    failure, played = job.failure(), session_frame(database(), Selection([job.child]))
+    failure = job.failure()
     if job.protocol is None or blind():
         if failure:
             flash(f"The session did not run to its end. {failure}", "warning")
         else:
             flash("The session is saved. A child who has more to do is still on this list.")
         return url_for("studies.today")
+    played = session_frame(database(), Selection([job.child]))
     if failure or played.empty:
         flash(f"The session did not run to its end. {failure or ''}", "warning")
         return url_for("child.overview", uuid=job.child)

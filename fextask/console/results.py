@@ -1,21 +1,17 @@
 """One session's results, and the files that a child's page offers."""
 
-import io
-import shutil
-import tempfile
-from collections.abc import Callable
 from datetime import date
-from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from fextask.casework import children
 from fextask.casework.consent import require_consent
 from fextask.casework.results import load_results
 from fextask.console import forms
+from fextask.console.downloads import attachment, zipped
 from fextask.console.state import child_or_404, console, database
 from fextask.exchange.family_export import export_record
 from fextask.protocol.load import named_protocols
@@ -109,19 +105,10 @@ def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) ->
     progress = child_progress(child, load_results(db, Selection([uuid])), console().retests(db), date.today())
     content = as_pdf(progress, audience) if ending == "pdf" else as_html(progress, audience).encode()
     log(db, "report", uuid, audience)
-    return send_file(
-        io.BytesIO(content), as_attachment=True, download_name=f"report-{audience}-{date.today()}.{ending}"
-    )
+    return attachment(f"report-{audience}-{date.today()}.{ending}", content)
 
 
 @pages.post("/record")
 def record(uuid: str) -> Response:
     child = child_or_404(uuid)
     return zipped("record", lambda folder: export_record(database(), child, folder, overwrite=False))
-
-
-def zipped(name: str, write: Callable[[Path], object]) -> Response:
-    with tempfile.TemporaryDirectory() as scratch:
-        write(Path(scratch, "files"))
-        content = Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/files")).read_bytes()
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{name}-{date.today()}.zip")

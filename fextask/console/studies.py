@@ -1,13 +1,10 @@
 """A study's pages: who is due, its progress, passing records between laptops, and assessor's mode."""
 
-import io
 import platform
-import tempfile
 from datetime import date, datetime
 from functools import partial
-from pathlib import Path
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, session, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.security import check_password_hash, generate_password_hash
 from werkzeug.utils import secure_filename
@@ -23,6 +20,7 @@ from fextask.casework.study.plans import Study, find_study
 from fextask.casework.study.schedule import diaries, due
 from fextask.casework.study.tables import flow
 from fextask.console import forms
+from fextask.console.downloads import written
 from fextask.console.state import blind, child_or_404, console, database, in_example
 from fextask.console.uploads import with_upload
 from fextask.errors import FextaskError, PasswordError
@@ -134,11 +132,8 @@ def laptops() -> ResponseReturnValue:
 
 
 def _study_file(study: Study) -> Response:
-    with tempfile.TemporaryDirectory() as scratch:
-        pack_study(database(), study, Path(scratch, "study.db"), forms.ticked("names"))
-        content = Path(scratch, "study.db").read_bytes()
     name = secure_filename(f"{study.name}-{platform.node()}-{datetime.now():%Y-%m-%d-%H%M%S}.db")
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+    return written(name, lambda path: pack_study(database(), study, path, forms.ticked("names")))
 
 
 def _sync() -> bool:

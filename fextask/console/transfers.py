@@ -1,18 +1,16 @@
 """Data in and out: exports, imports, backup and restore."""
 
-import io
-import tempfile
 from datetime import date
 from pathlib import Path
 
-from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from fextask.assets import shipped_folder
 from fextask.casework.children import find_child
 from fextask.casework.study.analysing import choose_method
 from fextask.console import forms
-from fextask.console.results import zipped
+from fextask.console.downloads import written, zipped
 from fextask.console.state import console, database, in_example
 from fextask.console.uploads import with_upload
 from fextask.errors import FextaskError
@@ -38,10 +36,7 @@ def data() -> ResponseReturnValue:
     if forms.posted("backup"):
         if in_example():
             raise FextaskError("That would back up only the simulated example. Leave it first.")
-        with tempfile.TemporaryDirectory() as scratch:
-            restoring.back_up(db, Path(scratch, "backup.db"))
-            content = Path(scratch, "backup.db").read_bytes()
-        return send_file(io.BytesIO(content), as_attachment=True, download_name=f"fextask-backup-{date.today()}.db")
+        return written(f"fextask-backup-{date.today()}.db", lambda path: restoring.back_up(db, path))
     if forms.posted("import") and with_upload("table", _import):
         return redirect(url_for("caseload.index"))
     return render_template(

@@ -1,6 +1,6 @@
 """Ages are stored beside sessions and enrolments, so that birth dates need not travel. This keeps them true."""
 
-from datetime import date, datetime, timedelta
+from datetime import date
 
 from sqlalchemy import Connection, select, update
 
@@ -8,7 +8,7 @@ from fextask.records import age_months
 from fextask.store import schema
 from fextask.store.enrolments import append_enrolment
 
-_SEATS, _SESSIONS, _PERSONAL = schema.seats.c, schema.sessions.c, schema.personal.c
+_SEATS, _PERSONAL = schema.seats.c, schema.personal.c
 
 
 def _births(connection: Connection, child: str | None) -> dict[str, tuple[str, str | None]]:
@@ -25,11 +25,11 @@ def birth_stamp(connection: Connection, child: str) -> str | None:
 def settle_ages(connection: Connection, child: str | None = None) -> None:
     """A birth date that is added or put right also holds for the sessions already given."""
     births = _births(connection, child)
-    query = select(schema.seats, *_SESSIONS["started_at", "utc_offset_minutes"]).join(schema.sessions)
+    query = select(schema.seats, schema.LOCAL_DAY.label("day")).join(schema.sessions)
     for seat in connection.execute(query.where(_SEATS.child == child) if child else query).all():
         stamp, born = births.get(seat.child, ("", None))
         if stamp > (seat.age_from or ""):
-            day = (datetime.fromisoformat(seat.started_at) + timedelta(minutes=seat.utc_offset_minutes)).date()
+            day = date.fromisoformat(seat.day)
             connection.execute(
                 update(schema.seats)
                 .where(_SEATS.session == seat.session, _SEATS.seat == seat.seat)

@@ -16,7 +16,7 @@ from fextask.store.consents import honour_logged_withdrawals, log
 from fextask.store.copies import checked_copy
 from fextask.store.database import Database
 from fextask.store.erasure import scrub
-from fextask.store.merge.facts import Changes, absorb, read_facts, rows_of
+from fextask.store.merge.facts import Changes, absorb, rows_of
 from fextask.store.sessions import require_no_session
 
 KEPT_COPIES = 3
@@ -103,9 +103,8 @@ def _carry_over(present: Database, incoming: Database) -> None:
     Links come too, since a linked child's erasure or withdrawal may stand under their other UUID.
     """
     with present.reading() as connection:
-        facts = read_facts(connection)
+        carried = {table: rows_of(connection, select(table)) for table in _OUTLIVE_A_RESTORE}
         own = {table: rows_of(connection, select(table)) for table in (schema.audit_log, schema.laptop)}
-    carried = {table: facts[table] for table in _OUTLIVE_A_RESTORE}
     changes = Changes()
     with incoming.writing() as connection:
         absorb(connection, carried, changes)

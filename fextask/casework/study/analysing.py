@@ -61,9 +61,7 @@ def log_departures(db: Database, selection: Selection, method: Method, doing: st
 def ruled_out(db: Database, selection: Selection) -> dict[Seat, str]:
     """Why the studies' rules exclude sessions. Other filters are ignored, so that they cannot change the answer."""
     reasons: dict[Seat, str] = {}
-    for study in all_studies(db):
-        if selection.study not in (None, study.uuid):
-            continue
+    for study in all_studies(db, selection.study):
         given = given_sessions(db, study.uuid)
         reasons |= ruled_out_among(db, study, (each for child in selection.children or given for each in given[child]))
     return reasons

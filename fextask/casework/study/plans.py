@@ -61,8 +61,8 @@ def study_by_uuid(db: Database, uuid: str) -> Study:
     return Study(study_names(db)[uuid], standing, tuple(history))
 
 
-def all_studies(db: Database) -> list[Study]:
-    return [study_by_uuid(db, uuid) for uuid in study_names(db)]
+def all_studies(db: Database, only: str | None = None) -> list[Study]:
+    return [study_by_uuid(db, uuid) for uuid in study_names(db) if only in (None, uuid)]
 
 
 def find_study(db: Database, typed: str | None) -> Study:

@@ -33,10 +33,10 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat]
         return chosen and bool(child.code) and (child.studied or not selection.research_only)
 
     tables = StudyTables([], [], [])
-    for study in all_studies(db):
+    for study in all_studies(db, selection.study):
         everyone = list(diaries(db, study))
         simulated = any(child.simulated for child, _ in everyone)
-        if selection.study not in (None, study.uuid) or (simulated and not selection.simulated):
+        if simulated and not selection.simulated:
             continue
         common = {"study": study.name, "simulated": int(simulated)}
         numbers = {name: number for number, name in enumerate(study.visits, 1)}

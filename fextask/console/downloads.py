@@ -1,0 +1,29 @@
+"""Send a file to the browser, and leave no copy of it behind."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+from flask import Response, send_file
+
+
+def attachment(name: str, content: bytes) -> Response:
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+
+
+def written(name: str, write: Callable[[Path], object]) -> Response:
+    """`write` makes a file at the path that it is given."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write(path := Path(scratch, "file"))
+        return attachment(name, path.read_bytes())
+
+
+def zipped(name: str, write: Callable[[Path], object]) -> Response:
+    """`write` fills a folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write(Path(scratch, "files"))
+        content = Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/files")).read_bytes()
+    return attachment(f"{name}-{date.today()}.zip", content)
