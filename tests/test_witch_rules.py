@@ -1,6 +1,7 @@
 import csv
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,8 +16,8 @@ placements = st.builds(Placement, st.sampled_from(Figure), st.integers(0, 9), di
 rolls = st.builds(Roll, st.integers(1, 6), st.none() | directions, st.none() | looks)
 
 
-def test_the_worked_moves(shared):
-    cases = list(csv.DictReader((shared / "witch_cases.csv").read_text().splitlines()))
+def test_the_worked_moves():
+    cases = list(csv.DictReader(Path(__file__).with_name("witch_cases.csv").read_text().splitlines()))
     assert len(cases) == 36
     for case in cases:
         start = Placement(Figure(case["figure"]), int(case["start_square"]), Direction(case["start_facing"]))
