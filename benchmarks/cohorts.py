@@ -10,16 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from fextask.protocol.load import load_protocol
-from fextask.simulation.cohort import STABLE, Change, simulate
+from fextask.casework.protocols import load_protocol
+from fextask.simulation.cohort import STABLE, Drift, simulate
 from fextask.store.database import scratch_database
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection, witch_frame
+from fextask.tasks.witch.storage import witch_frame
 
 BATCH = 25
 
 
-def _batch(name: str, sessions: int, change: Change, columns: Sequence[str], seed: int) -> list[pd.DataFrame]:
+def _batch(name: str, sessions: int, change: Drift, columns: Sequence[str], seed: int) -> list[pd.DataFrame]:
     with scratch_database() as db:
         list(simulate(db, load_protocol(name), BATCH, sessions, seed, change))
         frame = session_frame(db, Selection())
@@ -27,7 +28,7 @@ def _batch(name: str, sessions: int, change: Change, columns: Sequence[str], see
 
 
 def cohort(
-    name: str, children: int, sessions: int, columns: Sequence[str], change: Change = STABLE, first_seed: int = 1000
+    name: str, children: int, sessions: int, columns: Sequence[str], change: Drift = STABLE, first_seed: int = 1000
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The sessions, with each child's visits numbered from 1, and their trials."""
     seeds = range(first_seed, first_seed + -(-children // BATCH))

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from cohorts import multiply, verdict
 
+from fextask.casework.protocols import load_protocol
 from fextask.console.server import create_app
 from fextask.console.state import Console
-from fextask.protocol.load import load_protocol
 from fextask.records import CarePhase
 from fextask.simulation.cohort import simulate
 from fextask.store.children import select_children

@@ -12,17 +12,19 @@ import pandas as pd
 from cohorts import verdict
 
 from fextask.assets.language import load_language
-from fextask.games.chance import stream
-from fextask.games.witch.slips import Slip
-from fextask.protocol.load import Protocol, parse_protocol
-from fextask.scoring.grouped import Estimates
-from fextask.scoring.slip_rates import slip_rates
-from fextask.scoring.witch_trials import COLUMNS, Trials
+from fextask.casework.protocols import parse_protocol
+from fextask.protocol.base import AnyProtocol
+from fextask.protocol.chance import stream
 from fextask.simulation.cohort import run_simulated
-from fextask.simulation.witch_child import PROCESSES, Traits, WitchChild
+from fextask.stats.grouped import Estimates
 from fextask.store.database import scratch_database
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection, witch_frame
+from fextask.tasks.witch.game.slips import Slip
+from fextask.tasks.witch.scores.slip_rates import slip_rates
+from fextask.tasks.witch.scores.trials import SCORED_COLUMNS, Trials
+from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.storage import witch_frame
 
 PLANTED, OTHERS, TRIALS, TARGET = 0.30, 0.03, 192, 0.85
 NEVER = -50.0  # a logit that silences the child's own slips
@@ -31,7 +33,7 @@ TIMED_SESSIONS = 1000
 Tables = tuple[pd.DataFrame, pd.DataFrame]
 
 
-def mixed(**settings: object) -> Protocol:
+def mixed(**settings: object) -> AnyProtocol:
     dice = dict.fromkeys(("purple", "green", "blue", "orange"), "rolled")
     block = {"figures": ["witch", "fex"], "dice": dice, "trials": TRIALS, "switch_share": 0.5, "teach": "none"}
     return parse_protocol({"name": "error-profile", "greet": False, "block": [block | settings]}, "the benchmark")
@@ -41,13 +43,13 @@ def rates(kind: Slip) -> dict[Slip, float]:
     return dict.fromkeys(Slip, OTHERS) | {kind: PLANTED}
 
 
-def play(protocol: Protocol, kind: Slip, children: int) -> Tables:
-    language, traits = load_language("en"), Traits(dict.fromkeys(PROCESSES, NEVER), planted=rates(kind))
+def play(protocol: AnyProtocol, kind: Slip, children: int) -> Tables:
+    language, traits = load_language("en"), WitchTraits(dict.fromkeys(PROCESSES, NEVER), planted=rates(kind))
     with scratch_database() as db:
         for number in range(children):
             rng = stream(number, f"planted {kind}")
             run_simulated(db, protocol, [None], WitchChild(traits, rng), rng.randrange(10**9), language)
-        return session_frame(db, Selection()), witch_frame(db, Selection(), COLUMNS)
+        return session_frame(db, Selection()), witch_frame(db, Selection(), SCORED_COLUMNS)
 
 
 def profile(tables: Tables) -> dict[Slip, Estimates]:

@@ -18,12 +18,12 @@ from pathlib import Path
 import pandas as pd
 from cohorts import multiply, verdict
 
-from fextask.exchange.codebook import WITCH_TRIALS
+from fextask.casework.protocols import load_protocol
 from fextask.exchange.study_export import Export, export_study
-from fextask.protocol.load import load_protocol
 from fextask.simulation.cohort import simulate
 from fextask.store.database import Database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
+from fextask.tasks.witch.columns import WITCH_TRIALS
 
 SESSIONS, TRIALS_EACH = 20, 192
 
@@ -32,7 +32,7 @@ def measure(path: Path, work: str) -> tuple[float, float]:
     """Seconds, and peak memory in MB (on Linux)."""
     began = time.perf_counter()
     if work == "pandas":
-        names = ", ".join(f'"{each.name}"' for each in WITCH_TRIALS if each.name != "child")
+        names = ", ".join(f'"{name}"' for name in WITCH_TRIALS.names if name != "child")
         with closing(sqlite3.connect(path)) as connection:
             frame = pd.read_sql(
                 f"SELECT {names} FROM witch_trials JOIN witch_responses USING (session, trial)", connection

@@ -32,13 +32,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from fextask.casework.children import add_child, find_child
+from fextask.casework.protocols import load_protocol
 from fextask.casework.sessions import book, book_resume, conduct
 from fextask.errors import FextaskError
-from fextask.protocol.load import load_protocol
 from fextask.records import Ending, Press, Settings, Status
+from fextask.session.simulated import Player
 from fextask.simulation.cohort import person
-from fextask.simulation.players import seated
-from fextask.simulation.stage import Player, VirtualStage
+from fextask.simulation.people import seated
+from fextask.simulation.stage import VirtualStage
 from fextask.store.database import Database, scratch_database
 
 PROTOCOLS = ("witch-brief", "witch-train", "soup-assess")

@@ -10,15 +10,15 @@ import pandas as pd
 from cohorts import cohort, verdict
 
 from fextask import scoring
-from fextask.scoring.change import abilities, change_in, retest_from
-from fextask.scoring.witch_trials import COLUMNS
-from fextask.simulation.cohort import Change
+from fextask.simulation.cohort import Drift
+from fextask.stats.change import change_in, retest_from, scored_series
+from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
 
 MANY = 12  # sessions, for a child's true ability
 
 
 def ability_series(sessions: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-    return abilities(sessions, scoring.score_sessions(sessions, trials, errors=False))
+    return scored_series(sessions, scoring.score_sessions(sessions, trials, errors=False), ["ability"])
 
 
 def false_alarms(series: pd.DataFrame, untreated: pd.DataFrame | None) -> float:
@@ -37,10 +37,10 @@ def coverage(series: pd.DataFrame) -> float:
     return float(((series["ci_low"] <= truth) & (truth <= series["ci_high"])).mean())
 
 
-def report(children: int, change: Change) -> pd.DataFrame:
-    sessions, trials = cohort("witch-assess", children, 2, COLUMNS, change)
+def report(children: int, change: Drift) -> pd.DataFrame:
+    sessions, trials = cohort("witch-assess", children, 2, SCORED_COLUMNS, change)
     series = ability_series(sessions, trials)
-    many = ability_series(*cohort("witch-assess", children // 10, MANY, COLUMNS, change, first_seed=5000))
+    many = ability_series(*cohort("witch-assess", children // 10, MANY, SCORED_COLUMNS, change, first_seed=5000))
     retest = scoring.icc(series.pivot_table("value", "child", "number"))
     covered, alarms = coverage(many), false_alarms(series, None)
 
@@ -70,9 +70,9 @@ if __name__ == "__main__":
     parser.add_argument("--children", type=int, default=1000)
     count = parser.parse_args().children
     tables = {
-        "assess": report(count, Change()),
-        "assess, day to day": report(count, Change(day_to_day=True))[["retest"]],
+        "assess": report(count, Drift()),
+        "assess, day to day": report(count, Drift(day_to_day=True))[["retest"]],
     }
-    tables["brief"] = every_measure(*cohort("witch-brief", count // 2, 2, COLUMNS))[["retest"]]
-    tables["switch"] = every_measure(*cohort("witch-switch", count // 5, 2, COLUMNS))
+    tables["brief"] = every_measure(*cohort("witch-brief", count // 2, 2, SCORED_COLUMNS))[["retest"]]
+    tables["switch"] = every_measure(*cohort("witch-switch", count // 5, 2, SCORED_COLUMNS))
     print(pd.concat(tables, axis=1).round(2).to_string(na_rep="-"))

@@ -6,7 +6,7 @@ laptop's list says is due, and gains only from the protocol that is really playe
 
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
@@ -21,10 +21,9 @@ from fextask.casework.study.placing import place_by_visit
 from fextask.casework.study.plans import Study, find_study
 from fextask.casework.study.schedule import due
 from fextask.exchange.study_import import Defaults, import_enrolments
-from fextask.games.chance import stream
-from fextask.simulation.cohort import new_children, person, run_simulated
-from fextask.simulation.players import seated
-from fextask.simulation.witch_child import DAY_SD
+from fextask.protocol.chance import stream
+from fextask.simulation.cohort import DAY_SD, new_children, person, run_simulated
+from fextask.simulation.people import seated
 from fextask.store.children import child_by_uuid
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
@@ -84,7 +83,7 @@ def act_out(folder: Path, case: Case) -> dict[str, Path]:
 
 def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, trained: Counter[str]) -> None:
     language = load_language("en")
-    for each in due(db, find_study(db, NAME), day, blind=laptop == ASSESSORS):
+    for each in due(db, find_study(db, NAME), day):
         number, visit = int(each.child.code.removeprefix("sim-")), each.visit
         rng = stream(case.seed, visit.name, number)
         absence = {"pre": 0.0, "post": case.no_post_test}.get(visit.name, 1 - case.attendance)
@@ -95,7 +94,7 @@ def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, tra
         placement = place_by_visit(db, child, "next", None, day)
         protocol, traits = placement.protocol(), person(case.seed, number)
         gained = case.gain * trained[child.uuid] / case.training_visits + PRACTICE_GAIN * (visit.name == "post")
-        player = seated(protocol, [replace(traits, witch=traits.witch.shifted(rng.gauss(-gained, DAY_SD)))], rng)
+        player = seated(protocol, [traits.shifted(rng.gauss(-gained, DAY_SD))], rng)
         started = datetime.combine(day, time(9)).astimezone() + timedelta(minutes=number)
         run_simulated(db, protocol, [child], player, rng.randrange(10**9), language, started, placement)
         trained[child.uuid] += protocol.name == "witch-train"

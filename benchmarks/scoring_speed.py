@@ -14,6 +14,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -21,12 +22,13 @@ import pandas as pd
 from cohorts import multiply, verdict
 
 from fextask import scoring
-from fextask.casework.results import Method, load_results
-from fextask.protocol.load import load_protocol
-from fextask.scoring.witch_trials import COLUMNS
+from fextask.casework.protocols import load_protocol
+from fextask.casework.results import load_results
+from fextask.casework.scoring import USUAL
 from fextask.simulation.cohort import simulate
 from fextask.store.database import Database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
+from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
 
 ORIGINALS = 100
 
@@ -42,15 +44,15 @@ def measure(path: Path, work: str) -> tuple[float, float]:
     began = time.perf_counter()
     if work == "read":
         # Only the columns that scoring uses: with the phases and the board, the baseline would be slower.
-        query = f"SELECT {', '.join(COLUMNS)} FROM witch_trials JOIN witch_responses USING (session, trial)"
+        query = f"SELECT {', '.join(SCORED_COLUMNS)} FROM witch_trials JOIN witch_responses USING (session, trial)"
         with closing(sqlite3.connect(path)) as connection:
             pd.read_sql(query, connection)
     else:
         with Database(path, write=False) as db:
-            results = load_results(db, Selection(), Method(errors=work == "score with error profile"))
+            results = load_results(db, Selection(), replace(USUAL, errors=work == "score with error profile"))
         if work == "20 permutations and retest":
             began = time.perf_counter()
-            scoring.reliability(results.sessions, results.trials, permutations=20)
+            scoring.reliability(results.sessions, results.frames["witch_trials"], permutations=20)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
     return time.perf_counter() - began, peak
 

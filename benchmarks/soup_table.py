@@ -5,20 +5,19 @@ python benchmarks/soup_table.py [--children 200]
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 
 import pandas as pd
 from cohorts import BATCH, verdict
 
 from fextask.assets.language import load_language
+from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
-from fextask.games.chance import stream
-from fextask.protocol.load import load_protocol
+from fextask.protocol.chance import stream
 from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.players import seated
-from fextask.simulation.soup_child import SoupTraits
+from fextask.simulation.people import Person, seated
 from fextask.store.database import scratch_database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
+from fextask.tasks.soup.simulated import SoupTraits
 
 RECOVERED = {
     "bluff_rate": "bluff",
@@ -35,15 +34,15 @@ def batch(first: int, naive: bool) -> list[pd.DataFrame]:
         for number in range(first, first + BATCH):
             child = person(1, number)
             if naive:
-                child = replace(child, soup=SoupTraits(speed=child.soup.speed))
+                child = Person({"soup": SoupTraits(speed=child.traits["soup"].speed)})
             session = run_simulated(
                 db, protocol, [None], seated(protocol, [child], stream(number, "soup")), number, language
             )
-            truths.append({"session": session, **vars(child.soup)})
+            truths.append({"session": session, **vars(child.traits["soup"])})
         results = load_results(db, Selection())
     scores = results.scores.pivot_table("value", "session", "measure").reset_index()
     children = results.sessions[["session", "active_minutes"]].merge(pd.DataFrame(truths)).merge(scores)
-    return [children, results.soup.players.query("seat == 1"), results.soup.decisions]
+    return [children, results.frames["soup_players"].query("seat == 1"), results.frames["soup_decisions"]]
 
 
 def cohort(children: int, naive: bool) -> list[pd.DataFrame]:

@@ -24,9 +24,9 @@ from cohorts import verdict
 
 import fextask
 from fextask.display import raster
-from fextask.games.witch.board import deal_board
 from fextask.session.scene import HEIGHT, WIDTH, Sprite, Style
-from fextask.session.witch.pictures import BoardPicture
+from fextask.tasks.witch.game.board import deal_board
+from fextask.tasks.witch.screens.pictures import BoardPicture
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "tests"))

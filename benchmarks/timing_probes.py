@@ -10,10 +10,10 @@ from typing import Any
 import psutil
 
 from fextask.assets.language import Language
+from fextask.casework.protocols import load_protocol
 from fextask.casework.sessions import book, conduct
 from fextask.display import raster
 from fextask.display.stage import WindowStage, open_stage
-from fextask.protocol.load import load_protocol
 from fextask.records import Settings
 from fextask.store.database import scratch_database
 

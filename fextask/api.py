@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from fextask.casework.protocols import load_protocol
 from fextask.errors import DataError
 from fextask.exchange import frames
-from fextask.protocol.load import load_protocol
 from fextask.simulation import cohort
 from fextask.store.address import is_address, parse_address
 from fextask.store.database import Database, scratch_database
@@ -50,9 +50,6 @@ def simulate(
     if children < 1 or sessions < 1:
         raise DataError(f"Cannot simulate {children} children for {sessions} sessions. Give at least 1 of each.")
     with scratch_database() as db:
-        list(
-            cohort.simulate(
-                db, load_protocol(os.fspath(protocol)), children, sessions, seed, cohort.Change(day_to_day, learning)
-            )
-        )
+        drift = cohort.Drift(day_to_day, learning)
+        list(cohort.simulate(db, load_protocol(os.fspath(protocol)), children, sessions, seed, drift))
         return frames.from_database(db)

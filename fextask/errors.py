@@ -8,6 +8,19 @@ class FextaskError(Exception):
     """Something that fextask cannot do, explained for the person who asked."""
 
 
+class EntryError(FextaskError):
+    """One thing that was typed or chosen is at fault.
+
+    The console shows `problem` beside its `field`. Elsewhere the message ends with `command`, which is the remedy for
+    someone at a terminal.
+    """
+
+    def __init__(self, problem: str, field: str = "", command: str = "") -> None:
+        super().__init__(f"{problem} {command}".strip())
+        self.problem = problem
+        self.field = field
+
+
 class ProtocolError(FextaskError):
     """A protocol cannot be found, read or run."""
 

@@ -5,6 +5,8 @@ from datetime import date
 from enum import StrEnum
 from typing import Any
 
+from fextask.errors import EntryError
+
 
 class Status(StrEnum):
     COMPLETE = "complete"
@@ -68,6 +70,9 @@ class Input(StrEnum):
     KEYBOARD = "keyboard"
 
 
+SeatKey = tuple[str, int]  # a session's UUID, and a seat in it
+
+
 @dataclass(frozen=True)
 class Seat:
     kind: SeatKind
@@ -83,6 +88,9 @@ def age_months(born: date, on: date) -> int:
     return (on.year - born.year) * 12 + on.month - born.month - (on.day < born.day)
 
 
+LONGEST_REPEAT_FILTER_MS, LARGEST_DEADLINE_FACTOR = 5000, 20
+
+
 @dataclass(frozen=True)
 class Accommodations:
     """Changes that help one child. They alter what a score means, so every session stores them."""
@@ -93,6 +101,18 @@ class Accommodations:
     deadline_factor: float = 1.0
     adult_entry: bool = False
     reduced_motion: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.repeat_filter_ms <= LONGEST_REPEAT_FILTER_MS:
+            raise EntryError(
+                f"Repeated taps can be ignored for 0 to {LONGEST_REPEAT_FILTER_MS} ms, not {self.repeat_filter_ms}.",
+                field="repeat_filter_ms",
+            )
+        if not 1 <= self.deadline_factor <= LARGEST_DEADLINE_FACTOR:
+            raise EntryError(
+                f"Deadlines can be multiplied by 1 to {LARGEST_DEADLINE_FACTOR}, not {self.deadline_factor:g}.",
+                field="deadline_factor",
+            )
 
 
 @dataclass(frozen=True)
@@ -165,59 +185,16 @@ class Phase:
 
 
 @dataclass(frozen=True)
-class WitchResponse:
-    seat: int
-    outcome: Outcome
-    chosen_cauldron: int | None = None
-    chosen_ingredient: int | None = None
-    cauldron_correct: bool | None = None
-    correct: bool | None = None
-    move_rt_ms: float | None = None
-    search_rt_ms: float | None = None
-    input: str | None = None
-    found: str | None = None  # what the chosen ingredient was in the opened cauldron: missing, twin or neither
-
-
-@dataclass(frozen=True)
-class WitchTrialRecord:
-    trial: int
-    facts: dict[str, Any]  # the whole stimulus and its place in the session, by column name
-    phases: list[Phase]
-    responses: list[WitchResponse]
-    after_break: bool
-    dice_ms: float | None
-    slip_ms: float | None
-
-
-@dataclass(frozen=True)
-class SoupDecision:
-    seat: int
-    choice: str
-    rt_ms: float | None
-    input: str | None
-    active_ms: float
-
-
-@dataclass(frozen=True)
-class SoupDecisionRecord:
-    number: int
-    decision: SoupDecision
-    facts: dict[str, Any]  # what was true and what the player could know, by column name
-    phases: list[Phase]
-    after_break: bool
-
-
-@dataclass(frozen=True)
-class SoupGameRecord:
-    game: int
-    block: int
-    deal: dict[str, Any]
-    actions: list[Any]
-    tells: list[int]  # the turns on which a witch showed hers
-    witches: dict[str, Any]  # by seat
-
-
-@dataclass(frozen=True)
 class Ending:
     status: Status
     reason: str | None = None
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from fextask.casework.measures import FLAGS, GROUPS, REASONS
 from fextask.exchange.csv_export import codebook_csv
-from fextask.scoring.ability import FEATURES, PROVISIONAL
-from fextask.scoring.measures import FLAGS, GROUPS, REASONS
-from fextask.scoring.trimming import RULES
+from fextask.stats.trimming import RULES
+from fextask.tasks.witch.scores.ability import FEATURES, PROVISIONAL
 
 ROOT = Path(__file__).parents[1]
 

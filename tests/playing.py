@@ -5,12 +5,13 @@ from random import Random
 
 from fextask.casework.children import add_child
 from fextask.casework.consent import record_consent
+from fextask.casework.protocols import parse_protocol
 from fextask.casework.sessions import book, book_resume, conduct
-from fextask.protocol.load import parse_protocol
 from fextask.records import Scope, Settings
 from fextask.simulation.stage import VirtualStage
-from fextask.simulation.witch_child import PROCESSES, Traits, WitchChild
-from fextask.store.tables import Selection, witch_frame
+from fextask.store.selection import Selection
+from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.storage import witch_frame
 
 ALL_DICE = {"purple": "rolled", "green": "rolled", "blue": "rolled", "orange": "rolled"}
 BOTH = {"figures": ["witch", "fex"], "dice": ALL_DICE}
@@ -25,7 +26,7 @@ def protocol(*blocks, **settings):
 
 def child(logit=-50.0, seed=0, seat=None, **traits):
     """A simulated child who by default never slips."""
-    return WitchChild(Traits(dict.fromkeys(PROCESSES, logit), **traits), Random(seed), seat)
+    return WitchChild(WitchTraits(dict.fromkeys(PROCESSES, logit), **traits), Random(seed), seat)
 
 
 def enrolled(db, *details):

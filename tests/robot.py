@@ -25,14 +25,14 @@ from fextask.display import raster
 from fextask.display.stage import WindowStage
 from fextask.session import pacing
 from fextask.session.scene import HEIGHT, WIDTH
-from fextask.session.witch.trial import TrialRun
-from fextask.simulation.soup_child import SoupChild, SoupTraits
-from fextask.simulation.witch_child import PROCESSES, Traits, WitchChild
+from fextask.tasks.soup.simulated import SoupChild, SoupTraits
+from fextask.tasks.witch.screens.trial import TrialRun
+from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
 
 SHOTS = os.environ.get("ROBOT_SHOTS")
 hands = Hands()
 keys = [entry.split("=") for entry in os.environ.get("ROBOT_KEYS", "").split()]
-traits = Traits(dict.fromkeys(PROCESSES, float(os.environ.get("ROBOT_LOGIT", -2.4))))
+traits = WitchTraits(dict.fromkeys(PROCESSES, float(os.environ.get("ROBOT_LOGIT", -2.4))))
 players = [WitchChild(traits, Random(seat), seat) for seat in ((1, 2, 3, 4) if "quick" in sys.argv else (None,))]
 if any("soup" in argument for argument in sys.argv):
     players = [SoupChild(SoupTraits(0, 0), Random(seat), seat) for seat in (1, 2, 3, 4)]

@@ -14,12 +14,12 @@ from PIL import Image
 
 import fextask as package
 from fextask import scoring
-from fextask.protocol.load import load_protocol
-from fextask.scoring.ability import PROVISIONAL
-from fextask.scoring.change import change_in, retest_from
-from fextask.scoring.cohort import on_shared_rungs
-from fextask.simulation.cohort import Change, simulate
+from fextask.casework.protocols import load_protocol
+from fextask.simulation.cohort import Drift, simulate
+from fextask.stats.change import change_in, retest_from
 from fextask.store.database import Database
+from fextask.tasks.witch.scores.ability import PROVISIONAL
+from fextask.tasks.witch.scores.reliability import on_shared_rungs
 from tests.conftest import ROOT
 from tests.playing import play
 from tests.test_assessment import HABITS, Misreading
@@ -33,7 +33,7 @@ def study_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("study") / "study.db"
     with Database(path, write=True) as db:
         for seed, learning in ((1, 1.0), (2, 0.0)):
-            list(simulate(db, load_protocol("witch-brief"), 20, 2, seed, Change(learning=learning)))
+            list(simulate(db, load_protocol("witch-brief"), 20, 2, seed, Drift(learning=learning)))
     return path
 
 

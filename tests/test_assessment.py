@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from fextask.games.witch.rules import Direction, Figure, Look, Sign
-from fextask.games.witch.slips import Slip
-from fextask.protocol.load import load_protocol
+from fextask.casework.protocols import load_protocol
 from fextask.records import Ending, Status
-from fextask.session.witch.pictures import BoardPicture
-from fextask.simulation.stage import tap
+from fextask.session.simulated import tap
+from fextask.tasks.witch.game.rules import Direction, Figure, Look, Sign
+from fextask.tasks.witch.game.slips import Slip
+from fextask.tasks.witch.screens.pictures import BoardPicture
 from tests.playing import Scripted, child, play, trials
 
 ASSESS = load_protocol("witch-assess")

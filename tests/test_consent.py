@@ -12,14 +12,14 @@ import fextask as package
 from fextask.casework.children import add_child
 from fextask.casework.consent import record_consent
 from fextask.errors import FextaskError
-from fextask.protocol.witch.table import table_protocol
 from fextask.records import Ending, Press, Scope, Status
-from fextask.simulation.stage import tap
+from fextask.session.simulated import tap
 from fextask.store import database, migrate
+from fextask.store.audit import latest_log
 from fextask.store.backups import automatic_folder
 from fextask.store.children import edit_child
-from fextask.store.consents import latest_log
 from fextask.store.sessions import exclude, session_lock
+from fextask.tasks.witch.protocol.board_game import board_game_protocol
 from tests.playing import Scripted, enrolled, play, protocol, trials
 from tests.test_soup_sessions import DYAD, people, soup
 
@@ -113,7 +113,7 @@ def zoe(db, fextask):
     fextask("phase", child.code, "baseline")
     exclude(db, play(db, protocol({"trials": 3}, name=f"for {SECRETS[0]}"), who=[child])[1], 1, SECRETS[4])
     exclude(db, play(db, soup(players=2, witches=[]), people(2), [child, other])[1], 1, SECRETS[4])
-    play(db, table_protocol(2, "turns", ["witch"], [], False), who=[other, child])
+    play(db, board_game_protocol(2, "turns", ["witch"], [], False), who=[other, child])
     return child
 
 

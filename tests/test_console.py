@@ -9,10 +9,10 @@ from datetime import date
 import pytest
 
 from fextask.casework.children import find_child, save_settings, usual_settings
+from fextask.casework.protocols import load_protocol
 from fextask.console.server import create_app
 from fextask.console.state import Console
 from fextask.errors import FextaskError
-from fextask.protocol.load import load_protocol
 from fextask.records import Accommodations, Input, Settings
 from fextask.store.children import select_children
 from fextask.store.sessions import session_lock

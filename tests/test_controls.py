@@ -5,14 +5,15 @@ from dataclasses import replace
 import pytest
 
 from fextask.assets.language import load_language
-from fextask.protocol.load import load_protocol
+from fextask.casework.protocols import load_protocol
 from fextask.records import Accommodations, Ending, Input, Press, Settings, Status
 from fextask.session.overlay import CONFIRM, HAND
 from fextask.session.scene import HEIGHT, Label, Style
-from fextask.session.witch.layout import FULL_RING
-from fextask.simulation.stage import VirtualStage, tap
+from fextask.session.simulated import tap
+from fextask.simulation.stage import VirtualStage
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection
+from fextask.tasks.witch.screens.layout import FULL_RING
 from tests.playing import Scripted, child, play, protocol, trials
 
 ONE = protocol({"trials": 1, "response": "cauldron"})

@@ -5,10 +5,11 @@ import typer
 
 import fextask
 import fextask.scoring
+from fextask.casework.protocols import load_protocol
 from fextask.casework.study.deviations import KINDS
 from fextask.cli import app
 from fextask.protocol.base import Section
-from fextask.protocol.load import load_protocol, shipped_protocols
+from fextask.protocol.files import shipped_protocols
 from scripts.make_docs import generated
 from tests.conftest import ROOT
 

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from fextask.games.witch.rules import PIPS, RING, Direction, Figure, Look, Placement, Roll, Search, Sign, mover
-from fextask.games.witch.slips import Slip, slipped
-from fextask.scoring import slip_rates as fitting
-from fextask.scoring.rows import SESSION_COLUMNS
-from fextask.scoring.slip_answers import Moves, answers, perseverations
-from fextask.scoring.slip_rates import slip_rates
-from fextask.scoring.witch_trials import COLUMNS, Trials
+from fextask.stats.rows import SESSION_COLUMNS
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection, witch_frame
+from fextask.tasks.witch.game.rules import PIPS, RING, Direction, Figure, Look, Placement, Roll, Search, Sign, mover
+from fextask.tasks.witch.game.slips import Slip, slipped
+from fextask.tasks.witch.scores import slip_rates as fitting
+from fextask.tasks.witch.scores.slip_answers import Moves, answers, perseverations
+from fextask.tasks.witch.scores.slip_rates import slip_rates
+from fextask.tasks.witch.scores.trials import SCORED_COLUMNS, Trials
+from fextask.tasks.witch.storage import witch_frame
 from tests.playing import BOTH, child, play, protocol
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -59,13 +60,13 @@ def session(asked, slips=lambda number: (), **cells):
 def table(*sessions):
     rows = [row | {"session": number, "seat": 0} for number, each in enumerate(sessions) for row in each]
     listed = pd.DataFrame({"session": range(len(sessions)), "seat": 0}).reindex(columns=SESSION_COLUMNS)
-    return Trials(listed, pd.DataFrame(rows, columns=COLUMNS), "trial")
+    return Trials(listed, pd.DataFrame(rows, columns=SCORED_COLUMNS), "trial")
 
 
 def played(db, *players, **block):
     for seed, player in enumerate(players):
         play(db, protocol(BOTH | {"trials": 192, "response": "two-step"} | block), player, seed=seed)
-    return Trials(session_frame(db, Selection()), witch_frame(db, Selection(), COLUMNS), "trial")
+    return Trials(session_frame(db, Selection()), witch_frame(db, Selection(), SCORED_COLUMNS), "trial")
 
 
 @pytest.mark.parametrize("figures", [[Figure.WITCH], [Figure.FEX], list(Figure)])

@@ -15,13 +15,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from fextask.casework.results import USUAL
+from fextask.casework.scoring import USUAL
 from fextask.exchange import bids
 from fextask.exchange.source import read_source
 from fextask.records import Settings
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 from tests.playing import enrolled, play, protocol
 from tests.studying import locked_study
 from tests.test_soup_sessions import people, soup

@@ -11,7 +11,7 @@ from fextask.casework import results
 from fextask.records import Status
 from fextask.store.children import search_children
 from fextask.store.database import Database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 
 pytest.importorskip("resource", reason="the faults need fork and resource limits")
 from benchmarks import faults
@@ -74,7 +74,7 @@ def test_the_console_reads_one_moment_while_a_session_goes_on(path, monkeypatch)
 
     with faults.forked(play) as (pipe, _):
         assert next(faults.received(pipe)) == "five trials"
-        read_trials = results.witch_frame
+        read_trials = results.read_frames
 
         def after_the_session(*arguments):
             pipe.send("go on")
@@ -82,12 +82,12 @@ def test_the_console_reads_one_moment_while_a_session_goes_on(path, monkeypatch)
             return read_trials(*arguments)
 
         with Database(path, write=False) as db, monkeypatch.context() as patch:
-            patch.setattr(results, "witch_frame", after_the_session)
+            patch.setattr(results, "read_frames", after_the_session)
             during = results.load_results(db, Selection())
     with Database(path, write=False) as db:
         after = results.load_results(db, Selection())
-    assert (list(during.sessions["status"]), len(during.trials)) == (["interrupted"], 5)
-    assert (list(after.sessions["status"]), len(after.trials)) == (["complete"], len(usual.rows))
+    assert (list(during.sessions["status"]), len(during.frames["witch_trials"])) == (["interrupted"], 5)
+    assert (list(after.sessions["status"]), len(after.frames["witch_trials"])) == (["complete"], len(usual.rows))
     assert faults.stored(path) == usual.rows
 
 
@@ -107,4 +107,4 @@ def test_the_console_reads_in_the_middle_of_a_write(path):
         assert list(islice(faults.received(pipe), 1)) == ["uncommitted"]
         with Database(path, write=False) as db:
             assert [child.code for child in search_children(db, "SIM", False, 0, 20)] == [faults.CHILD]
-            assert list(results.load_results(db, Selection()).trials["trial"]) == [1, 2, 3]
+            assert list(results.load_results(db, Selection()).frames["witch_trials"]["trial"]) == [1, 2, 3]

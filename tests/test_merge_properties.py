@@ -18,8 +18,6 @@ from fextask.casework.study.enrolling import leave, set_arms
 from fextask.casework.study.placing import assign
 from fextask.casework.study.plans import find_study
 from fextask.errors import FextaskError
-from fextask.games.witch.rules import Figure
-from fextask.protocol.witch.table import table_protocol
 from fextask.records import Leaving, Press, Scope
 from fextask.store.address import parse_address
 from fextask.store.children import edit_child, select_children
@@ -30,11 +28,13 @@ from fextask.store.merge.server import pooled_copy, sync
 from fextask.store.pool import Pool
 from fextask.store.restoring import back_up
 from fextask.store.sessions import exclude
+from fextask.tasks.witch.game.rules import Figure
+from fextask.tasks.witch.protocol.board_game import board_game_protocol
 from tests.playing import Scripted, enrolled, play, protocol
 from tests.studying import locked_study, records, sql
 from tests.test_table import racers
 
-SOLO, PAIR = protocol({"trials": 3}), table_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
+SOLO, PAIR = protocol({"trials": 3}), board_game_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
 CODES = ("a", "b", "c", "d")
 ACTS = "add rename born note archive outcome withdraw grant erase link merge solo pair stop resume exclude"
 ACTS += " leave arm assign"

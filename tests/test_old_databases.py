@@ -19,7 +19,7 @@ from fextask.store.children import select_children
 from fextask.store.database import Database
 from fextask.store.migrate import known_revisions
 from fextask.store.phases import phase_marks
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 from tests.databases.make import FOLDER, contents, player
 from tests.playing import trials
 
@@ -45,7 +45,8 @@ def test_every_schema_has_a_database_and_the_newest_fills_every_table():
     )
     tables = json.loads(KEPT[-1].with_suffix(".json").read_text("utf-8"))["tables"]
     assert {name: set(table["columns"]) for name, table in tables.items() if table["rows"]} == {
-        name: set(table.columns.keys()) for name, table in schema.metadata.tables.items()
+        name: set(table.columns.keys())
+        for name, table in (schema.metadata.tables | schema.task_metadata.tables).items()
     }
     assert KEPT[-1].stat().st_size < 500_000
 

@@ -4,7 +4,7 @@ import pytest
 
 from fextask.casework.children import add_child, find_child
 from fextask.store.outcomes import outcome_frame
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 
 LONG = "child,date,outcome,value\n007,2024-03-14,GAS,-1.5\n007,2024-03-14,reading,12\nNA,2024-02-01,GAS,0\n"
 STORED = [

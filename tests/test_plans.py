@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fextask.protocol.load import load_protocol
-from fextask.protocol.witch.plan import plan_block
+from fextask.casework.protocols import load_protocol
+from fextask.tasks.witch.protocol.plan import plan_block
 from tests.playing import BOTH, play, protocol, trials
 
 seeds = st.integers(0, 10**9)

@@ -2,7 +2,8 @@ import codecs
 
 import pytest
 
-from fextask.protocol.load import load_protocol, shipped_protocols
+from fextask.casework.protocols import load_protocol
+from fextask.protocol.files import shipped_protocols
 
 CLEAN = 'name = "mine"\ntitle = "Für Zoë"\n[[block]]\ntrials = 4\ndice = { green = "rolled" }\nfigures = ["fex"]\n'
 

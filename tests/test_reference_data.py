@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fextask.scoring.agreement import icc, split_half
-from fextask.scoring.grouped import Groups
-from fextask.scoring.single_case import crawford_howell, nap, reliable_change, tau_u
-from fextask.scoring.tasks import dprime, post_error_slowing, rt_cost, speed_accuracy
-from fextask.scoring.trimming import criterion, kept, trim
+from fextask.stats.agreement import icc, split_half
+from fextask.stats.grouped import Groups
+from fextask.stats.single_case import crawford_howell, nap, reliable_change, tau_u
+from fextask.stats.trial_scores import dprime, post_error_slowing, rt_cost, speed_accuracy
+from fextask.stats.trimming import criterion, kept, trim
 
 STROOP = ("incongruent", "congruent")
 

@@ -11,13 +11,16 @@ from pathlib import Path
 
 import pytest
 
-from fextask.games.soup.rules import held
-from fextask.protocol.load import load_protocol, shipped_protocols
-from fextask.protocol.soup.course import SoupCourse
-from fextask.protocol.soup.steps import CHECKS, Ask, Check, Count, Moment
-from fextask.protocol.witch.course import Course
-from fextask.protocol.witch.steps import Trial
-from fextask.records import Outcome, SoupDecision, WitchResponse
+from fextask.casework.protocols import load_protocol
+from fextask.protocol.files import shipped_protocols
+from fextask.records import Outcome
+from fextask.tasks.soup.game.rules import held
+from fextask.tasks.soup.protocol.course import SoupCourse
+from fextask.tasks.soup.protocol.steps import CHECKS, Ask, Moment, Quiz, Reckoning
+from fextask.tasks.soup.records import SoupDecision
+from fextask.tasks.witch.protocol.course import WitchCourse
+from fextask.tasks.witch.protocol.steps import Trial
+from fextask.tasks.witch.records import WitchResponse
 
 RECORD = Path(__file__).with_name("released_plans.json")
 RELEASED = json.loads(RECORD.read_text())
@@ -37,7 +40,7 @@ DURATIONS = [
 
 
 def witch_plan(protocol, seed, is_right):
-    course = Course(protocol, seed, {})
+    course = WitchCourse(protocol, seed, {})
     while step := course.step:
         if not isinstance(step, Trial):
             course.advance()
@@ -49,7 +52,7 @@ def witch_plan(protocol, seed, is_right):
 
 
 def soup_choice(step, plainly):
-    if isinstance(step, Check):
+    if isinstance(step, Quiz):
         return min(CHECKS[step.question])
     if isinstance(step, Moment):
         return "go"
@@ -61,12 +64,12 @@ def soup_choice(step, plainly):
 def soup_plan(protocol, seed, plainly):
     course, clock = SoupCourse(protocol, seed), count(5000, 5000)
     while step := course.step:
-        if isinstance(step, Count):
-            game, sitting = course.table.record(), course.sitting
+        if isinstance(step, Reckoning):
+            game, sitting = course.round.record(), course.sitting
             cast = [[witch[key] for key in ("character", "look", "tell")] for witch in game.witches.values()]
             deal = [game.deal[key] for key in ("owners", "hands", "starter", "swap_rule", "turn_limit")]
             yield [game.block, deal, game.actions, game.tells, cast, sitting.throw_ms, sitting.call_window_ms]
-        if isinstance(step, Ask | Check) or step == Moment("rest"):
+        if isinstance(step, Ask | Quiz) or step == Moment("rest"):
             seats = step.seats if isinstance(step, Ask) else [getattr(step, "seat", 1)]
             choice, now = soup_choice(step, plainly(course.decisions_done + 1)), next(clock)
             course.advance({seat: SoupDecision(seat, choice, None, None, now) for seat in seats})

@@ -10,19 +10,19 @@ import pytest
 
 from fextask.assets.language import load_language
 from fextask.casework.children import add_child
+from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
-from fextask.games.chance import stream
-from fextask.games.witch.slips import Slip
-from fextask.protocol.load import load_protocol
+from fextask.protocol.chance import stream
 from fextask.records import CarePhase
 from fextask.reports.progress import as_html, as_pdf, child_progress
-from fextask.scoring.change import Retest
 from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.players import seated
+from fextask.simulation.people import seated
+from fextask.stats.change import Retest
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
 from fextask.store.phases import mark_phase
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
+from fextask.tasks.witch.game.slips import Slip
 from tests import playing
 
 NAME = 'Zoë <b>#"O\'Neil"'
@@ -123,9 +123,14 @@ def test_every_page_has_its_number_and_the_id(progress):
 
 def test_parents_get_one_plain_page_however_much_there_is(progress):
     outcomes = tuple(replace(progress.outcomes[0], name=f"{n} {'Wide words ' * 18}") for n in range(40))
-    series = replace(progress.series[0], visits=progress.series[0].visits * 100)
+    series = replace(progress.history.series[0], sessions=progress.history.series[0].sessions * 100)
     long = replace(progress.child, name="W" * 200, code="W" * 64)
-    for each in (progress, replace(progress, child=long, outcomes=outcomes, series=(series,) * 5, excluded=2)):
+    for each in (
+        progress,
+        replace(
+            progress, child=long, outcomes=outcomes, history=replace(progress.history, series=(series,) * 5), excluded=2
+        ),
+    ):
         [page] = pages(as_pdf(each, "parents"))
         for said in ("did better than at the start", "counting the steps", "how honest", "tell us what you see."):
             assert said in page
@@ -133,8 +138,10 @@ def test_parents_get_one_plain_page_however_much_there_is(progress):
 
 
 def test_a_gain_that_practice_explains_is_not_called_a_rise(course, progress):
-    change = progress.series[0].change
-    retests = {(progress.series[0].visits[0].protocol_hash, 1): Retest(change.after - change.before, 0.01, 0.1, 20)}
+    change = progress.history.series[0].change
+    retests = {
+        (progress.history.series[0].sessions[0].protocol_hash, 1): Retest(change.after - change.before, 0.01, 0.1, 20)
+    }
     allowed = child_progress(*course, retests, TODAY)
     assert "no more than noise, allowing for practice" in as_html(allowed, "clinician")
     assert "the usual ups and downs and getting used to the game" in as_html(allowed, "parents")
@@ -155,7 +162,7 @@ def test_versions_of_a_protocol_never_share_a_series(db):
     for day, trials in enumerate((40, 44)):
         visit(db, who, probe(trials), playing.child(), day)
     progress = progress_of(db, who)
-    assert [(len(each.visits), each.change) for each in progress.series] == [(1, None)] * 2
+    assert [(len(each.sessions), each.change) for each in progress.history.series] == [(1, None)] * 2
     for text in both_formats(progress, "clinician"):
         assert text.count("Change can be judged once there are two sessions") == 2
         assert "No kind of slip stands out." in text

@@ -3,15 +3,15 @@
 import pytest
 from sqlalchemy import text
 
+from fextask.casework.protocols import load_protocol
 from fextask.errors import FextaskError
-from fextask.protocol.load import load_protocol
 from fextask.records import Ending, Press, Status
-from fextask.session.witch.layout import FULL_RING
-from fextask.simulation.stage import tap
-from fextask.store.recorder import stored_witch_trials
+from fextask.session.simulated import tap
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
 from fextask.store.sessions import session_lock
-from fextask.store.tables import Selection
+from fextask.tasks.witch.screens.layout import FULL_RING
+from fextask.tasks.witch.storage import stored_witch_trials
 from tests.playing import BOTH, Scripted, child, enrolled, play, protocol, trials
 
 STIMULUS = ("trial", "block", "figure", "start_square", "pips", "arrow", "look", "transition", "board")

@@ -10,8 +10,8 @@ from typing import Any
 
 import pytest
 
-from fextask.games.soup.deals import balanced_deal, die, fair_deal
-from fextask.games.soup.rules import (
+from fextask.tasks.soup.game.deals import balanced_deal, die, fair_deal
+from fextask.tasks.soup.game.rules import (
     COLOURS,
     Action,
     Awaiting,
@@ -27,7 +27,7 @@ from fextask.games.soup.rules import (
     start,
     winners,
 )
-from fextask.games.soup.view import view
+from fextask.tasks.soup.game.view import view
 
 RED, YELLOW, GREEN, BLUE = COLOURS
 EMPTY = (0, 0, 0, 0)

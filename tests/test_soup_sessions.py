@@ -8,23 +8,23 @@ from random import Random
 import pytest
 from scipy.stats import hypergeom
 
+from fextask.casework.protocols import load_protocol, parse_protocol
 from fextask.casework.results import load_results
-from fextask.games.soup.rules import Awaiting
-from fextask.games.soup.view import view
-from fextask.protocol.load import load_protocol, parse_protocol
-from fextask.protocol.soup.model import Sitting
-from fextask.protocol.soup.play import play_protocol
-from fextask.protocol.soup.steps import Ask, Show
 from fextask.records import Ending, Press, Status
-from fextask.scoring.soup import chance_of_bluff
 from fextask.session.overlay import HAND
 from fextask.session.scene import HEIGHT, Scene
-from fextask.session.soup import scenes
-from fextask.session.soup.pictures import Cast
-from fextask.simulation.soup_child import SoupChild, SoupTraits
-from fextask.simulation.stage import tap
-from fextask.store.soup import stored_decisions
-from fextask.store.tables import Selection
+from fextask.session.simulated import tap
+from fextask.store.selection import Selection
+from fextask.tasks.soup.game.rules import Awaiting
+from fextask.tasks.soup.game.view import view
+from fextask.tasks.soup.protocol.board_game import board_game_protocol
+from fextask.tasks.soup.protocol.model import Sitting
+from fextask.tasks.soup.protocol.steps import Ask, Show
+from fextask.tasks.soup.scoring import chance_of_bluff
+from fextask.tasks.soup.screens import scenes
+from fextask.tasks.soup.screens.pictures import Cast
+from fextask.tasks.soup.simulated import SoupChild, SoupTraits
+from fextask.tasks.soup.storage import stored_decisions
 from tests.playing import Scripted, enrolled, play
 from tests.test_soup_rules import indistinguishable
 
@@ -54,14 +54,14 @@ def score(found, measure):
 def test_the_assessment_teaches_gives_enough_chances_and_debriefs(db):
     player = people()
     found = results(db, ASSESS, player)
-    decisions, turns = found.soup.decisions, found.soup.turns
+    decisions, turns = found.frames["soup_decisions"], found.frames["soup_turns"]
     assert (decisions["kind"] == "judge").sum() == (turns["seat"] != 1).sum() >= 60
     assert decisions["free"].sum() >= 15
     assert decisions["rt_ms"][decisions["kind"] != "rest"].gt(0).all()
     assert player.lines.index("soup_computer") < player.lines.index("check_own") < player.lines.index("soup_judge")
     assert (player.lines.count("soup_debrief"), player.lines[-2:]) == (2, ["soup_debrief", "soup_thanks"])
     names = [scene.name for scene in player.seen if scene.name in ("ask_guess", "count")]
-    assert names == (["ask_guess"] * 3 + ["count"]) * found.soup.players["game"].nunique()
+    assert names == (["ask_guess"] * 3 + ["count"]) * found.frames["soup_players"]["game"].nunique()
     assert all(target.size >= 0.09 * HEIGHT for scene in player.seen for target in scene.targets)
     assert not any(scene.picture.motion_ms for scene in player.seen if scene.targets)
 
@@ -77,7 +77,9 @@ def test_no_face_goes_with_a_character_and_each_witch_keeps_hers_for_the_session
 def test_the_childs_call_comes_before_any_witchs(db):
     eager = [{"character": "suspicious", "doubt": 1, "guard": 1, "look": look} for look in (1, 2, 3)]
     found = results(db, soup(witches=eager), people(doubt=0))
-    judged = found.soup.decisions.query("kind == 'judge'").merge(found.soup.turns, on=["game", "turn"])
+    judged = (
+        found.frames["soup_decisions"].query("kind == 'judge'").merge(found.frames["soup_turns"], on=["game", "turn"])
+    )
     assert set(judged["choice"]) == {"call", "believe"}
     assert ((judged["caller"] == 1) == (judged["choice"] == "call")).all()
 
@@ -85,7 +87,7 @@ def test_the_childs_call_comes_before_any_witchs(db):
 def test_a_slow_childs_sitting_still_ends_within_its_limit(db):
     found = results(db, ASSESS.model_copy(update={"blocks": ASSESS.blocks[:1], "orders": ()}), people(speed=0.9))
     assert 12 < found.sessions["active_minutes"][0] <= 15
-    assert "unfinished" not in set(found.soup.players["ended"])
+    assert "unfinished" not in set(found.frames["soup_players"]["ended"])
 
 
 def test_a_failed_check_repeats_that_lesson_and_flags_the_scores(db):
@@ -101,7 +103,7 @@ def test_a_failed_check_repeats_that_lesson_and_flags_the_scores(db):
 def test_tells_come_at_their_validity_and_a_child_who_reads_them_scores_for_it(db):
     witches = [{"character": "sly", "tell_validity": 0.9, "look": look} for look in (1, 2, 3)]
     reader, blind = (results(db, soup(witches=witches, games=20), people(doubt=0, tell=tell)) for tell in (40, 0))
-    judged = reader.soup.decisions.query("kind == 'judge'")
+    judged = reader.frames["soup_decisions"].query("kind == 'judge'")
     assert ((judged["tell"] == 1) == (judged["bluff"] != "none")).mean() == pytest.approx(0.9, abs=0.05)
     assert score(reader, "tell_use")["value"] == 1
     assert score(reader, "dprime")["value"] == pytest.approx(2.56, abs=0.5)  # z(0.9) - z(0.1)
@@ -112,7 +114,7 @@ def test_tells_come_at_their_validity_and_a_child_who_reads_them_scores_for_it(d
 @pytest.mark.parametrize(("logit", "rate"), [(-50, 0), (50, 1)])
 def test_the_bluff_rate_counts_only_free_turns(db, logit, rate):
     found = results(db, soup(games=4, deals="fair"), people(bluff=logit))
-    own = found.soup.turns.query("seat == 1")
+    own = found.frames["soup_turns"].query("seat == 1")
     assert score(found, "bluff_rate")["value"] == rate
     assert score(found, "forced_bluff_rate")["value"] == (own["bluff"] == "forced").mean() > 0
 
@@ -139,11 +141,11 @@ def test_a_game_stopped_at_any_point_resumes_as_the_same_game(db, scene):
     resumed = load_results(db, Selection(sessions=[session]))
     for table in ("turns", "players"):
         assert (
-            getattr(resumed.soup, table)
+            resumed.frames[f"soup_{table}"]
             .drop(columns="session")
-            .equals(getattr(whole.soup, table).drop(columns="session"))
+            .equals(whole.frames[f"soup_{table}"].drop(columns="session"))
         )
-    assert resumed.soup.decisions["choice"].equals(whole.soup.decisions["choice"])
+    assert resumed.frames["soup_decisions"]["choice"].equals(whole.frames["soup_decisions"]["choice"])
 
 
 def test_the_second_sitting_can_wait_for_another_day(db):
@@ -151,7 +153,7 @@ def test_the_second_sitting_can_wait_for_another_day(db):
     assert ending == Ending(Status.STOPPED, "rest")
     play(db, ASSESS, people(), resume=True)
     found = load_results(db, Selection(sessions=[session]))
-    assert set(found.soup.players["block"]) == {1, 2} and score(found, "dprime")["n"] >= 60
+    assert set(found.frames["soup_players"]["block"]) == {1, 2} and score(found, "dprime")["n"] >= 60
 
 
 def test_a_child_who_stops_early_is_debriefed(db):
@@ -175,9 +177,9 @@ def test_a_decision_is_stored_with_what_the_player_could_know(db):
 @pytest.mark.parametrize(("count", "swap_rule"), list(product([1, 2, 3, 4], [False, True])))
 def test_play_soup_ends_and_a_curtain_comes_between_any_two_hands(db, count, swap_rule):
     player = people(count)
-    found = results(db, play_protocol(count, None, 1, swap_rule, True), player)
+    found = results(db, board_game_protocol(count, None, 1, swap_rule, True), player)
     assert found.sessions["status"].tolist() == ["complete"] * count
-    assert ("swap" in set(found.soup.turns["action"])) == swap_rule
+    assert ("swap" in set(found.frames["soup_turns"]["action"])) == swap_rule
     in_play = ("curtain", "secret", "roll", "call", "ask_open", "ask_start", "ask_throw", "ask_give", "ask_offer")
     seen = [
         scene.name if scene.name == "curtain" else scene.picture.view.seat

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
-from fextask.games.soup.beliefs import beliefs
-from fextask.games.soup.deals import fair_deal
-from fextask.games.soup.reasoner import Reasoner
-from fextask.games.soup.rules import COLOURS, Action, Awaiting, Colour, Deal, Game, apply, legal_actions, start
-from fextask.games.soup.view import View, view
-from fextask.games.soup.witches import Habits, Strategy, move_of
+from fextask.tasks.soup.game.beliefs import beliefs
+from fextask.tasks.soup.game.deals import fair_deal
+from fextask.tasks.soup.game.reasoner import Reasoner
+from fextask.tasks.soup.game.rules import COLOURS, Action, Awaiting, Colour, Deal, Game, apply, legal_actions, start
+from fextask.tasks.soup.game.view import View, view
+from fextask.tasks.soup.game.witches import Habits, Strategy, move_of
 from tests.test_soup_rules import BLUE, DEAL, GREEN, RED, SWAPPING, YELLOW, thrown, turn
 
 EVEN_PAIR = Deal((RED, YELLOW), ((3, 3, 3, 3),) * 2)

@@ -9,11 +9,11 @@ import pytest
 from pytest import approx
 
 from fextask.errors import DataError
-from fextask.scoring.agreement import FORMS, icc, spearman_brown, split_half
-from fextask.scoring.grouped import Groups
-from fextask.scoring.single_case import crawford_howell, nap, reliable_change, tau_u
-from fextask.scoring.tasks import dprime, post_error_slowing, rt_cost, speed_accuracy
-from fextask.scoring.trimming import RULES, criterion, kept, trim
+from fextask.stats.agreement import FORMS, icc, spearman_brown, split_half
+from fextask.stats.grouped import Groups
+from fextask.stats.single_case import crawford_howell, nap, reliable_change, tau_u
+from fextask.stats.trial_scores import dprime, post_error_slowing, rt_cost, speed_accuracy
+from fextask.stats.trimming import RULES, criterion, kept, trim
 
 # Shrout and Fleiss (1979).
 JUDGES = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]

@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 
 from fextask.store import database
 from fextask.store.place import folder_check
-from fextask.store.schema import metadata
+from fextask.store.schema import metadata, task_metadata
 
 
 def execute(path, statement):
@@ -18,7 +18,7 @@ def execute(path, statement):
 
 def test_the_migrations_build_the_schema(db):
     with db.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), [metadata, task_metadata]) == []
 
 
 def test_commits_are_durable_and_links_are_enforced(db):

@@ -12,19 +12,20 @@ from hypothesis import strategies as st
 
 import fextask as package
 from fextask.casework.children import find_child
+from fextask.casework.protocols import load_protocol
 from fextask.casework.study import locking
+from fextask.casework.study.blinding import set_assessor_mode
 from fextask.casework.study.plans import find_study
 from fextask.casework.study.schedule import due
 from fextask.errors import FextaskError
-from fextask.protocol.load import load_protocol
 from fextask.protocol.study.allocation import Candidate, draw_arms
 from fextask.protocol.study.model import Plan
 from fextask.records import Press
-from fextask.scoring.ability import PROVISIONAL
-from fextask.simulation.stage import tap
+from fextask.session.simulated import tap
 from fextask.store.children import edit_child
 from fextask.store.laptop import in_assessor_mode
 from fextask.store.sessions import exclude
+from fextask.tasks.witch.scores.ability import PROVISIONAL
 from tests.playing import Scripted, enrolled, protocol
 from tests.studying import PLAN, PROTOCOL, days_ago, give, locked_study, sql, write_plan
 
@@ -162,7 +163,8 @@ def test_a_draw_needs_ages_keeps_earlier_arms_and_records_its_seed(db, fextask, 
 def test_a_visit_is_due_in_its_window_and_late_until_the_next_opens(db, day, trainer, assessor):
     study = locked_study(db, [enrolled(db, "anna")], began=day)
     for blind, expected in ((False, trainer), (True, assessor)):
-        assert [each.visit.name for each in due(db, study, date.today(), blind)] == [expected] * bool(expected)
+        set_assessor_mode(db, blind)
+        assert [each.visit.name for each in due(db, study, date.today())] == [expected] * bool(expected)
 
 
 def test_each_arm_plays_its_own_protocol_from_the_studys_copy_and_departs_from_nothing(db, fextask, exported, tmp_path):
@@ -187,7 +189,7 @@ def test_a_visit_of_two_protocols_is_done_when_both_are(db, exported):
     study = locked_study(db, [anna := enrolled(db, "anna")], text=text)
     give(db, anna, "next")
     stopped = give(db, anna, "next", who=Scripted(STOP))
-    (waiting,) = due(db, study, date.today(), blind=True)
+    (waiting,) = due(db, study, date.today())
     assert (waiting.remaining, waiting.resumable.session) == (["hard"], stopped)
     give(db, anna, "next")
     tables = exported()
@@ -374,7 +376,7 @@ def test_the_visit_table_and_the_flow_account_for_every_child(db, fextask, expor
         **{"training visit_done post": 1, "training visit_lost post": 1, "control visit_lost post": 1},
     }
     assert re.search(r"stops +north +training +✓ ½ ✗ ○", fextask("study", "status"))
-    assert [each.child.code for each in due(db, find_study(db, None), date.today(), False)] == ["none", "stops"]
+    assert [each.child.code for each in due(db, find_study(db, None), date.today())] == ["none", "stops"]
 
 
 def test_in_assessors_mode_no_command_shows_an_arm_training_or_a_score(db, fextask, tmp_path):

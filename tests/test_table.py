@@ -5,16 +5,16 @@ from itertools import pairwise, product
 
 import pytest
 
-from fextask.games.witch.rules import Figure
-from fextask.protocol.witch.table import table_protocol
 from fextask.records import Press, Status
-from fextask.session.witch.layout import KEY_SETS
-from fextask.store.recorder import stored_witch_trials
+from fextask.tasks.witch.game.rules import Figure
+from fextask.tasks.witch.protocol.board_game import board_game_protocol
+from fextask.tasks.witch.screens.layout import KEY_SETS
+from fextask.tasks.witch.storage import stored_witch_trials
 from tests.playing import Scripted, child, enrolled, play, trials
 
 
 def table(players, way, beat_that=False):
-    return table_protocol(players, way, list(Figure), ["green", "blue"], beat_that)
+    return board_game_protocol(players, way, list(Figure), ["green", "blue"], beat_that)
 
 
 def racers(*logits):

@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from fextask.errors import FextaskError
 from fextask.exchange import reader
-from fextask.exchange.cells import read_dates, read_numbers
+from fextask.exchange.cells import Spelling, read_dates, read_numbers
 from fextask.exchange.reader import CHILD_NAMES, read_table
 from fextask.exchange.reference_import import read_reference
 
@@ -27,8 +27,8 @@ def saved(tmp_path):
 
 def read(path, dates=None, decimal=None):
     table = read_table(path, NAMES, required=("child", "date"))
-    days = read_dates(table, table.columns["date"], dates)
-    (values,) = read_numbers(table, [table.columns["value"]], decimal).values()
+    days = read_dates(table, table.columns["date"], Spelling(dates))
+    (values,) = read_numbers(table, [table.columns["value"]], Spelling(decimal=decimal)).values()
     table.refuse_faults()
     return list(zip(table.texts("child"), days, values, strict=True))
 

@@ -14,15 +14,16 @@ import pytest
 from sqlalchemy import event
 
 from fextask.assets.language import load_language
+from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.display import checks
 from fextask.display.clock import press_time
 from fextask.display.rig import long_checks
 from fextask.display.window import frame_ms_from
-from fextask.protocol.load import load_protocol
 from fextask.records import Press
-from fextask.simulation.stage import VirtualStage, tap
-from fextask.store.tables import Selection
+from fextask.session.simulated import tap
+from fextask.simulation.stage import VirtualStage
+from fextask.store.selection import Selection
 from tests.conftest import ROOT
 from tests.playing import Scripted, play, protocol, trials
 from tests.test_window import finished, short_protocol

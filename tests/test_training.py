@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from fextask.games.witch.slips import Slip
-from fextask.protocol.load import load_protocol
+from fextask.casework.protocols import load_protocol
 from fextask.records import Press
+from fextask.tasks.witch.game.slips import Slip
 from tests.playing import ALL_DICE, Scripted, child, enrolled, play, protocol, trials
 
 TRAIN = load_protocol("witch-train")

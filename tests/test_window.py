@@ -4,11 +4,12 @@ import time
 
 import pytest
 
-from fextask.protocol.load import load_protocol
-from fextask.protocol.witch.course import Course
-from fextask.records import Outcome, WitchResponse
+from fextask.casework.protocols import load_protocol
+from fextask.records import Outcome
 from fextask.session.screens import GO
-from fextask.session.witch.layout import FULL_RING, tile_targets
+from fextask.tasks.witch.protocol.course import WitchCourse
+from fextask.tasks.witch.records import WitchResponse
+from fextask.tasks.witch.screens.layout import FULL_RING, tile_targets
 
 pytestmark = pytest.mark.window
 
@@ -30,7 +31,7 @@ gap_ms = 300
 def short_protocol(tmp_path, settings):
     path = tmp_path / "short.toml"
     path.write_text(SHORT + settings)
-    course = Course(load_protocol(str(path)), 7, {})
+    course = WitchCourse(load_protocol(str(path)), 7, {})
     puzzles = []
     while course.step:
         puzzles.append(course.step.puzzle)

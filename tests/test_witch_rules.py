@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fextask.games.witch.board import deal_board
-from fextask.games.witch.rules import Direction, Figure, Look, Placement, Roll, Search, Sign, move, mover
-from fextask.games.witch.slips import Slip, slipped
+from fextask.tasks.witch.game.board import deal_board
+from fextask.tasks.witch.game.rules import Direction, Figure, Look, Placement, Roll, Search, Sign, move, mover
+from fextask.tasks.witch.game.slips import Slip, slipped
 
 directions, looks = st.sampled_from(Direction), st.sampled_from(Look)
 placements = st.builds(Placement, st.sampled_from(Figure), st.integers(0, 9), directions)

@@ -11,16 +11,16 @@ from scipy import integrate, special, stats
 
 import fextask
 from fextask import scoring
+from fextask.casework.measures import FLAGS, GROUPS, REASONS
+from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
-from fextask.protocol.load import load_protocol
 from fextask.records import Accommodations, Input, Press, Settings
-from fextask.scoring.ability import PROVISIONAL
-from fextask.scoring.calibration import fit_weights
-from fextask.scoring.grouped import Groups, difference
-from fextask.scoring.measures import FLAGS, GROUPS, REASONS
-from fextask.scoring.trimming import RULES
-from fextask.simulation.stage import tap
-from fextask.store.tables import Selection
+from fextask.session.simulated import tap
+from fextask.stats.grouped import Groups, difference
+from fextask.stats.trimming import RULES
+from fextask.store.selection import Selection
+from fextask.tasks.witch.scores.ability import PROVISIONAL
+from fextask.tasks.witch.scores.calibration import fit_weights
 from tests.playing import BOTH, Scripted, child, enrolled, play, protocol
 
 ASSESS = load_protocol("witch-assess")

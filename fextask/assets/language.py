@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fextask.assets import ASSETS, user_folder
-from fextask.assets.toml_file import read_toml
 from fextask.errors import FextaskError, near_match
+from fextask.files.toml import read_toml
 
 SHIPPED = ASSETS / "languages"
 CLIP_TYPES = (".ogg", ".wav", ".flac", ".mp3")

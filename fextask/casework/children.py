@@ -3,10 +3,11 @@
 import json
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
+from typing import Any
 
-from fextask.errors import FextaskError, near_match
+from fextask.errors import EntryError, FextaskError, near_match
 from fextask.records import Settings, age_months
 from fextask.store.children import Child, edit_child, insert_child, select_children
 from fextask.store.database import Database
@@ -85,9 +86,10 @@ def find_child(db: Database, typed_id: str, registering: str = "fextask child ad
     found = select_children(db, code)
     if not found:
         hint = near_match(code, (child.code for child in select_children(db)), "")
-        raise FextaskError(f'Unknown child "{code}". {hint} To register them, run: {registering}'.replace("  ", " "))
+        problem = f'Unknown child "{code}". {hint}'.strip()
+        raise EntryError(problem, field="child", command=f"To register them, run: {registering}")
     if len(found) > 1:
-        raise FextaskError(shared_id(code, found))
+        raise EntryError(shared_id(code, found), field="child")
     return found[0]
 
 
@@ -96,11 +98,22 @@ def shared_id(code: str, holders: Iterable[Child]) -> str:
     return f'Several records have the ID "{code}": {listed}. Name one in full, or rename or link them.'
 
 
-def rename_child(db: Database, child: Child, typed: str) -> str:
+def change_details(db: Database, child: Child, wanted: Child) -> Child:
+    """Give a child the ID, name, birth date and place in the archive of `wanted`. Only what differs is stored."""
     with db.writing():
-        if (code := unused_id(db, typed, child)) != child.code:
-            edit_child(db, child.uuid, {"code": code})
-    return code
+        details = {
+            "code": unused_id(db, wanted.code, keeping=child),
+            "name": clean_name(wanted.name or ""),
+            "born": wanted.born and plausible_birth(wanted.born),
+            "archived": wanted.archived,
+        }
+        changes: dict[str, Any] = {field: value for field, value in details.items() if value != getattr(child, field)}
+        edit_child(db, child.uuid, changes)
+    return replace(child, **changes)
+
+
+def rename_child(db: Database, child: Child, typed: str) -> str:
+    return change_details(db, child, replace(child, code=typed)).code
 
 
 def link_children(db: Database, first: Child, second: Child) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import date
 
 from fextask.casework.children import MAX_ID, clean_text
-from fextask.errors import FextaskError, near_match
+from fextask.errors import EntryError, FextaskError, near_match
 from fextask.records import Scope
 from fextask.store.children import Child
 from fextask.store.consents import Consent, consent_history, insert_consents
@@ -22,15 +22,34 @@ def parse_scopes(typed: Iterable[str]) -> list[Scope]:
 
 
 def record_consent(
-    db: Database, child: Child, grant: Collection[Scope], withdraw: Collection[Scope], day: date, form: str
-) -> None:
-    """`day` is the date on the form. Either change takes effect now."""
+    db: Database,
+    child: Child,
+    grant: Collection[Scope],
+    withdraw: Collection[Scope],
+    day: date | None,
+    form: str | None,
+) -> list[Scope]:
+    """`day` and `form` are the signed form's date and version, where the user stated them. A change takes effect now.
+
+    A scope that stands granted is granted again only on a new form: another version, or a later date. Merely saying it
+    again could undo a withdrawal on a laptop that this one has not heard from. Returns the scopes that were left alone.
+    """
     if both := set(grant) & set(withdraw):
         raise FextaskError(f"{', '.join(sorted(both))} is both granted and withdrawn. Choose one.")
-    version = clean_form_version(form)
+    signed_on = not_in_future(day or date.today())
+    version = SHIPPED_FORM if form is None else clean_form_version(form)
+
+    def is_new(earlier: Consent) -> bool:
+        other_version = form is not None and version != earlier.form_version
+        later = day is not None and day.isoformat() > earlier.day
+        return other_version or later
+
     with db.writing():
-        insert_consents(db, child.uuid, grant, True, not_in_future(day), version)
-        insert_consents(db, child.uuid, withdraw, False, day, version)
+        before = granted(db, child)
+        new = [scope for scope in grant if scope not in before or is_new(before[scope])]
+        insert_consents(db, child.uuid, new, True, signed_on, version)
+        insert_consents(db, child.uuid, withdraw, False, signed_on, version)
+    return [scope for scope in grant if scope not in new]
 
 
 def clean_form_version(typed: str) -> str:
@@ -49,18 +68,21 @@ def standing(db: Database, child: Child) -> dict[Scope, Consent]:
     return {each.scope: each for each in consent_history(db, child.uuid)}
 
 
-def missing_scopes(db: Database, child: Child, game: str) -> list[Scope]:
+def granted(db: Database, child: Child) -> dict[Scope, Consent]:
+    return {scope: each for scope, each in standing(db, child).items() if each.granted}
+
+
+def missing_scopes(db: Database, child: Child, needed: Iterable[Scope]) -> list[Scope]:
     if child.simulated:
         return []
-    now = standing(db, child)
-    needed = [Scope.TASKS, Scope.BLUFFING] if game == "soup" else [Scope.TASKS]
-    return [scope for scope in needed if scope not in now or not now[scope].granted]
+    signed = granted(db, child)
+    return [scope for scope in needed if scope not in signed]
 
 
-def require_consent(db: Database, children: Iterable[Child], game: str) -> None:
-    for child in children:
-        if missing := missing_scopes(db, child, game):
-            raise FextaskError(
-                f'Child "{child.code}" has no consent for {" and ".join(missing)}. Record it in the console, '
-                f"or run: fextask consent ID --grant {','.join(missing)}"
-            )
+def require_consent(db: Database, child: Child, needed: Iterable[Scope]) -> None:
+    if missing := missing_scopes(db, child, needed):
+        raise EntryError(
+            f'Child "{child.code}" has no consent for {" and ".join(missing)}. '
+            "Record it first, under Consent in the console.",
+            command=f"Or run: fextask consent ID --grant {','.join(missing)}",
+        )

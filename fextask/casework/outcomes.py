@@ -9,7 +9,7 @@ from fextask.errors import FextaskError
 from fextask.store.children import Child
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes, select_outcomes
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 
 MAX_OUTCOME_NAME = 100
 
@@ -19,6 +19,9 @@ class Tally:
     added: int
     changed: int
     already_there: int
+
+    def __str__(self) -> str:
+        return f"Outcomes: {self.added} added, {self.changed} changed, {self.already_there} already there."
 
 
 def clean_name(typed: str) -> str:

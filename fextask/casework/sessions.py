@@ -8,24 +8,21 @@ from datetime import date, datetime
 
 from fextask.assets.language import Language, load_language
 from fextask.casework.consent import missing_scopes, require_consent
-from fextask.casework.replay import replay_soup, replay_witch
-from fextask.casework.study.placing import Placement, place_by_protocol
-from fextask.errors import FextaskError, StoreError
-from fextask.protocol.load import Protocol, parse_protocol
-from fextask.protocol.soup.course import SoupCourse
-from fextask.protocol.soup.model import SoupProtocol
-from fextask.protocol.witch.course import Course
+from fextask.casework.protocols import parse_protocol
+from fextask.casework.study.placing import StudyPlace, place_by_protocol
+from fextask.errors import EntryError, FextaskError, StoreError
+from fextask.protocol.base import AnyProtocol
 from fextask.records import Ending, Seat, SeatKind, Settings, age_months
-from fextask.session import runner
 from fextask.session.director import Director
 from fextask.session.ports import Stage
-from fextask.session.soup.presenter import SoupPresenter
-from fextask.session.witch.presenter import WitchPresenter
+from fextask.session.runner import Permission, Runner
+from fextask.session.stopwatch import Stopwatch
 from fextask.store.children import Child
 from fextask.store.database import Database, new_uuid
 from fextask.store.place import folder_check
-from fextask.store.recorder import StoreRecorder
+from fextask.store.recorder import SessionRecorder
 from fextask.store.sessions import StoredSession, carried_state, insert_session, latest_unfinished, session_lock
+from fextask.tasks import TASKS
 
 MAX_SEED = 2**31 - 1
 Players = Sequence[Child | None]  # None is a guest
@@ -37,20 +34,20 @@ class Booking:
     """A session that is ready to run."""
 
     session: StoredSession
-    protocol: Protocol
+    protocol: AnyProtocol
     started: datetime | None  # None when it is being resumed
     players: Players
 
 
 def book(
     db: Database,
-    protocol: Protocol,
+    protocol: AnyProtocol,
     players: Players,
     settings: Settings,
     seed: int | None = None,
     simulated: bool = False,
     started: datetime | None = None,
-    visit: Placement | None = None,
+    visit: StudyPlace | None = None,
 ) -> Booking:
     """Without `visit`, a study's child is given the session as the visit that is due for it, if there is one."""
     started = started or datetime.now().astimezone()
@@ -58,8 +55,10 @@ def book(
     if len(players) != protocol.players:
         raise FextaskError(f"{protocol.name} is for {protocol.players} player(s), and {len(players)} were named.")
     for child in players:
-        if child and child.simulated != simulated:
-            raise FextaskError(f'"{child.code}" is a simulated child. Register a real one with: fextask child add ID')
+        if child and simulated and not child.simulated:
+            raise FextaskError(f'"{child.code}" is a real child, and cannot be given a simulated session.')
+        if child and not simulated:
+            _require_real(child)
     seats = [_seat(db, child, protocol, started.date(), visit) if child else Seat(SeatKind.GUEST) for child in players]
     session = StoredSession(
         uuid=new_uuid(),
@@ -74,13 +73,13 @@ def book(
     return Booking(session, protocol, started, players)
 
 
-def _seat(db: Database, child: Child, protocol: Protocol, day: date, visit: Placement | None) -> Seat:
+def _seat(db: Database, child: Child, protocol: AnyProtocol, day: date, visit: StudyPlace | None) -> Seat:
     seat = Seat(SeatKind.CHILD, child.uuid, age_months(child.born, day) if child.born else None)
     placement = visit or place_by_protocol(db, child, protocol.name, day)
     return placement.seated(seat) if placement else seat
 
 
-def book_resume(db: Database, protocol_name: str, players: Players, visit: Placement | None = None) -> Booking:
+def book_resume(db: Database, protocol_name: str, players: Players, visit: StudyPlace | None = None) -> Booking:
     """The latest unfinished session, with the protocol as it was stored, whatever its file now says."""
     among = [each.session for each in visit.appointment.sessions] if visit and visit.appointment else None
     session = latest_unfinished(db, protocol_name, _uuids(players), among)
@@ -102,41 +101,52 @@ def _uuids(players: Players) -> list[str]:
     return children
 
 
+def require_may_play(db: Database, child: Child, game: str) -> None:
+    """The checks on a child that `book` and `conduct` make, for a caller who must know before it starts a process."""
+    _require_real(child)
+    require_consent(db, child, TASKS[game].scopes)
+
+
+def _require_real(child: Child) -> None:
+    if child.simulated:
+        raise EntryError(
+            f'"{child.code}" is a simulated child, and only a real one can be given a session.',
+            command="Register one with: fextask child add ID",
+        )
+
+
 def conduct(db: Database, booking: Booking, open_stage: OpenStage, language: Language | None = None) -> Ending:
-    session = booking.session
+    session, protocol = booking.session, booking.protocol
+    task = TASKS[protocol.game]
     language = language or load_language(session.settings.language)
-    game = booking.protocol.game
-    real = {child.uuid: child for child in booking.players if child and not child.simulated}
-    require_consent(db, real.values(), game)
-    permission = runner.Permission(
-        tuple(number for number, seat in enumerate(session.seats, 1) if seat.child in real),
-        booking.protocol.players > 1,
-        lambda: not any(missing_scopes(db, child, game) for child in real.values()),
-    )
+    permission = _permission(db, booking)
     with session_lock(db, session.uuid):
-        course = _course(db, booking)
+        course = task.course(db, session, protocol)
         with open_stage(language) as stage:
             with db.writing():
                 if booking.started:
                     insert_session(db, session, booking.started)
                 checks = (*stage.rig.checks, folder_check(db.path))
                 rig = replace(stage.rig, sound=stage.rig.sound and language.voiced, checks=checks)
-                recorder = StoreRecorder(db, session.uuid, rig)
-            director = Director(stage, language, session.settings, booking.protocol.patch or session.settings.patch)
-            stopwatch = runner.Stopwatch(director, session.active_ms)
-            parts = (director, recorder, stopwatch)
-            presenter = (
-                SoupPresenter(course, *parts) if isinstance(course, SoupCourse) else WitchPresenter(course, *parts)
-            )
-            remind = presenter.trials_done > 0 and booking.protocol.greet
+                recorder = SessionRecorder(db, session.uuid, rig)
+            director = Director(stage, language, session.settings, protocol.patch or session.settings.patch)
+            stopwatch = Stopwatch(stage.now_ms, session.active_ms)
+            presenter = task.presenter(course, director, recorder, stopwatch)
+            remind = presenter.trials_done > 0 and protocol.greet
             try:
-                return runner.run(presenter, director, recorder, stopwatch, permission, remind)
+                return Runner(presenter, director, recorder, stopwatch, permission, remind).run()
             except StoreError as error:
                 raise StoreError(f"{error} The trials before this one are saved: carry on with --resume.") from error
 
 
-def _course(db: Database, booking: Booking) -> Course | SoupCourse:
-    session, protocol = booking.session, booking.protocol
-    if isinstance(protocol, SoupProtocol):
-        return replay_soup(db, session.uuid, SoupCourse(protocol, session.seed))
-    return replay_witch(db, session.uuid, Course(protocol, session.seed, session.start_state))
+def _permission(db: Database, booking: Booking) -> Permission:
+    """Refuses a child without consent now, and has the runner look again before every step."""
+    scopes = TASKS[booking.protocol.game].scopes
+    real = {child.uuid: child for child in booking.players if child and not child.simulated}
+    for child in real.values():
+        require_consent(db, child, scopes)
+    return Permission(
+        seats=tuple(number for number, seat in enumerate(booking.session.seats, 1) if seat.child in real),
+        several_players=booking.protocol.players > 1,
+        consent_stands=lambda: not any(missing_scopes(db, child, scopes) for child in real.values()),
+    )

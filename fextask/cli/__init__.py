@@ -15,6 +15,7 @@ from fextask.cli import (
     console,
     data,
     outcomes,
+    play,
     pooling,
     protocols,
     report,
@@ -43,7 +44,7 @@ app.add_typer(data.app)
 app.add_typer(backups.app)
 app.add_typer(pooling.app)
 app.add_typer(rig.app)
-app.add_typer(sessions.play, name="play")
+app.add_typer(play.app, name="play")
 app.add_typer(children.app, name="child")
 app.add_typer(outcomes.app, name="outcome")
 app.add_typer(protocols.app, name="protocol")

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DbOption, open_database, open_for_reading, parse_day, progress_bars, show
+from fextask.cli.common import DbOption, DecimalOption, open_database, open_for_reading, parse_day, progress_bars, show
 from fextask.cli.filters import (
     CalibrationOption,
     ChildFilter,
@@ -20,7 +20,6 @@ from fextask.cli.filters import (
     Until,
     selection,
 )
-from fextask.cli.outcomes import DecimalOption
 from fextask.records import CarePhase
 
 app = typer.Typer()
@@ -45,11 +44,12 @@ def analyze(
 ) -> None:
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
     from fextask.casework.results import load_results, retests
-    from fextask.casework.study.analysing import choose_method, log_departures, ruled_out, with_reasons
+    from fextask.casework.study.methods import choose_method, log_departures
+    from fextask.exchange.cells import Spelling
     from fextask.exchange.reference_import import read_reference
     from fextask.reports.analysis import Analysis
 
-    sample = read_reference(reference, decimal) if reference else None
+    sample = read_reference(reference, Spelling(decimal=decimal)) if reference else None
     with open_for_reading(context, db) as database, progress_bars() as bars:
 
         def start(description: str, steps: int) -> Callable[[], object]:
@@ -59,7 +59,6 @@ def analyze(
         method = replace(choose_method(database, chosen.study, calibration, trimming), errors=not quick)
         scoring = bars.add_task("Scoring", total=None)
         results = load_results(database, chosen, method)
-        results = replace(results, sessions=with_reasons(results.sessions, ruled_out(database, chosen)))
         untreated = retests(database, method)
         bars.remove_task(scoring)
         parts = list(Analysis(results, method, untreated, sample, quick, start).parts())
@@ -80,12 +79,13 @@ def calibrate(
     db: DbOption = None,
 ) -> None:
     """Fit the difficulty weights to each child's first assessment or research session, and save them."""
-    from fextask.casework import calibrations
-    from fextask.reports.terminal import plain_table, shown, span
+    from fextask.casework import calibrating
+    from fextask.document.numbers import shown, span
+    from fextask.reports.terminal import plain_table
 
     with open_database(context, db, write=True) as database, progress_bars() as bars:
         bars.add_task("Fitting", total=None)
-        fitted, weights = calibrations.calibrate(
+        fitted, weights = calibrating.calibrate(
             database, name, selection(database, None, protocol, since, until, None), simulated
         )
     table = plain_table("Feature", "Weight", "95% interval", "Provisional", "", numbers=range(1, 4))

@@ -26,4 +26,5 @@ def restore(context: typer.Context, file: File, db: DbOption = None) -> None:
     """Bring a backup back. What is there now is kept beside the database."""
     from fextask.store import restoring
 
-    print(*restoring.restore(database_path(context, db), file.expanduser()), sep="\n")
+    remarks = restoring.restore(database_path(context, db), file.expanduser())
+    print(f"Restored {file.expanduser()}.", *remarks, sep="\n")

@@ -9,8 +9,7 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, database_path, open_database, parse_day, show
-from fextask.cli.outcomes import DatesOption
+from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show
 from fextask.errors import FextaskError
 
 app = typer.Typer(help="The caseload.", no_args_is_help=True)
@@ -49,10 +48,11 @@ def import_(
     db: DbOption = None,
 ) -> None:
     """Register a whole class list: all of it or none. It is safe to repeat."""
+    from fextask.exchange.cells import Spelling
     from fextask.exchange.roster_import import import_roster
 
     with open_database(context, db, write=True) as database:
-        print(import_roster(database, file.expanduser(), dates))
+        print(import_roster(database, file.expanduser(), Spelling(dates)))
 
 
 @app.command("list")

@@ -13,6 +13,7 @@ import typer
 
 from fextask.assets import user_folder
 from fextask.errors import FextaskError, PasswordError
+from fextask.records import DateOrder, DecimalMark
 from fextask.store.address import is_address, parse_address, refuse_address
 
 if TYPE_CHECKING:
@@ -94,10 +95,12 @@ def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
 
 
 def parse_day(text: str | None, option: str) -> date | None:
+    from fextask.exchange.cells import typed_day
+
     try:
-        return date.fromisoformat(text.strip()) if text else None
-    except ValueError as error:
-        raise FextaskError(f'{option} "{text}" is not a date. Write year-month-day, such as 2020-03-14.') from error
+        return typed_day(text) if text else None
+    except FextaskError as error:
+        raise FextaskError(f"{option} {error}") from error
 
 
 def tell(message: str) -> None:
@@ -121,3 +124,7 @@ def show(parts: Iterable["RenderableType"]) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
     for part in parts:
         console.print(part)
+
+
+DatesOption = Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2024, if the file leaves it open.")]
+DecimalOption = Annotated[DecimalMark | None, typer.Option(help="How to read 1,234, if the file leaves it open.")]

@@ -1,11 +1,10 @@
 """`fextask consent`."""
 
-from datetime import date
 from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, open_database, parse_day
+from fextask.cli.common import DbOption, open_database, parse_day, tell
 from fextask.records import Scope
 
 app = typer.Typer()
@@ -25,15 +24,17 @@ def consent(
 ) -> None:
     """Record or withdraw a child's consent, and show how it stands."""
     from fextask.casework.children import find_child
-    from fextask.casework.consent import SHIPPED_FORM, parse_scopes, record_consent, standing
+    from fextask.casework.consent import parse_scopes, record_consent, standing
 
-    changes = parse_scopes(grant or ()), parse_scopes(withdraw or ())
+    granted, withdrawn = parse_scopes(grant or ()), parse_scopes(withdraw or ())
+    signed_on = parse_day(day, "--date")
     with open_database(context, db, write=True) as database:
         found = find_child(database, child)
-        record_consent(
-            database, found, *changes, parse_day(day, "--date") or date.today(), form_version or SHIPPED_FORM
-        )
+        unchanged = record_consent(database, found, granted, withdrawn, signed_on, form_version or None)
         now = standing(database, found)
+    if unchanged:
+        tell(f"Already granted, and left as it stands: {', '.join(unchanged)}.")
+        tell("For a newly signed form, give its --date or --form-version.")
     for scope in Scope:
         each = now.get(scope)
         said = each and f"{'granted' if each.granted else 'withdrawn'} on {each.day} (form {each.form_version})"

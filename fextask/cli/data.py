@@ -43,16 +43,15 @@ def simulate(
 ) -> None:
     """Send simulated children through a protocol. They are marked as simulated."""
 
-    from fextask.protocol.load import load_protocol
+    from fextask.casework.protocols import load_protocol
     from fextask.simulation import cohort
 
     loaded = load_protocol(protocol)
     seed = secrets.randbelow(10**6) if seed is None else seed
     with open_database(context, db, write=True) as database, progress_bars() as bars:
-        played = cohort.simulate(database, loaded, children, sessions, seed, cohort.Change(day_to_day, learning))
-        count = len(
-            list(bars.track(played, cohort.groups_needed(loaded, children) * sessions, description="Simulating"))
-        )
+        played = cohort.simulate(database, loaded, children, sessions, seed, cohort.Drift(day_to_day, learning))
+        expected = cohort.groups_needed(loaded, children) * sessions
+        count = len(list(bars.track(played, expected, description="Simulating")))
     print(f"Simulated {count} session(s) of {loaded.name}, with seed {seed}.")
 
 
@@ -76,7 +75,7 @@ def export(
     db: DbOption = None,
 ) -> None:
     """Write sessions, trials and scores as tables, without names or birth dates."""
-    from fextask.casework.study.analysing import choose_method
+    from fextask.casework.study.methods import choose_method
     from fextask.exchange.study_export import Export, export_study
 
     with open_for_reading(context, db) as database, progress_bars() as bars:

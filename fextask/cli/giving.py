@@ -2,82 +2,64 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from datetime import date
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fextask.cli.common import open_database, show, tell
 from fextask.display.markers import NO_PORTS, MarkerPorts
-from fextask.records import Rig, Settings, Status, Verdict
+from fextask.records import Ending, Input, Rig, Status, Verdict
 
 if TYPE_CHECKING:
     from fextask.assets.language import Language
-    from fextask.protocol.load import Protocol
+    from fextask.casework.session_request import SessionRequest
     from fextask.session.ports import Stage
 
 
-def give(
-    context: typer.Context,
-    db: str | None,
-    protocol: "Protocol | None",
-    who: list[str | None],
-    settings: Settings,
-    seed: int | None,
-    windowed: bool,
-    resume: bool = False,
-    ports: MarkerPorts = NO_PORTS,
-    visit: str | None = None,
-    study: str | None = None,
-) -> None:
-    """With a visit, the study chooses the protocol unless one is given."""
-    from fextask.casework.children import find_child
-    from fextask.casework.sessions import book, book_resume, conduct
-    from fextask.casework.study.placing import place_by_visit, settings_for
+@dataclass(frozen=True)
+class Screen:
+    windowed: bool
+    ports: MarkerPorts = NO_PORTS
+
+
+def give(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
+    from fextask.casework.results import load_results
+    from fextask.casework.session_request import book_request
+    from fextask.casework.sessions import conduct
     from fextask.display.stage import open_stage
     from fextask.store.laptop import in_assessor_mode
-    from fextask.store.studies import study_names
+    from fextask.store.selection import Selection
 
     @contextmanager
     def opened(language: "Language") -> Iterator["Stage"]:
-        with open_stage(language, windowed, ports) as stage:
+        with open_stage(language, screen.windowed, screen.ports) as stage:
             _brief(stage.rig, language)
             yield stage
 
     with open_database(context, db, write=True) as database:
-        players = [None if code is None else find_child(database, code) for code in who]
-        placement = place_by_visit(database, players[0], visit, study, date.today()) if visit and players[0] else None
-        if protocol is None:
-            assert placement is not None
-            protocol = placement.protocol()
-        saved = [(child.code, found) for child in players if child and (found := settings_for(database, child))]
-        if saved and context.command.name == "run" and not resume:
-            code, usual = saved[0]
-            tell(f'Using the language, input and accommodations saved for "{code}", apart from any that you gave.')
-            settings = _typed_over(context, settings, usual)
-        booking = (
-            book_resume(database, protocol.name, players, placement)
-            if resume
-            else book(database, protocol, players, settings, seed, visit=placement)
-        )
-        if resume and (booking.protocol != protocol or seed not in (None, booking.session.seed)):
-            tell("This session carries on with the protocol and the seed that it began with.")
-        for seat in booking.session.seats:
-            if seat.study:
-                what = f'the visit "{seat.visit}" of' if seat.visit else "a deviation, as no visit is due for it, in"
-                tell(f'This session counts as {what} the study "{study_names(database)[seat.study]}".')
+        booking, remarks = book_request(database, request)
+        for remark in remarks:
+            tell(remark)
         ending = conduct(database, booking, opened)
 
-        from fextask.casework.results import load_results
-        from fextask.reports.summary import after_session
-        from fextask.store.tables import Selection
+        from fextask.reports.summary import after_session  # only now, so that the window opens sooner
 
         if not in_assessor_mode(database):
             show(after_session(load_results(database, Selection(sessions=[booking.session.uuid]))))
         tell(f"Saved in {database.path}.")
-        if ending.status is Status.STOPPED and context.command.name != "demo":
-            tell("The session was stopped. To carry on, run the same command with --resume.")
+    return ending
+
+
+def offer_resume(ending: Ending) -> None:
+    if ending.status is Status.STOPPED:
+        tell("The session was stopped. To carry on, run the same command with --resume.")
+
+
+def seated(children: list[str] | None, at_least: int) -> list[str | None]:
+    """The named children, then guests."""
+    named: list[str | None] = list(children or ())
+    return named + [None] * (at_least - len(named))
 
 
 def _brief(rig: Rig, language: "Language") -> None:
@@ -95,17 +77,10 @@ def _brief(rig: Rig, language: "Language") -> None:
         tell(f"{language.name} lacks these lines, shown in English: {', '.join(language.untranslated)}.")
 
 
-def _typed_over(context: typer.Context, given: Settings, saved: Settings) -> Settings:
-    """The saved settings, with only those options that were really typed put in their place."""
-
-    def typed(option: str) -> bool:
-        source = context.get_parameter_source(option)
-        return source is not None and source.name == "COMMANDLINE"
-
-    aids = {name: value for name, value in vars(given.accommodations).items() if typed(name)}
-    return replace(
-        given,
-        language=given.language if typed("language") else saved.language,
-        input=given.input if typed("input_") else saved.input,
-        accommodations=replace(saved.accommodations, **aids),
-    )
+Windowed = Annotated[bool, typer.Option("--windowed", help="Use a window, not the full screen.")]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Carry on with the latest unfinished session, as it was set up.")
+]
+LanguageOption = Annotated[str, typer.Option("--language", metavar="CODE", help="en, es, de, or one that you added.")]
+InputOption = Annotated[Input, typer.Option("--input", help="Say touch on a touch screen. keyboard shows the keys.")]
+ReducedMotion = Annotated[bool, typer.Option("--reduced-motion", help="Nothing slides, hops or grows.")]

@@ -1,30 +1,17 @@
 """`fextask outcome`."""
 
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, database_path, open_database, parse_day, show, tell
+from fextask.cli.common import DatesOption, DbOption, DecimalOption, database_path, open_database, parse_day, show, tell
 from fextask.errors import FextaskError
 
 app = typer.Typer(help="Outside outcomes: goal attainment, ratings, other tasks.", no_args_is_help=True)
 
 
-class DateOrder(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
-
-
-class DecimalMark(StrEnum):
-    POINT = "point"
-    COMMA = "comma"
-
-
-DatesOption = Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2024, if the file leaves it open.")]
-DecimalOption = Annotated[DecimalMark | None, typer.Option(help="How to read 1,234, if the file leaves it open.")]
 _Child = Annotated[str, typer.Argument(metavar="ID")]
 _Name = Annotated[str, typer.Argument(metavar="NAME", help="What was measured, such as goal_attainment.")]
 
@@ -86,13 +73,14 @@ def import_(
 
     Its columns are child, date, outcome and value; or child, date and one for each outcome. It is safe to repeat.
     """
+    from fextask.exchange.cells import Spelling
     from fextask.exchange.outcome_import import import_outcomes
 
     with open_database(context, db, write=True) as database:
-        tally, left_out = import_outcomes(database, file.expanduser(), dates, decimal)
-    if left_out:
-        tell(f"These columns were left out: {', '.join(left_out)}.")
-    print(f"Outcomes: {tally.added} added, {tally.changed} changed, {tally.already_there} already there.")
+        tally, remarks = import_outcomes(database, file.expanduser(), Spelling(dates, decimal))
+    for remark in remarks:
+        tell(remark)
+    print(tally)
 
 
 @app.command("list")
@@ -105,7 +93,7 @@ def list_(
     from fextask.casework.children import find_child
     from fextask.reports.terminal import plain_table
     from fextask.store.outcomes import outcome_frame
-    from fextask.store.tables import Selection
+    from fextask.store.selection import Selection
 
     rows = []
     if child is not None or database_path(context, db).exists():

@@ -19,12 +19,12 @@ def merge(
     db: DbOption = None,
 ) -> None:
     """Take in other laptops' records. It is safe to repeat, in any order, and the files are only read."""
+    from fextask.casework.pooling import merge_records
     from fextask.casework.study.conflicts import conflicts
-    from fextask.reports.transfers import merge_and_tell
 
     with open_database(context, db, write=True) as database, progress_bars() as bars:
         bars.add_task("Merging", total=None)
-        said = merge_and_tell(database, [file.expanduser() for file in files]) + conflicts(database)
+        said = merge_records(database, [file.expanduser() for file in files]) + conflicts(database)
     print(*said, sep="\n")
 
 
@@ -35,11 +35,11 @@ def sync(
     db: DbOption = None,
 ) -> None:
     """Pool with PostgreSQL, both ways. Names, birth dates, notes and children without research consent stay here."""
+    from fextask.casework.pooling import sync_records
     from fextask.casework.study.conflicts import conflicts
-    from fextask.reports.transfers import sync_and_tell
 
     with open_database(context, db, write=True) as database, open_pool(context, url, write=True) as pool:
         with progress_bars() as bars:
             bars.add_task("Syncing", total=None)
-            said = sync_and_tell(database, pool) + conflicts(database)
+            said = sync_records(database, pool) + conflicts(database)
         print(*said, sep="\n")

@@ -15,7 +15,7 @@ app = typer.Typer(help="List, read, copy and check protocols.", no_args_is_help=
 @app.command("list")
 def list_(db: DbOption = None) -> None:
     """List the shipped protocols, and those made in the console."""
-    from fextask.protocol.load import usable_protocols
+    from fextask.casework.protocols import usable_protocols
 
     for name, protocol in usable_protocols().items():
         print(f"{name:15} {protocol.title}")
@@ -24,8 +24,8 @@ def list_(db: DbOption = None) -> None:
 @app.command("show")
 def show_(protocol: ProtocolArgument, db: DbOption = None) -> None:
     """Print a protocol's file."""
-    from fextask.assets.toml_file import read_text
-    from fextask.protocol.load import find_protocol
+    from fextask.files.text import read_text
+    from fextask.protocol.files import find_protocol
 
     print(read_text(find_protocol(protocol)), end="")
 
@@ -37,7 +37,7 @@ def new(
     db: DbOption = None,
 ) -> None:
     """Start a protocol of your own, as a commented copy of another."""
-    from fextask.protocol.load import copy_protocol
+    from fextask.protocol.files import copy_protocol
 
     path = file if file.suffix else Path(f"{file}.toml")
     copy_protocol(original, path)
@@ -47,18 +47,15 @@ def new(
 @app.command()
 def check(protocol: ProtocolArgument, db: DbOption = None) -> None:
     """Explain every fault in a protocol, or print its plan and likely length."""
-    from fextask.protocol.load import load_protocol
+    from fextask.casework.protocols import load_protocol
+    from fextask.document.parts import TextTable
+    from fextask.reports.terminal import filled_table
+    from fextask.simulation.length import likely_minutes
+    from fextask.tasks import TASKS
 
     loaded = load_protocol(protocol)
-
-    from fextask.protocol.soup import outline as soup
-    from fextask.protocol.witch import outline as witch
-    from fextask.reports.terminal import plain_table
-    from fextask.simulation.length import likely_minutes
-
-    headers, rows, size = witch.outline(loaded) if loaded.game == "witch" else soup.outline(loaded)
-    table = plain_table(*headers)
-    for row in rows:
-        table.add_row(*row)
-    length = f"{size}, about {max(1, round(likely_minutes(loaded)))} min with teaching (from a simulated child)."
+    outline = TASKS[loaded.game].outline(loaded)
+    table = filled_table(TextTable(outline.headers, outline.blocks))
+    minutes = max(1, round(likely_minutes(loaded)))
+    length = f"{outline.size}, about {minutes} min with teaching (from a simulated child)."
     show([f"{loaded.name} is valid. {loaded.title}", table, length, f"Hash: {loaded.digest()}"])

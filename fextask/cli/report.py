@@ -1,13 +1,11 @@
 """`fextask report`."""
 
-from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from fextask.cli.common import DbOption, open_database
-from fextask.errors import FextaskError
 
 app = typer.Typer()
 
@@ -27,19 +25,10 @@ def report(
 ) -> None:
     """Write a child's progress report as PDF or HTML."""
     from fextask.casework.children import find_child
-    from fextask.casework.results import USUAL, load_results, retests
-    from fextask.exchange.staging import write_whole
-    from fextask.reports.progress import as_html, as_pdf, child_progress
-    from fextask.store.tables import Selection
+    from fextask.casework.results import retests
+    from fextask.reports.progress import write_report
 
-    path, ending = output.expanduser(), output.suffix.lower()
-    if ending not in (".pdf", ".html"):
-        raise FextaskError(f'Cannot tell the format of "{output}". End its name in .pdf or .html.')
+    path = output.expanduser()
     with open_database(context, db, write=False, unblinded=True) as database:
-        found = find_child(database, child)
-        results = load_results(database, Selection([found.uuid]))
-        progress = child_progress(found, results, retests(database, USUAL), date.today())
-    write_whole(
-        path, as_pdf(progress, audience) if ending == ".pdf" else as_html(progress, audience).encode(), overwrite
-    )
-    print(f"Wrote {path}")
+        remarks = write_report(database, find_child(database, child), retests(database), audience, path, overwrite)
+    print(f"Wrote {path}", *remarks, sep="\n")

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DbOption, StudyOption, open_database, parse_day
-from fextask.cli.outcomes import DatesOption
+from fextask.cli.common import DatesOption, DbOption, StudyOption, open_database, parse_day
 from fextask.errors import FextaskError
 from fextask.records import Leaving
 
@@ -22,7 +21,7 @@ def new(file: File) -> None:
     import tomli_w
 
     from fextask.assets import ASSETS
-    from fextask.protocol.load import write_new
+    from fextask.protocol.files import write_new
 
     named = tomli_w.dumps({"name": file.stem[:64]})
     template = (ASSETS / "study.toml").read_text(encoding="utf-8")
@@ -64,7 +63,7 @@ def lock(
 
     from fextask.casework.study import locking
     from fextask.casework.study.plans import find_study
-    from fextask.exchange.staging import write_whole
+    from fextask.files.staging import write_whole
     from fextask.reports.preregistration import fingerprint, preregistration
 
     with open_database(context, db, write=True) as database, database.writing():
@@ -90,12 +89,13 @@ def enrol(
     """Enrol registered children, or correct their sites and starts: all of a list or none."""
     from fextask.casework.consent import SHIPPED_FORM
     from fextask.casework.study.plans import find_study
+    from fextask.exchange.cells import Spelling
     from fextask.exchange.study_import import Defaults, import_enrolments
 
     defaults = Defaults(site, parse_day(start, "--start"), form_version or SHIPPED_FORM)
     with open_database(context, db, write=True) as database:
         new, changed, listed = import_enrolments(
-            database, find_study(database, study), file.expanduser(), defaults, dates
+            database, find_study(database, study), file.expanduser(), defaults, Spelling(dates)
         )
     print(f"Enrolled: {new}. Changed: {changed}. Already there: {listed - new - changed}.")
 

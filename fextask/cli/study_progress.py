@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from fextask.cli.common import DbOption, StudyOption, open_database, open_for_reading, show
-from fextask.errors import FextaskError, near_match
 
 app = typer.Typer()
 
@@ -23,18 +22,13 @@ def due(
     from fextask.casework.study.plans import find_study
     from fextask.reports.study import when
     from fextask.reports.terminal import plain_table
-    from fextask.store.laptop import in_assessor_mode
 
     with open_database(context, db, write=False) as database:
-        found = find_study(database, study)
-        waiting = schedule.due(database, found, date.today(), in_assessor_mode(database))
-    if site is not None and site not in found.plan.sites:
-        raise FextaskError(f'The plan has no site "{site}". {near_match(site, found.plan.sites)}')
+        waiting = schedule.due(database, find_study(database, study), date.today(), site)
     table = plain_table("ID", "Site", "Visit", "Protocol", "Open")
     for each in waiting:
-        if site in (None, each.child.site):
-            protocols = ", ".join(each.remaining) or "(no arm yet)"
-            table.add_row(each.child.code, each.child.site, each.visit.name, protocols, when(each, date.today()))
+        protocols = ", ".join(each.remaining) or "(no arm yet)"
+        table.add_row(each.child.code, each.child.site, each.visit.name, protocols, when(each, date.today()))
     show([table, "", "To give one: fextask run --child ID --visit next"] if table.rows else ["Nobody is due today."])
 
 
@@ -45,9 +39,9 @@ def status(context: typer.Context, study: StudyOption = None, db: DbOption = Non
     from fextask.casework.study.plans import find_study
     from fextask.casework.study.schedule import diaries
     from fextask.casework.study.tables import flow
+    from fextask.document.wording import SIMULATED
     from fextask.reports import study as words
     from fextask.reports.terminal import plain_table
-    from fextask.reports.wording import SIMULATED
 
     today = date.today()
     with open_for_reading(context, db) as database, database.reading():
@@ -63,10 +57,13 @@ def status(context: typer.Context, study: StudyOption = None, db: DbOption = Non
     for label, numbers in stages.items():
         by_arm.add_row(label, *map(str, numbers))
     legend = f"Visits: {', '.join(found.visits)}.\n" + "  ".join(" ".join(pair) for pair in words.LEGEND.items())
-    show([SIMULATED] * any(child.simulated for child, _ in everyone))
+    if any(child.simulated for child, _ in everyone):
+        show([SIMULATED])
     show([f"{found.name}: {enrolled} {words.state(found)}"])
-    show(["", grid, "", legend, "", by_arm] if everyone else [])
-    show(["", *flagged] if flagged else [])
+    if everyone:
+        show(["", grid, "", legend, "", by_arm])
+    if flagged:
+        show(["", *flagged])
 
 
 @app.command()

@@ -1,9 +1,12 @@
 """The caseload: find, add, edit, archive and erase a child."""
 
+from dataclasses import replace
 from functools import partial
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, IntegerField, SearchField, StringField
+from wtforms.validators import Optional
 
 from fextask.casework import children
 from fextask.console import forms
@@ -12,22 +15,49 @@ from fextask.errors import FextaskError
 from fextask.records import age_months
 from fextask.simulation.example import fill_example
 from fextask.store import erasure
-from fextask.store.children import edit_child, search_children, select_children, sharing_an_id
+from fextask.store.children import search_children, select_children, sharing_an_id
 from fextask.store.database import Database
 
 pages = Blueprint("caseload", __name__)
 PAGE = 20
 
 
+class SearchForm(forms.Form):
+    search = SearchField("Name or ID", default="")
+    archived = BooleanField("Archived")
+    page = IntegerField()
+
+
+class DetailsForm(forms.Form):
+    code = StringField("ID", description="A code such as C01. Exports carry it, so do not use a name.")
+    name = StringField(
+        "Name",
+        [forms.checked_by(children.clean_name)],
+        description="Optional. It appears in reports, and never in study exports.",
+    )
+    born = forms.DayField(
+        "Date of birth",
+        [Optional(), forms.checked_by(children.plausible_birth)],
+        description="Optional, as year-month-day: 2020-03-14.",
+    )
+    archived = BooleanField("Archived", description="Hidden from the caseload. Nothing is deleted.")
+
+
+class EraseForm(forms.Form):
+    confirm = StringField("Type the child's ID to confirm")
+
+
 @pages.route("/", methods=["GET", "POST"])
 def index() -> str:
     """The search is posted, so that no name ends up in the browser's history."""
-    text, archived = request.form.get("search", "").strip(), forms.ticked("archived")
-    page = min(max(request.form.get("page", 0, type=int), 0), 10**6)
+    form = SearchForm()
+    text, archived = (form.search.data or "").strip(), form.archived.data
+    page = min(max(form.page.data or 0, 0), 10**6)
     found = search_children(database(), text, archived, page * PAGE, PAGE + 1)
     empty = not (found or text or archived or page or search_children(database(), "", True, 0, 1))
     return render_template(
         "caseload.html",
+        form=form,
         children=found[:PAGE],
         more=len(found) > PAGE,
         page=page,
@@ -44,26 +74,22 @@ def edit(uuid: str | None = None) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid) if uuid else None
     if child is None and in_example():
         raise FextaskError("A child cannot be added to the example, which is thrown away. Leave it first.")
-    if forms.posted():
-        code = forms.read("code", partial(children.unused_id, db, keeping=child))
-        name = forms.read("name", children.clean_name)
-        born = forms.read("born", forms.optional(lambda text: children.plausible_birth(forms.day(text))))
-        if code and not forms.faults():
-            if child is None:
-                return redirect(url_for("child.consent", uuid=children.add_child(db, code, name, born).uuid))
-            typed = {"code": code, "name": name, "born": born, "archived": forms.ticked("archived")}
-            edit_child(
-                db, child.uuid, {field: value for field, value in typed.items() if value != getattr(child, field)}
-            )
-            flash("Saved.")
-            return redirect(url_for("child.overview", uuid=child.uuid))
+    form = DetailsForm(obj=child)
+    form.code.validators = [forms.checked_by(partial(children.unused_id, db, keeping=child))]
+    if form.accepted():
+        if child is None:
+            added = children.add_child(db, form.code.data or "", form.name.data, form.born.data)
+            return redirect(url_for("consent.index", uuid=added.uuid))
+        children.change_details(db, child, replace(child, **form.data))
+        flash("Saved.")
+        return redirect(url_for("child.overview", uuid=child.uuid))
     namesakes = select_children(db, child.shared_code) if child and child.shared_code else []
-    return render_template("edit.html", child=child, namesakes=[each for each in namesakes if each != child])
+    return render_template("edit.html", child=child, form=form, namesakes=[each for each in namesakes if each != child])
 
 
 @pages.post("/children/<uuid>/link")
 def link(uuid: str) -> ResponseReturnValue:
-    if not forms.ticked("sure"):
+    if "sure" not in request.form:
         raise FextaskError("Nothing was linked. Tick the box to confirm that they are the same child.")
     kept = children.link_children(database(), child_or_404(uuid), child_or_404(request.form.get("other", "")))
     flash("The records are now one.")
@@ -73,13 +99,14 @@ def link(uuid: str) -> ResponseReturnValue:
 @pages.route("/children/<uuid>/erase", methods=["GET", "POST"])
 def erase(uuid: str) -> ResponseReturnValue:
     child = child_or_404(uuid)
-    if forms.posted():
-        if forms.read("confirm", children.clean_id) == child.code:
+    form = EraseForm()
+    if form.sent:
+        if children.clean_text(form.confirm.data or "", "ID", children.MAX_NAME) == child.code:
             erasure.erase(database(), child.uuid)
             flash("The child's record is erased.")
             return redirect(url_for("caseload.index"))
-        forms.faults()["confirm"] = "That is not this child's ID. Nothing was erased."
-    return render_template("erase.html", child=child)
+        form.refuse("confirm", "That is not this child's ID. Nothing was erased.")
+    return render_template("erase.html", child=child, form=form)
 
 
 @pages.post("/erasure/finish")

@@ -10,15 +10,16 @@ from pathlib import Path
 from flask import Response, send_file
 
 
-def attachment(name: str, content: bytes) -> Response:
+def _attachment(name: str, content: bytes) -> Response:
     return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
 
 def written(name: str, write: Callable[[Path], object]) -> Response:
-    """`write` makes a file at the path that it is given."""
+    """`write` makes a file at the path that it is given, which has the ending of `name`."""
     with tempfile.TemporaryDirectory() as scratch:
-        write(path := Path(scratch, "file"))
-        return attachment(name, path.read_bytes())
+        path = Path(scratch, "file").with_suffix(Path(name).suffix)
+        write(path)
+        return _attachment(name, path.read_bytes())
 
 
 def zipped(name: str, write: Callable[[Path], object]) -> Response:
@@ -26,4 +27,4 @@ def zipped(name: str, write: Callable[[Path], object]) -> Response:
     with tempfile.TemporaryDirectory() as scratch:
         write(Path(scratch, "files"))
         content = Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/files")).read_bytes()
-    return attachment(f"{name}-{date.today()}.zip", content)
+    return _attachment(f"{name}-{date.today()}.zip", content)

@@ -1,66 +1,121 @@
-"""Read a form's fields, and keep each fault beside its field. The templates show what was typed from the request."""
+"""What the console's forms share. The checks themselves are those of the use cases, which commands make too."""
 
-from collections.abc import Callable, Collection
-from datetime import date
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from flask import g, request
+import wtforms
+from flask import request
+from werkzeug.datastructures import CombinedMultiDict
+from wtforms.validators import StopValidation
+from wtforms.widgets import TextInput
 
-from fextask.errors import FextaskError
-
-T = TypeVar("T")
-
-
-def faults() -> dict[str, str]:
-    found: dict[str, str] = g.setdefault("faults", {})
-    return found
+from fextask.errors import EntryError, FextaskError
+from fextask.exchange.cells import typed_day, typed_number
 
 
-def posted(form: str | None = None) -> bool:
+def posted(button: str | None = None) -> bool:
     """On a page with several forms, the button names the one that was sent."""
-    return request.method == "POST" and form in (None, request.form.get("form"))
+    return request.method == "POST" and button in (None, request.form.get("form"))
 
 
-def ticked(name: str) -> bool:
-    return name in request.form
+def problem(error: FextaskError) -> str:
+    """Without the advice for a terminal."""
+    return error.problem if isinstance(error, EntryError) else str(error)
 
 
-def read(name: str, parse: Callable[[str], T]) -> T | None:
-    try:
-        return parse(request.form.get(name, ""))
-    except FextaskError as error:
-        faults()[name] = str(error)
-        return None
+class _PlainWords:
+    """In place of WTForms' own messages, which give no remedy."""
+
+    def gettext(self, message: str) -> str:
+        return {
+            "Not a valid choice.": "Choose one from the list.",
+            "Not a valid integer value.": "Write a whole number in digits alone, such as 1000.",
+        }.get(message, message)
+
+    def ngettext(self, one: str, several: str, number: int) -> str:
+        return one if number == 1 else several
 
 
-def day(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError as error:
-        raise FextaskError("This is not a date. Write year-month-day, such as 2020-03-14.") from error
+class Form(wtforms.Form):
+    """It holds what was typed if its `button` sent it, and else its defaults. The app as a whole checks CSRF tokens."""
 
+    class Meta:
+        def get_translations(self, form: wtforms.Form) -> _PlainWords:
+            return _PlainWords()
 
-def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
-    return lambda text: parse(text) if text.strip() else None
+    def __init__(self, button: str | None = None, **defaults: Any) -> None:
+        self.sent = posted(button)
+        if self.sent:
+            super().__init__(CombinedMultiDict([request.files, request.form]))
+        else:
+            super().__init__(**defaults)
 
+    def accepted(self) -> bool:
+        return self.sent and self.validate()
 
-def number(lowest: float, highest: float, whole: bool = False) -> Callable[[str], float]:
-    def parse(text: str) -> float:
+    def refuse(self, field: str, message: str) -> None:
+        self[field].errors = [message]
+
+    @contextmanager
+    def refusals(self, beside: str | None = None) -> Iterator[None]:
+        """Ends the block at a refusal, and shows it `beside` that field, or else beside the one that it names."""
         try:
-            value = float(text.replace(",", "."))
-        except ValueError:
-            value = float("nan")
-        if not lowest <= value <= highest or (whole and not value.is_integer()):
-            raise FextaskError(f"Give a {'whole ' * whole}number from {lowest:g} to {highest:g}.")
-        return value
-
-    return parse
+            yield
+        except FextaskError as error:
+            field = beside or (error.field if isinstance(error, EntryError) else "")
+            if field not in self:
+                raise
+            self.refuse(field, problem(error))
 
 
-def one_of(choices: Collection[str]) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text not in choices:
-            raise FextaskError("Choose one from the list.")
-        return text
+def checked_by(check: Callable[[Any], object]) -> Callable[[wtforms.form.BaseForm, wtforms.Field], None]:
+    """A validator from a use case's own check, so that every fault of a form is shown at once."""
 
-    return parse
+    def validator(form: wtforms.form.BaseForm, field: wtforms.Field) -> None:
+        try:
+            if not field.errors:
+                check(field.data or "")
+        except FextaskError as error:
+            raise StopValidation(problem(error)) from error
+
+    return validator
+
+
+def choices(values: Iterable[str]) -> dict[str, str]:
+    """Each shown as it is."""
+    return {str(value): str(value) for value in values}
+
+
+# These are plain text boxes, since a browser's own boxes for dates and numbers differ from one language to the next.
+
+
+class WholeNumberField(wtforms.IntegerField):
+    widget = TextInput()
+
+
+class NumberField(wtforms.FloatField):
+    """It takes a decimal comma too."""
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        self.data = _parsed(typed_number, valuelist)
+
+    def _value(self) -> str:
+        """What the box shows: what was typed, or else 1 and not 1.0."""
+        if self.raw_data:
+            return str(self.raw_data[0])
+        return "" if self.data is None else f"{self.data:g}"
+
+
+class DayField(wtforms.DateField):
+    widget = TextInput()
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        self.data = _parsed(typed_day, valuelist)
+
+
+def _parsed(parse: Callable[[str], Any], valuelist: list[Any]) -> Any:
+    try:
+        return parse(valuelist[0] if valuelist else "")
+    except FextaskError as error:
+        raise ValueError(str(error)) from error

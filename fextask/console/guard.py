@@ -4,18 +4,19 @@ import secrets
 
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import PasswordField
 
 from fextask.console import forms
 from fextask.console.state import blind, console, database
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection
 
 pages = Blueprint("guard", __name__)
 SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
 _WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
-    *("studies.today", "studies.laptops", "studies.assessor", "child.consent", "child.accommodations"),
+    *("studies.today", "studies.laptops", "studies.assessor", "consent.index", "child.accommodations"),
     *("tools.rig", "guard.lock", "guard.awake"),
 )
 _HEADERS = {
@@ -25,6 +26,10 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class PinForm(forms.Form):
+    pin = PasswordField("PIN")
 
 
 def _same(a: str, b: str) -> bool:
@@ -67,13 +72,14 @@ def unlock() -> ResponseReturnValue:
     state = console()
     if state.playing:
         return render_template("playing.html")
-    if forms.posted():
-        if fault := _pin_fault(request.form.get("pin", "")):
-            forms.faults()["pin"] = fault
+    form = PinForm()
+    if form.sent:
+        if fault := _pin_fault(form.pin.data or ""):
+            form.refuse("pin", fault)
         else:
             state.keep_awake()
             return redirect(_after_unlocking())
-    return render_template("unlock.html", choosing=state.pin is None)
+    return render_template("unlock.html", form=form, choosing=state.pin is None)
 
 
 def _pin_fault(pin: str) -> str | None:

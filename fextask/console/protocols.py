@@ -4,9 +4,12 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, SelectField, StringField
+from wtforms.validators import NumberRange
 
+from fextask.casework.protocols import save_protocol, usable_protocols
 from fextask.console import forms
-from fextask.protocol.load import free_name, save_protocol, usable_protocols
+from fextask.protocol.files import free_name
 
 pages = Blueprint("protocols", __name__)
 FIGURES = {"witch": "The witch", "fex": "Fex", "both": "Both, with the orange die"}
@@ -17,36 +20,61 @@ RESPONSES = {
 }
 PURPOSES = {"training": "Training, with feedback", "assessment": "Assessment, with practice first", "play": "Play"}
 _FEEDBACK = {"training": "explain", "assessment": "none", "play": "move"}
-_SECONDS = {"dice_ms": (0.1, 60), "delay_ms": (0, 60), "move_deadline_ms": (1, 600)}
+
+
+def _seconds(label: str, default: float, least: float, most: float) -> forms.NumberField:
+    within = NumberRange(least, most, f"Give a number from {least:g} to {most:g}.")
+    return forms.NumberField(label, [within], default=default)
+
+
+class ProtocolForm(forms.Form):
+    name = StringField(
+        "Name",
+        [forms.checked_by(free_name)],
+        description="Letters, digits and hyphens, such as fex-hats. Not a child's name.",
+    )
+    purpose = SelectField("Purpose", choices=PURPOSES)
+    figures = SelectField("Figures", choices=FIGURES)
+    green = BooleanField("Green die", description="The arrow gives the direction.")
+    blue = BooleanField("Blue die", description="Face or hat: in front or behind.")
+    cover = BooleanField("Cover the dice", default=True)
+    after = BooleanField("Place the figures after the dice", default=True)
+    response = SelectField("The child taps", choices=RESPONSES)
+    trials = forms.WholeNumberField("Trials", [NumberRange(1, 200, "Give a whole number from 1 to 200.")], default=12)
+    # Named for the protocol's keys, and typed in seconds.
+    dice_ms = _seconds("Seconds of dice", 3, least=0.1, most=60)
+    delay_ms = _seconds("Seconds of delay", 0.5, least=0, most=60)
+    move_deadline_ms = _seconds("Seconds to answer", 30, least=1, most=600)
+
+    def settings(self) -> dict[str, Any]:
+        typed = self.data
+        both = typed["figures"] == "both"
+        in_play = {"purple": True, "green": typed["green"], "blue": typed["blue"], "orange": both}
+        dice = [die for die, rolled in in_play.items() if rolled]
+        block = {
+            "figures": ["witch", "fex"] if both else [typed["figures"]],
+            "dice": dict.fromkeys(dice, "rolled"),
+            "trials": typed["trials"],
+            "response": typed["response"],
+            "feedback": _FEEDBACK[typed["purpose"]],
+            "cover": typed["cover"],
+            "figures_appear": "after" if typed["after"] else "before",
+            "break_every": 16,
+        }
+        block |= {key: round(1000 * typed[key]) for key in ("dice_ms", "delay_ms", "move_deadline_ms")}
+        if typed["purpose"] == "assessment":
+            block["practice"] = {"on_fail": "continue"}
+        who = "Both" if both else FIGURES[typed["figures"]]
+        title = f"{who} with {', '.join(dice)}: {typed['trials']} trials"
+        return {"format": 1, "title": title, "purpose": typed["purpose"], "block": [block]}
 
 
 @pages.route("/protocols", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    if forms.posted():
-        name, settings = forms.read("name", free_name), _settings()
-        if name and not forms.faults():
-            save_protocol(name, settings)
-            flash(f'"{name}" is saved. Choose it on a child\'s page.')
-            return redirect(url_for("protocols.index"))
-    return render_template(
-        "protocols.html", protocols=usable_protocols(), figures=FIGURES, responses=RESPONSES, purposes=PURPOSES
-    )
-
-
-def _settings() -> dict[str, Any]:
-    figures, purpose = forms.read("figures", forms.one_of(FIGURES)), forms.read("purpose", forms.one_of(PURPOSES))
-    dice = ["purple", *(die for die in ("green", "blue") if forms.ticked(die)), *["orange"] * (figures == "both")]
-    block = {
-        "figures": ["witch", "fex"] if figures == "both" else [figures],
-        "dice": dict.fromkeys(dice, "rolled"),
-        "trials": int(forms.read("trials", forms.number(1, 200, whole=True)) or 0),
-        "response": forms.read("response", forms.one_of(RESPONSES)),
-        "feedback": _FEEDBACK.get(purpose or ""),
-        "cover": forms.ticked("cover"),
-        "figures_appear": "after" if forms.ticked("after") else "before",
-        "break_every": 16,
-        **{key: round(1000 * (forms.read(key, forms.number(*limits)) or 0)) for key, limits in _SECONDS.items()},
-        **({"practice": {"on_fail": "continue"}} if purpose == "assessment" else {}),
-    }
-    title = f"{FIGURES.get(figures or '', '').partition(',')[0]} with {', '.join(dice)}: {block['trials']} trials"
-    return {"format": 1, "title": title, "purpose": purpose, "block": [block]}
+    form = ProtocolForm()
+    if form.accepted():
+        name = free_name(form.data["name"])
+        save_protocol(name, form.settings())
+        flash(f'"{name}" is saved. Choose it on a child\'s page.')
+        return redirect(url_for("protocols.index"))
+    return render_template("protocols.html", form=form, protocols=usable_protocols())

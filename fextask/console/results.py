@@ -1,52 +1,40 @@
 """One session's results, and the files that a child's page offers."""
 
 from datetime import date
+from functools import partial
 from typing import Any, Literal
 
 import pandas as pd
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import StringField
 
 from fextask.casework import children
-from fextask.casework.consent import require_consent
+from fextask.casework.measures import FLAGS, GROUPS, flags_in
 from fextask.casework.results import load_results
+from fextask.casework.sessions import require_may_play
+from fextask.casework.study.exclusions import BY_RULE
 from fextask.console import forms
-from fextask.console.downloads import attachment, zipped
-from fextask.console.state import child_or_404, console, database
+from fextask.console.downloads import written, zipped
+from fextask.console.state import child_or_404, console, database, players_options
 from fextask.exchange.family_export import export_record
-from fextask.protocol.load import named_protocols
-from fextask.reports.progress import as_html, as_pdf, child_progress
-from fextask.reports.summary import flags_in
-from fextask.scoring.measures import FLAGS, GROUPS
+from fextask.protocol.files import named_protocols
+from fextask.reports.progress import write_report
 from fextask.store.children import Child
-from fextask.store.consents import log
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
 from fextask.store.sessions import exclude, latest_unfinished
-from fextask.store.tables import Selection
+from fextask.tasks import TASKS
 
 pages = Blueprint("results", __name__, url_prefix="/children/<uuid>")
-_COLUMNS = {
-    "witch": {
-        **{
-            "trial": "Trial",
-            "practice": "Practice",
-            "figure": "Figure",
-            "pips": "Pips",
-            "arrow": "Arrow",
-            "look": "Blue die",
-        },
-        **{"outcome": "Outcome", "correct": "Right", "move_rt_ms": "Move (ms)", "search_rt_ms": "Search (ms)"},
-    },
-    "soup": {
-        "game": "Game",
-        "turn": "Turn",
-        "kind": "Question",
-        "rolled": "Die",
-        "choice": "Choice",
-        "bluff": "Bluff",
-        "rt_ms": "Time (ms)",
-    },
-}
+
+
+class ExcludeForm(forms.Form):
+    reason = StringField(
+        "Reason",
+        [forms.checked_by(children.clean_reason)],
+        description="Such as a fire alarm. The trials are kept. Exports carry the reason, so use no names.",
+    )
 
 
 @pages.route("/sessions/<visit>", methods=["GET", "POST"])
@@ -60,31 +48,29 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
     registered = [children.find_child(db, code) for code in players.dropna()]
     resumable = _resumable(registered, visit, row["protocol"])
     if forms.posted("resume") and resumable:
-        require_consent(db, registered, row["game"])
-        options = [
-            "--resume",
-            *(f"--child={code}" for code in players.dropna()),
-            *["--guest"] * bool(players.isna().any()),
-        ]
-        console().start(child, row["protocol"], options)
+        for each in registered:
+            require_may_play(db, each, row["game"])
+        console().start(child, row["protocol"], ["--resume", *players_options(registered, len(players))])
         return redirect(url_for("guard.unlock"))
-    reason = forms.read("reason", children.clean_reason) if forms.posted("exclude") else None
+    form = ExcludeForm("exclude")
+    reason = children.clean_reason(form.data["reason"]) if form.accepted() else None
     if reason or forms.posted("include"):
         exclude(db, visit, row["seat"], reason)
-        flash("The session is left out of progress and reports." if reason else "The session counts again.")
+        flash("The session is left out of progress and reports." if reason else "Your exclusion is taken back.")
         return redirect(request.path)
-    columns = _COLUMNS[row["game"]]
-    trials = (results.trials if row["game"] == "witch" else results.soup.decisions)[list(columns)]
+    tables = TASKS[row["game"]].tables
     return render_template(
         "session.html",
         child=child,
+        form=form,
         visit=row,
+        by_rule=(row["excluded_reason"] or "").startswith(BY_RULE),
         resumable=resumable,
         groups=GROUPS,
         scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
         flags={flag: FLAGS[flag] for flag in flags_in(results.scores["flag"])},
-        columns=columns,
-        trials=template_rows(trials),
+        columns=tables.listed,
+        trials=template_rows(results.frames[tables.answers][list(tables.listed)]),
     )
 
 
@@ -102,10 +88,8 @@ def _resumable(players: list[Child], visit: str, protocol: str) -> bool:
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")
 def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) -> Response:
     db, child = database(), child_or_404(uuid)
-    progress = child_progress(child, load_results(db, Selection([uuid])), console().retests(db), date.today())
-    content = as_pdf(progress, audience) if ending == "pdf" else as_html(progress, audience).encode()
-    log(db, "report", uuid, audience)
-    return attachment(f"report-{audience}-{date.today()}.{ending}", content)
+    name = f"report-{audience}-{date.today()}.{ending}"
+    return written(name, partial(write_report, db, child, console().retests(db), audience))
 
 
 @pages.post("/record")

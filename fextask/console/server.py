@@ -15,10 +15,10 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from fextask.assets import art_path
-from fextask.console import caseload, child, forms, guard, protocols, results, studies, tools, transfers
+from fextask.console import caseload, child, consent, data, forms, guard, notes, protocols, results, studies, tools
 from fextask.console.state import Console, blind, in_example
+from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError
-from fextask.reports.terminal import shown, span
 
 MAX_UPLOAD_BYTES = 2**30  # a backup; other forms keep to Flask's own limit
 
@@ -33,12 +33,11 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
-    for module in (guard, caseload, child, results, protocols, studies, tools, transfers):
+    for module in (guard, caseload, child, consent, notes, results, protocols, studies, tools, data):
         app.register_blueprint(module.pages)
     CSRFProtect(app)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))
     app.jinja_env.globals.update(
-        faults=forms.faults,
         blind=blind,
         may_see=guard.may_see,
         in_example=in_example,
@@ -55,7 +54,7 @@ def create_app(state: Console) -> Flask:
 
     @app.errorhandler(FextaskError)
     def refused(error: FextaskError) -> tuple[str, int]:
-        return render_template("refused.html", message=str(error)), 409
+        return render_template("refused.html", message=forms.problem(error)), 409
 
     @app.errorhandler(HTTPException)
     def turned_away(error: HTTPException) -> tuple[str, int]:

@@ -5,17 +5,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from flask import abort, current_app, g, session
 
-from fextask.casework.results import USUAL, retests
+from fextask.casework.results import retests
 from fextask.errors import StoreError
-from fextask.scoring.change import Retest
+from fextask.stats.change import Retests
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
@@ -40,7 +40,9 @@ class Job:
         with self.errors:
             self.errors.seek(0)
             lines = self.errors.read().decode(errors="replace").strip().splitlines()
-        return None if self.process.returncode == 0 else lines[-1] if lines else "The window closed unexpectedly."
+        if self.process.returncode == 0:
+            return None
+        return lines[-1] if lines else "The window closed unexpectedly."
 
 
 @dataclass
@@ -56,7 +58,8 @@ class Console:
     wrong_pins: int = 0
     no_pins_until: float = 0.0
     job: Job | None = None
-    _retests: tuple[object, Mapping[tuple[Any, ...], Retest | None]] = (None, {})
+    _retests: Retests = field(default_factory=dict)
+    _retests_stamp: object = None
 
     @property
     def playing(self) -> bool:
@@ -74,20 +77,23 @@ class Console:
 
     def start(self, child: Child, protocol: str | None, options: Sequence[str]) -> None:
         errors = tempfile.TemporaryFile()  # noqa: SIM115 (Job.failure closes it)
+        arguments = ["run", *options]
+        if protocol:
+            arguments += ["--", protocol]
         process = subprocess.Popen(
-            command(self.database, ["run", *options, *(["--", protocol] if protocol else [])]),
+            command(self.database, arguments),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,
         )
         self.job, self.unlocked_until = Job(child.uuid, protocol, process, errors), 0.0
 
-    def retests(self, db: Database) -> Mapping[tuple[Any, ...], Retest | None]:
+    def retests(self, db: Database) -> Retests:
         """They rest on every child's baselines, so they are worked out again only when those may have changed."""
         stamp = (db.path, baseline_stamp(db))
-        if self._retests[0] != stamp:
-            self._retests = (stamp, retests(db, USUAL))
-        return self._retests[1]
+        if self._retests_stamp != stamp:
+            self._retests, self._retests_stamp = retests(db), stamp
+        return self._retests
 
 
 def console() -> Console:
@@ -121,3 +127,9 @@ def blind() -> bool:
 
 def child_or_404(uuid: str) -> Child:
     return child_by_uuid(database(), uuid) or abort(404)
+
+
+def players_options(children: Sequence[Child], players: int) -> list[str]:
+    """For `fextask run`. Guests take the seats that are left."""
+    options = [f"--child={child.code}" for child in children]
+    return options if len(children) == players else [*options, "--guest"]

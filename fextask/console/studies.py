@@ -2,15 +2,16 @@
 
 import platform
 from datetime import date, datetime
-from functools import partial
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.security import check_password_hash, generate_password_hash
 from werkzeug.utils import secure_filename
+from wtforms import BooleanField, FileField, PasswordField, SelectField, StringField
 
 from fextask.casework.children import MAX_NAME, clean_text
-from fextask.casework.consent import missing_scopes
+from fextask.casework.pooling import merge_records, sync_records
+from fextask.casework.sessions import require_may_play
 from fextask.casework.study import enrolling
 from fextask.casework.study.blinding import set_assessor_mode
 from fextask.casework.study.conflicts import conflicts
@@ -21,12 +22,11 @@ from fextask.casework.study.schedule import diaries, due
 from fextask.casework.study.tables import flow
 from fextask.console import forms
 from fextask.console.downloads import written
-from fextask.console.state import blind, child_or_404, console, database, in_example
+from fextask.console.state import child_or_404, console, database, in_example
 from fextask.console.uploads import with_upload
-from fextask.errors import FextaskError, PasswordError
+from fextask.errors import EntryError, FextaskError, PasswordError
 from fextask.records import Leaving
 from fextask.reports import study as words
-from fextask.reports.transfers import merge_and_tell, sync_and_tell
 from fextask.store.address import parse_address
 from fextask.store.children import select_children
 from fextask.store.laptop import ASSESSOR, SERVER, laptop_value, set_laptop_value
@@ -35,6 +35,33 @@ from fextask.store.studies import study_names
 
 pages = Blueprint("studies", __name__, url_prefix="/study")
 SHORTEST_PASSPHRASE = 6
+
+
+def _clean_initials(typed: str) -> str:
+    return clean_text(typed, "name", MAX_NAME)
+
+
+class DueForm(forms.Form):
+    operator = StringField("Your initials", [forms.checked_by(_clean_initials)])
+    site = SelectField("Site", validate_choice=False)  # it is remembered from one study to the next
+
+
+class MergeForm(forms.Form):
+    file = FileField("A study file or a backup")
+
+
+class PackForm(forms.Form):
+    names = BooleanField("Include names and birth dates")
+
+
+class SyncForm(forms.Form):
+    address = StringField("Address", description="From the study's lead: postgresql://USER@HOST/DATABASE")
+    password = PasswordField("Password", description="It is not kept.")
+
+
+class AssessorForm(forms.Form):
+    passphrase = PasswordField("Passphrase")
+    again = PasswordField("The same again")
 
 
 def _chosen() -> Study | None:
@@ -54,18 +81,20 @@ def today() -> ResponseReturnValue:
     db, study = database(), _chosen()
     if study is None:
         return redirect(url_for("studies.laptops"))
-    if forms.posted():
-        session["site"] = request.form.get("site", "")
-        operator = forms.read("operator", lambda typed: clean_text(typed, "name", MAX_NAME))
-        session["operator"] = session.get("operator", "") if operator is None else operator
-        if "start" in request.form and not forms.faults() and _start(study, *request.form["start"].partition(" ")[::2]):
+    form = DueForm(operator=session.get("operator", ""), site=session.get("site", ""))
+    form.site.choices = {"": "All sites"} | forms.choices(study.plan.sites)
+    site = form.site.data if form.site.data in study.plan.sites else None
+    if form.accepted():
+        session["site"], session["operator"] = site or "", _clean_initials(form.operator.data or "")
+        child, _, visit = request.form.get("start", "").partition(" ")
+        if child and _start(study, child, visit):
             return redirect(url_for("guard.unlock"))
-    site = session.get("site") if session.get("site") in study.plan.sites else ""
     return _page(
         "study_due.html",
         study,
+        form=form,
         site=site,
-        due=[each for each in due(db, study, date.today(), blind()) if site in ("", each.child.site)],
+        due=due(db, study, date.today(), site),
         names={child.uuid: child.name for child in select_children(db)},
         conflicts=conflicts(db),
     )
@@ -73,25 +102,25 @@ def today() -> ResponseReturnValue:
 
 def _start(study: Study, uuid: str, visit: str) -> bool:
     db, child = database(), child_or_404(uuid)
-    waiting = [
-        each for each in due(db, study, date.today(), blind(), uuid) if each.visit.name == visit and each.remaining
-    ]
+    waiting = [each for each in due(db, study, date.today(), child=uuid) if each.visit.name == visit and each.remaining]
     if not waiting:
         flash("That visit is no longer due. This list is now up to date.", "warning")
-    elif child.simulated:
-        flash("This child is simulated, so no session can be given.", "warning")
-    elif missing := missing_scopes(db, child, study.protocol(waiting[0].remaining[0]).game):
-        flash(f"There is no consent for {' and '.join(missing)}, so the session cannot start.", "warning")
-    else:
-        options = [
-            f"--child={child.code}",
-            f"--study={study.name}",
-            f"--visit={visit}",
-            f"--operator={session['operator']}",
-        ]
-        console().start(child, None, options + ["--resume"] * bool(waiting[0].resumable))
-        return True
-    return False
+        return False
+    try:
+        require_may_play(db, child, study.protocol(waiting[0].remaining[0]).game)
+    except EntryError as error:
+        flash(error.problem, "warning")
+        return False
+    options = [
+        f"--child={child.code}",
+        f"--study={study.name}",
+        f"--visit={visit}",
+        f"--operator={session['operator']}",
+    ]
+    if waiting[0].resumable:
+        options.append("--resume")
+    console().start(child, None, options)
+    return True
 
 
 @pages.get("/progress")
@@ -109,7 +138,9 @@ def progress() -> ResponseReturnValue:
 
 @pages.post("/children/<uuid>/leave")
 def leave(uuid: str) -> ResponseReturnValue:
-    child, typed = child_or_404(uuid), forms.one_of([*Leaving, ""])(request.form.get("reason", ""))
+    child, typed = child_or_404(uuid), request.form.get("reason", "")
+    if typed and typed not in tuple(Leaving):
+        raise FextaskError("Choose a reason from the list.")
     study = find_study(database(), request.form.get("study"))
     enrolling.leave(database(), study, child, Leaving(typed) if typed else None, date.today())
     flash(
@@ -123,51 +154,54 @@ def laptops() -> ResponseReturnValue:
     db, study = database(), _chosen()
     if forms.posted() and in_example():
         raise FextaskError("Leave the simulated example first.")
-    if forms.posted("pack") and study:
-        return _study_file(study)
-    merging = partial(with_upload, "file", lambda path: " ".join(merge_and_tell(db, [path])))
-    if (forms.posted("merge") and merging()) or (forms.posted("sync") and _sync()):
+    merge, pack, sync = MergeForm("merge"), PackForm("pack"), SyncForm("sync")
+    if pack.sent and study:
+        return _study_file(study, pack.names.data)
+    if merge.sent and with_upload(merge, "file", lambda path: merge_records(db, [path])):
         return redirect(url_for("studies.today"))
-    return _page("study_laptops.html", study, server=laptop_value(db, SERVER), conflicts=conflicts(db))
+    if sync.sent and _sync(sync):
+        return redirect(url_for("studies.today"))
+    # The page shows the stored address and never the typed one, which may hold a password.
+    server = laptop_value(db, SERVER)
+    return _page("study_laptops.html", study, merge=merge, pack=pack, sync=sync, server=server, conflicts=conflicts(db))
 
 
-def _study_file(study: Study) -> Response:
+def _study_file(study: Study, names: bool) -> Response:
     name = secure_filename(f"{study.name}-{platform.node()}-{datetime.now():%Y-%m-%d-%H%M%S}.db")
-    return written(name, lambda path: pack_study(database(), study, path, forms.ticked("names")))
+    return written(name, lambda path: pack_study(database(), study, path, names))
 
 
-def _sync() -> bool:
-    if not (address := forms.read("address", parse_address)):
-        return False
-    set_laptop_value(database(), SERVER, address.url)
-    try:
-        with Pool(address.with_password(request.form.get("password", "")), write=True) as pool:
-            flash(" ".join(sync_and_tell(database(), pool))[:1000])
-    except PasswordError:
-        forms.faults()["password"] = "The server did not accept this password, or the user in the address."
-    except FextaskError as error:
-        forms.faults()["address"] = str(error)
-    return not forms.faults()
+def _sync(form: SyncForm) -> bool:
+    with form.refusals(beside="address"):
+        address = parse_address(form.address.data or "")
+        set_laptop_value(database(), SERVER, address.url)
+        try:
+            with Pool(address.with_password(form.password.data or ""), write=True) as pool:
+                flash(" ".join(sync_records(database(), pool))[:1000])
+        except PasswordError:
+            form.refuse("password", "The server did not accept this password, or the user in the address.")
+    return not form.errors
 
 
 @pages.route("/assessor", methods=["GET", "POST"])
 def assessor() -> ResponseReturnValue:
     """The mode outlasts the console, or closing and opening it would unblind an assessor."""
-    db, stored, typed = database(), laptop_value(database(), ASSESSOR), request.form.get("passphrase", "")
+    db, form = database(), AssessorForm()
+    stored, typed = laptop_value(db, ASSESSOR), form.passphrase.data or ""
     if forms.posted() and in_example():
         raise FextaskError("Leave the simulated example first.")
     if forms.posted("on") and stored is None:
         if len(typed) < SHORTEST_PASSPHRASE or typed == console().pin:
-            forms.faults()["passphrase"] = f"Use at least {SHORTEST_PASSPHRASE} characters, and not the console's PIN."
-        elif typed != request.form.get("again"):
-            forms.faults()["again"] = "This is not the same. Type both again."
+            form.refuse("passphrase", f"Use at least {SHORTEST_PASSPHRASE} characters, and not the console's PIN.")
+        elif typed != form.again.data:
+            form.refuse("again", "This is not the same. Type both again.")
         else:
             set_assessor_mode(db, True, generate_password_hash(typed))
     if forms.posted("off") and stored:
         if check_password_hash(stored, typed):
             set_assessor_mode(db, False)
         else:
-            forms.faults()["passphrase"] = "That is not the passphrase."
-    if forms.posted() and not forms.faults():
+            form.refuse("passphrase", "That is not the passphrase.")
+    if form.sent and not form.errors:
         return redirect(url_for("studies.today"))
-    return _page("study_assessor.html", _chosen(), has_passphrase=bool(stored))
+    return _page("study_assessor.html", _chosen(), form=form, has_passphrase=bool(stored))

@@ -1,15 +1,13 @@
 """The long form of the rig check, which needs someone at the screen."""
 
 from itertools import pairwise
-from random import Random
 
 from fextask.assets.language import Language
 from fextask.display import checks
-from fextask.games.witch.board import deal_board
 from fextask.records import Check, Press, Verdict
 from fextask.session.ports import Stage
 from fextask.session.scene import MIDDLE, Item, Label, Scene, Sprite, Still, Target, target_at
-from fextask.session.witch.pictures import BoardPicture
+from fextask.tasks import TASKS
 
 FRAMES = 180
 _CORNERS = (Target("go", 120, 640, 140), Target("go", 904, 140, 140))
@@ -27,7 +25,8 @@ def long_checks(stage: Stage, language: Language, wait_ms: float) -> list[Check]
 
 def _frames(stage: Stage) -> Check:
     """Redraws the busiest picture for every flip, which is more than any timed phase asks."""
-    scene = Scene("rig", BoardPicture(deal_board(Random(0)), tiles=True, cover=True))
+    scenes = [Scene("rig", task.busiest_picture()) for task in TASKS.values() if task.busiest_picture]
+    scene = max(scenes, key=lambda each: len(each.items(0)))
     stage.prepare([scene], [])
     onsets = []
     for _ in range(FRAMES + 1):

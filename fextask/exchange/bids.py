@@ -5,34 +5,31 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from fextask import __version__
-from fextask.exchange.codebook import TABLES, Column
+from fextask.document.wording import listed
+from fextask.exchange.codebook import TABLES
 from fextask.exchange.csv_export import as_text
 from fextask.exchange.source import Source
+from fextask.records import SeatKey
+from fextask.tasks import TASKS
+from fextask.tasks.columns import Column
 
-Seat = tuple[str, int]  # the session's UUID, and the seat in it
 Row = list[Any]
 
 
-@dataclass(frozen=True)
-class _Task:
-    title: str
-    table: str
-    rt_ms: str
-
-
-_TASKS = {
-    "witch": _Task("Clumsy Witch", "witch_trials", "move_rt_ms"),
-    "soup": _Task("Witches' Soup", "soup_decisions", "rt_ms"),
-}
 _DERIVED = "derivatives/fextask"
-_WHOLE = {"scores": _DERIVED, "soup_turns": "sourcedata", "soup_players": "sourcedata"}
+# A task's answers go to each subject's folder, and its other tables stay whole.
+_WHOLE = {"scores": _DERIVED} | {
+    table.name: "sourcedata"
+    for task in TASKS.values()
+    for table in task.tables.exported
+    if table.name != task.tables.answers
+}
 _UNITS = {"response_time": "s", "active_minutes": "min", "age_months": "month"}
 _MISSING = "n/a"
 _ON_ONE_LINE = str.maketrans("\t\r\n", "   ")
@@ -41,14 +38,15 @@ _VISIT = Column("session_id", "text", "The subject's session, numbered in order 
 _CHILD, *_SESSION_COLUMNS = TABLES["sessions"]
 _STARTED = next(column for column in _SESSION_COLUMNS if column.name == "started")
 
+_TASK_NAMES = listed(f"task-{name} is {task.title}" for name, task in TASKS.items())
 _README = f"""\
-Behavioural data from the games Clumsy Witch and Witches' Soup, exported by fextask {__version__}.
+Behavioural data from {listed(task.title for task in TASKS.values())}, exported by fextask {__version__}.
 
 participants.tsv             Each subject, with the ID as it was typed in `child`.
 sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
-sub-*/ses-*/beh/*_beh.tsv    Clumsy Witch trials (task-witch) or Witches' Soup decisions (task-soup).
+sub-*/ses-*/beh/*_beh.tsv    A row for each answer: {_TASK_NAMES}.
 derivatives/fextask/         Scores.
-sourcedata/                  Witches' Soup turns and players, computer witches included; outside outcomes;
+sourcedata/                  The tasks' other tables, computer players included; outside outcomes;
                              and studies' visits, deviations and participant flow.
 
 The JSON files describe every column; those at the top apply to all subjects. `response_time` is in seconds, and
@@ -66,7 +64,7 @@ def child_label(child: str) -> str:
     return "c" + hashlib.sha256(child.encode()).hexdigest()[:12]
 
 
-def seat_labels(sessions: pd.DataFrame) -> dict[Seat, str]:
+def seat_labels(sessions: pd.DataFrame) -> dict[SeatKey, str]:
     """Who sat in each seat, in the order of `sessions`. A guest is somebody new each time."""
     return {
         (session, seat): child_label(child) if child else f"guest{child_label(f'{session} {seat}')[1:]}"
@@ -87,7 +85,7 @@ def rows_of(frame: pd.DataFrame) -> list[Row]:
     return rows
 
 
-def seats_of(frame: pd.DataFrame) -> list[Seat]:
+def seats_of(frame: pd.DataFrame) -> list[SeatKey]:
     return list(zip(frame["session"].tolist(), frame["seat"].tolist(), strict=True))
 
 
@@ -98,7 +96,7 @@ def write(source: Source, folder: Path) -> list[str]:
     places = _write_sessions(source.sessions, folder)
     games = dict(zip(seats_of(source.sessions), source.sessions["game"], strict=True))
     for game in set(games.values()):
-        _json(folder / f"task-{game}_beh.json", {"TaskName": _TASKS[game].title} | _described(_beh_columns(game)))
+        _json(folder / f"task-{game}_beh.json", {"TaskName": TASKS[game].title} | _described(_beh_columns(game)))
 
     for table, parent in _WHOLE.items():
         _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _VISIT, *TABLES[table]), [])
@@ -113,8 +111,8 @@ def write(source: Source, folder: Path) -> list[str]:
         paths[seat] = folder / subject / visit / "beh" / f"{subject}_{visit}_task-{games[seat]}_beh.tsv"
         _append(paths[seat], [[column.name for column in _beh_columns(games[seat])]])
     for batch in source.batches():
-        for task in _TASKS.values():
-            for seat, rows in _answers(batch[task.table], task).items():
+        for task in TASKS.values():
+            for seat, rows in _answers(batch[task.tables.answers], task.tables.rt_column).items():
                 _append(paths[seat], rows)
         for table, parent in _WHOLE.items():
             seated = zip(seats_of(batch[table]), rows_of(batch[table]), strict=True)
@@ -122,7 +120,7 @@ def write(source: Source, folder: Path) -> list[str]:
     return _write_descriptions(source, folder)
 
 
-def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[Seat, tuple[str, str]]:
+def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[SeatKey, tuple[str, str]]:
     """Returns the subject's and the session's folder for each seat."""
     columns = (_VISIT, Column("acq_time", "text", _STARTED.meaning), *_SESSION_COLUMNS)
     visits: dict[str, list[Row]] = defaultdict(list)
@@ -130,22 +128,24 @@ def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[Seat, tuple[st
     rows = rows_of(sessions[[column.name for column in (_STARTED, *_SESSION_COLUMNS)]])
     for (seat, label), row in zip(seat_labels(sessions).items(), rows, strict=True):
         subject = f"sub-{label}"
-        places[seat] = subject, f"ses-{len(visits[subject]) + 1:03}"
-        visits[subject].append([places[seat][1], *row])
+        visit = f"ses-{len(visits[subject]) + 1:03}"
+        places[seat] = subject, visit
+        visits[subject].append([visit, *row])
     for subject, own in visits.items():
         _table(folder / subject / f"{subject}_sessions.tsv", columns, own)
     return places
 
 
 def _beh_columns(game: str) -> tuple[Column, ...]:
-    task = _TASKS[game]
-    meaning = next(column.meaning for column in TABLES[task.table] if column.name == task.rt_ms)
-    return (*TABLES[task.table], Column("response_time", "number", f"{task.rt_ms} in seconds. {meaning}"))
+    tables = TASKS[game].tables
+    columns = TABLES[tables.answers]
+    meaning = next(column.meaning for column in columns if column.name == tables.rt_column)
+    return (*columns, Column("response_time", "number", f"{tables.rt_column} in seconds. {meaning}"))
 
 
-def _answers(frame: pd.DataFrame, task: _Task) -> dict[Seat, list[Row]]:
+def _answers(frame: pd.DataFrame, rt_column: str) -> dict[SeatKey, list[Row]]:
     answers = defaultdict(list)
-    timed = frame.assign(response_time=(frame[task.rt_ms] / 1000).round(9))
+    timed = frame.assign(response_time=(frame[rt_column] / 1000).round(9))
     for seat, row in zip(seats_of(frame), rows_of(timed), strict=True):
         answers[seat].append(row)
     return answers

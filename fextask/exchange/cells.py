@@ -5,16 +5,16 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from fextask.errors import FextaskError, near_match
-from fextask.exchange.reader import StoredNumber, Table, quoted
+from fextask.errors import FextaskError
+from fextask.exchange.reader import Sheet, StoredNumber, quoted
+from fextask.records import DateOrder, DecimalMark
 
 T = TypeVar("T")
-DATE_ORDERS = ("day-first", "month-first")
-DECIMAL_MARKS = ("point", "comma")
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "#nv", "#n/d", "nan", "null", "none", "k.a.", ".", "-", "\u2013", "\u2014"}
 _MONTHS = (
     "january januar janner enero",
@@ -44,42 +44,65 @@ _NUMBERS = {
 _LONGEST = 60
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How the user says a file spells what could be read in two ways, and where they would say it."""
+
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    dates_setting: str = "--dates"
+    decimal_setting: str = "--decimal"
+
+
+UNSAID = Spelling()
+
+
+class _Question(NamedTuple):
+    """One thing that a file may leave open."""
+
+    setting: str
+    conventions: Sequence[str]
+    chosen: str | None
+    unreadable: str  # what to say of a cell that fits no convention
+
+
 def is_missing(cell: str) -> bool:
     return cell.casefold() in _MISSING
 
 
-def read_dates(table: Table, column: int, order: str | None = None) -> list[date | None]:
+def read_dates(table: Sheet, column: int, spelling: Spelling = UNSAID) -> list[date | None]:
     """A date for each row. It is None where the cell is empty, or where a fault was noted."""
-    _check_choice(order, "--dates", DATE_ORDERS)
     readings = [_date_readings(row.cells[column]) for row in table.rows]
     remedy = "is not a date. Write year-month-day, such as 2024-03-14, or in a spreadsheet format the cell as a date."
-    return _settle(table, column, readings, order, _shown_by(readings), "--dates", DATE_ORDERS, remedy)
+    question = _Question(spelling.dates_setting, list(DateOrder), spelling.dates, remedy)
+    return _settle(table, column, readings, _shown_by(readings), question)
 
 
-def read_numbers(table: Table, columns: Sequence[int], decimal: str | None = None) -> dict[int, list[float | None]]:
+def read_numbers(table: Sheet, columns: Sequence[int], spelling: Spelling = UNSAID) -> dict[int, list[float | None]]:
     """For each column, a number for each row. It is None where the cell is empty, or where a fault was noted."""
-    _check_choice(decimal, "--decimal", DECIMAL_MARKS)
     readings = {column: [_number_readings(row.cells[column]) for row in table.rows] for column in columns}
     anywhere = {mark for each in readings.values() for mark in _shown_by(each)}
     remedy = "is not a number. Write it in digits with no unit, or leave the cell empty."
+    question = _Question(spelling.decimal_setting, list(DecimalMark), spelling.decimal, remedy)
     return {
-        column: _settle(table, column, each, decimal, _shown_by(each) or anywhere, "--decimal", DECIMAL_MARKS, remedy)
-        for column, each in readings.items()
+        column: _settle(table, column, each, _shown_by(each) or anywhere, question) for column, each in readings.items()
     }
 
 
+def typed_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError as error:
+        raise FextaskError(f"{quoted(text)} is not a date. Write year-month-day, such as 2020-03-14.") from error
+
+
 def typed_number(text: str) -> float:
-    """One number from the command line, where nobody types thousands separators."""
+    """One number that was typed. With a decimal comma it is taken, unless that could be a thousands separator."""
     readings = _number_readings(text.strip())
     number = readings.get("point") if "," not in text else readings.get("comma")
     if number is None or ("," in text and len(readings) > 1):
         raise FextaskError(f"{quoted(text)} is not clearly a number. Write it such as 1250, -2 or 0.5.")
     return number
-
-
-def _check_choice(choice: str | None, option: str, choices: Sequence[str]) -> None:
-    if choice is not None and choice not in choices:
-        raise FextaskError(f'Unknown {option} "{choice}". {near_match(choice, choices)}')
 
 
 def _shown_by(readings: Sequence[Mapping[str, object]]) -> set[str]:
@@ -88,17 +111,10 @@ def _shown_by(readings: Sequence[Mapping[str, object]]) -> set[str]:
 
 
 def _settle(
-    table: Table,
-    column: int,
-    readings: Sequence[Mapping[str, T]],
-    chosen: str | None,
-    shown: set[str],
-    option: str,
-    conventions: Sequence[str],
-    unreadable: str,
+    table: Sheet, column: int, readings: Sequence[Mapping[str, T]], shown: set[str], question: _Question
 ) -> list[T | None]:
     values: list[T | None] = []
-    asked = False
+    chosen, asked = question.chosen, False
     for row, each in zip(table.rows, readings, strict=True):
         if chosen:
             fitting = {each[chosen]} if chosen in each else set()
@@ -109,13 +125,14 @@ def _settle(
             continue
         cell = f"{quoted(row.cells[column])} under {quoted(table.header.cells[column])}"
         if not each:
-            table.fault(row, f"{cell} {unreadable}")
+            table.fault(row, f"{cell} {question.unreadable}")
         elif not fitting:
-            table.fault(row, f"{cell} does not fit {option} {chosen}. Correct the cell or the option.")
+            table.fault(row, f"{cell} does not fit {question.setting} {chosen}. Correct one or the other.")
         elif not asked:  # one answer settles the whole column
             asked = True
             either = " or ".join(dict.fromkeys(str(value).removesuffix(".0") for value in each.values()))
-            table.fault(row, f"{cell} could be {either}. Say which with {option} {'|'.join(conventions)}.")
+            how = f"{question.setting} {'|'.join(question.conventions)}"
+            table.fault(row, f"{cell} could be {either}. Say which with {how}.")
     return values
 
 
@@ -129,14 +146,15 @@ def _date_readings(cell: str) -> dict[str, date]:
     words = [part for part in parts if not part.isdecimal()]
     if len(parts) != 3 or len(words) > 1:
         return {}
+    spellings: dict[str, tuple[str, str, str]]  # the year, month and day in each order
     if words:
         months = [n for n, names in enumerate(_MONTHS, 1) if f" {words[0]}" in f" {names}"]
         if len(words[0]) < 3 or len(months) != 1:
             return {}
         day, year = sorted((part for part in parts if part.isdecimal()), key=lambda part: len(part) == 4)
-        spellings = dict.fromkeys(DATE_ORDERS, (year, str(months[0]), day))
+        spellings = dict.fromkeys(DateOrder, (year, str(months[0]), day))
     elif len(parts[0]) == 4:
-        spellings = dict.fromkeys(DATE_ORDERS, (parts[0], parts[1], parts[2]))
+        spellings = dict.fromkeys(DateOrder, (parts[0], parts[1], parts[2]))
     else:
         spellings = {"day-first": (parts[2], parts[1], parts[0]), "month-first": (parts[2], parts[0], parts[1])}
         if re.fullmatch(r"\d\d-\d\d-\d\d", text):  # may be a shortened ISO date, so it cannot vouch for day-first
@@ -145,7 +163,7 @@ def _date_readings(cell: str) -> dict[str, date]:
     for order, (year, month, day) in spellings.items():
         with suppress(ValueError, OverflowError):
             found[order] = date(_full_year(year), int(month), int(day))
-    return found if found.keys() & DATE_ORDERS else {}
+    return found if found.keys() & set(DateOrder) else {}
 
 
 def _full_year(digits: str) -> int:
@@ -160,7 +178,7 @@ def _full_year(digits: str) -> int:
 
 def _number_readings(cell: str) -> dict[str, float]:
     if isinstance(cell, StoredNumber):
-        return dict.fromkeys(DECIMAL_MARKS, float(cell))
+        return dict.fromkeys(DecimalMark, float(cell))
     text = re.sub(r"\s", " ", cell.replace("\u2212", "-").replace("\u2013", "-"))
     found = {}
     for name, pattern in _NUMBERS.items():

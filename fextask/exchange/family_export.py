@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from fextask.casework.results import USUAL
+from fextask.casework.scoring import USUAL
 from fextask.exchange import csv_export
 from fextask.exchange.source import read_source
-from fextask.exchange.staging import staged
+from fextask.files.staging import staged
+from fextask.store.audit import log
+from fextask.store.child_record import whole_record
 from fextask.store.children import Child
-from fextask.store.consents import log
 from fextask.store.database import Database
-from fextask.store.erasure import whole_record
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 
 RECORD_FILE = "record.json"
 _READ_ME = """This is all that fextask holds on one child.

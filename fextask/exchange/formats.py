@@ -35,14 +35,12 @@ def write_xlsx(source: Source, folder: Path) -> list[str]:
             sheets[name] = new_sheet(f"{name}_{part + 1}", headers)
         for column, cell in enumerate(row):
             if cell is not None:  # `write` would guess, and take "=..." for a formula
-                (sheets[name].write_string if isinstance(cell, str) else sheets[name].write_number)(
-                    place + 1, column, cell
-                )
+                write = sheets[name].write_string if isinstance(cell, str) else sheets[name].write_number
+                write(place + 1, column, cell)
         written[name] += 1
 
-    headers = {name: [column.name for column in columns] for name, columns in TABLES.items()} | {
-        "codebook": list(CODEBOOK_HEADER)
-    }
+    headers = {name: [column.name for column in columns] for name, columns in TABLES.items()}
+    headers["codebook"] = list(CODEBOOK_HEADER)
     sheets = {name: new_sheet(name, names) for name, names in headers.items()}
     for name, frame in source.chunks():
         for row in zip(*(column.to_pylist() for column in arrow_table(name, frame).columns), strict=True):

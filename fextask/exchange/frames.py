@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from fextask.casework.study.analysing import choose_method
+from fextask.casework.study.methods import choose_method
 from fextask.casework.study.plans import find_study
 from fextask.errors import DataError, near_match
 from fextask.exchange.codebook import TABLES
-from fextask.exchange.source import read_source, typed
+from fextask.exchange.source import empty_table, read_source, typed
 from fextask.store.database import Database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
+from fextask.tasks import TASKS
 
 
 def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFrame]:
@@ -24,21 +25,36 @@ def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFr
 
 
 def from_export(folder: Path) -> dict[str, pd.DataFrame]:
-    frames = {}
+    """An earlier release's export lacks the columns and the tasks that have been added since. They come back empty."""
+    sessions = _read_csv(folder, "sessions")
+    unplayed = [
+        table.name
+        for game, task in TASKS.items()
+        if game not in set(sessions["game"])
+        for table in task.tables.exported
+    ]
+    frames = {"sessions": sessions}
     for name, columns in TABLES.items():
-        path = folder / f"{name}.csv"
-        texts = [column.name for column in columns if column.kind == "text"]
-        try:
-            frame = pd.read_csv(path, dtype=dict.fromkeys(texts, "string"), keep_default_na=False, na_values=[""])
-            if columns[0].name not in frame:
-                raise ValueError(f'it has no column "{columns[0].name}"')
-            frame = typed(frame, columns)
-        except (OSError, ValueError, TypeError) as error:
-            raise DataError(f"Cannot read {path} ({error}). Use an unedited `fextask export --format csv`.") from error
-        for text in texts:
-            frame[text] = frame[text].str.replace(r"^'(?=[=+\-@\t\r])", "", regex=True)
-        frames[name] = _plain(frame)
+        if name in unplayed and not (folder / f"{name}.csv").exists():
+            frames[name] = _plain(typed(empty_table(name), columns))
+        elif name not in frames:
+            frames[name] = _read_csv(folder, name)
     return frames
+
+
+def _read_csv(folder: Path, name: str) -> pd.DataFrame:
+    path, columns = folder / f"{name}.csv", TABLES[name]
+    texts = [column.name for column in columns if column.kind == "text"]
+    try:
+        frame = pd.read_csv(path, dtype=dict.fromkeys(texts, "string"), keep_default_na=False, na_values=[""])
+        if columns[0].name not in frame:
+            raise ValueError(f'it has no column "{columns[0].name}"')
+        frame = typed(frame.reindex(columns=[column.name for column in columns]), columns)
+    except (OSError, ValueError, TypeError) as error:
+        raise DataError(f"Cannot read {path} ({error}). Use an unedited `fextask export --format csv`.") from error
+    for text in texts:
+        frame[text] = frame[text].str.replace(r"^'(?=[=+\-@\t\r])", "", regex=True)
+    return _plain(frame)
 
 
 def only_study(frames: dict[str, pd.DataFrame], study: str) -> dict[str, pd.DataFrame]:

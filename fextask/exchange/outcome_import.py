@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fextask.casework.outcomes import Tally, check_day, clean_name, record_outcomes
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import is_missing, read_dates, read_numbers
-from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Row, Table, fold, quoted, read_table
+from fextask.exchange.cells import UNSAID, Spelling, is_missing, read_dates, read_numbers
+from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Row, Sheet, fold, quoted, read_table
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome
@@ -37,22 +37,21 @@ _NOT_OUTCOMES = (
 _MOST_HINTS = 20  # a near match searches the whole caseload
 
 
-def import_outcomes(
-    db: Database, path: Path, dates: str | None = None, decimal: str | None = None
-) -> tuple[Tally, list[str]]:
-    """Returns what was stored, and the headers of the columns that were left out."""
+def import_outcomes(db: Database, path: Path, spelling: Spelling = UNSAID) -> tuple[Tally, list[str]]:
+    """Returns what was stored, and what else the user should be told."""
     table = read_table(path, _NAMES, required=("child", "date"))
     columns = _value_columns(table)
     with db.writing():
-        outcomes = list(_outcomes(table, columns, _children(db, table), dates, decimal))
+        outcomes = list(_outcomes(table, columns, _children(db, table), spelling))
         table.refuse_faults()
         if not outcomes:
             raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
         tally = record_outcomes(db, outcomes)
-    return tally, [table.header.cells[n] for n in table.other_columns() if n not in columns]
+    left_out = [table.header.cells[n] for n in table.other_columns() if n not in columns]
+    return tally, [f"These columns were left out: {', '.join(left_out)}."] if left_out else []
 
 
-def _value_columns(table: Table) -> list[int]:
+def _value_columns(table: Sheet) -> list[int]:
     long = [name for name in ("outcome", "value") if name in table.columns]
     if len(long) == 2:
         return [table.columns["value"]]
@@ -67,7 +66,7 @@ def _value_columns(table: Table) -> list[int]:
     return wide
 
 
-def _children(db: Database, table: Table) -> list[Child | None]:
+def _children(db: Database, table: Sheet) -> list[Child | None]:
     """The child of each row, or None and a fault."""
     by_code = defaultdict(list)
     for child in select_children(db):
@@ -91,9 +90,9 @@ def _children(db: Database, table: Table) -> list[Child | None]:
 
 
 def _outcomes(
-    table: Table, columns: list[int], children: list[Child | None], dates: str | None, decimal: str | None
+    table: Sheet, columns: list[int], children: list[Child | None], spelling: Spelling
 ) -> Iterator[OutsideOutcome]:
-    days, values = read_dates(table, table.columns["date"], dates), read_numbers(table, columns, decimal)
+    days, values = read_dates(table, table.columns["date"], spelling), read_numbers(table, columns, spelling)
     first: dict[tuple[str, date, str], tuple[Row, float]] = {}
     for n, (row, child, day) in enumerate(zip(table.rows, children, days, strict=True)):
         for column in columns:

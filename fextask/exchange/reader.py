@@ -13,8 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fextask.assets.toml_file import plain_text
 from fextask.errors import FextaskError
+from fextask.files.text import plain_text, read_bytes
 
 MAX_MB, MAX_UNPACKED_MB, MAX_CELLS = 10, 50, 2_000_000
 HEADER_WITHIN_ROWS = 50
@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     """Rows of text, each as wide as the header. Faults gather, so that one refusal lists them all."""
 
     source: str
@@ -70,16 +70,16 @@ class Table:
             raise FextaskError(f"Nothing was taken from {self.source}. Put this right and try again:{listed}")
 
 
-def read_table(path: Path, names: Names, required: Sequence[str] = ()) -> Table:
+def read_table(path: Path, names: Names, required: Sequence[str] = ()) -> Sheet:
     """`names` gives each column's other usual names. The header is the early row that holds most of them."""
     known = {fold(usual): name for name, others in names.items() for usual in (name, *others)}
     wanted = _Wanted(known, required)
-    raw = _read_bytes(path)
+    raw = _table_bytes(path)
     source, rows = _from_workbook(raw, path, wanted) if raw.startswith(b"PK\x03\x04") else _from_text(raw, path, wanted)
     if not rows:
         raise FextaskError(f"{source} is empty. Check that it is the right file, and that it was saved.")
     header = wanted.header(rows)
-    table = Table(source, header, {}, [])
+    table = Sheet(source, header, {}, [])
     _find_columns(table, wanted)
     unnamed = {n for n, cell in enumerate(header.cells) if not cell and any(header.cells[:n])}
     width = len(header.cells)
@@ -127,7 +127,7 @@ class _Wanted:
         return max(rows[:HEADER_WITHIN_ROWS], key=self.fit, default=Row(1, []))
 
 
-def _find_columns(table: Table, wanted: _Wanted) -> None:
+def _find_columns(table: Sheet, wanted: _Wanted) -> None:
     headers = table.header.cells
     for n, header in enumerate(headers):
         name = wanted.name_of(header)
@@ -143,14 +143,8 @@ def _find_columns(table: Table, wanted: _Wanted) -> None:
         )
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.exists() and not path.is_file():
-            raise FextaskError(f"{path} is not a file. Name a .csv or .xlsx file.")
-        with path.open("rb") as file:
-            raw = file.read(MAX_MB * 2**20 + 1)
-    except OSError as error:
-        raise FextaskError(f"Cannot read {path}: {error.strerror}. Check its name and permissions.") from error
+def _table_bytes(path: Path) -> bytes:
+    raw = read_bytes(path, MAX_MB * 2**20, ".csv or .xlsx")
     if len(raw) > MAX_MB * 2**20:
         raise FextaskError(f"{path} is larger than the limit of {MAX_MB} MB. Remove what is not needed, or split it.")
     if raw.startswith(b"\xd0\xcf\x11\xe0"):

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fextask.exchange.bids import Row, child_label, rows_of, seat_labels, seats_of, typed_ids
-from fextask.exchange.codebook import TABLES, Column
+from fextask.exchange.codebook import EXPORTED, TABLES
 from fextask.exchange.csv_export import as_text
 from fextask.exchange.source import Source
+from fextask.tasks.columns import Column
 
 _HEADINGS = (
     *("Variable / Field Name", "Form Name", "Section Header", "Field Type", "Field Label"),
@@ -18,18 +19,7 @@ _HEADINGS = (
     *("Matrix Ranking?", "Field Annotation"),
 )
 # Field names are unique across a project, so each instrument's have a prefix.
-_PREFIXES = {
-    "sessions": "ses",
-    "witch_trials": "wt",
-    "soup_turns": "st",
-    "soup_players": "sp",
-    "soup_decisions": "sd",
-    "scores": "sc",
-    "outcomes": "out",
-    "visits": "vis",
-    "deviations": "dev",
-    "flow": "fl",
-}
+_PREFIXES = {table.name: table.prefix for table in EXPORTED}
 _RECORD = Column("record_id", "text", "A code made from the typed ID, or one guest's seat.")
 _CHILD = TABLES["sessions"][0]
 _STUDY_RECORD = "study"
@@ -54,7 +44,7 @@ _README = f"""\
    commas and the date format YYYY-MM-DD. Skip a file that has only a header. Import a long one in the background.
 
 A record is a child, or a guest in one session. A child's record_id is a hash of the typed ID, the same in every export,
-and the field child holds that ID. A computer witch's Soup rows go to the record of the session's first exported player.
+and the field child holds that ID. A computer player's rows go to the record of the session's first exported player.
 The participant flow, and deviations that concern no one child, go to a record called {_STUDY_RECORD}.
 
 Instances are numbered from 1 in each export. Importing another export into the same project writes over instances of

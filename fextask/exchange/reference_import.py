@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from fextask.casework.children import OLDEST_YEARS
+from fextask.casework.measures import MEASURES
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import read_numbers
+from fextask.exchange.cells import UNSAID, Spelling, read_numbers
 from fextask.exchange.frames import from_export
-from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Table, fold, quoted, read_table
-from fextask.scoring.measures import MEASURES
+from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Sheet, fold, quoted, read_table
 
 _NAMES = {
     "child": (*CHILD_NAMES, "person"),
@@ -29,7 +29,7 @@ _SUMMARIES = {
 _COLUMNS = ["measure", "value", "age_months", "protocol", "calibration"]
 
 
-def read_reference(path: Path, decimal: str | None = None) -> pd.DataFrame:
+def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
     """A row for each person and measure. An absent age is NaN, and an absent protocol or calibration is ""."""
     if path.is_dir():
         return _from_export(path)
@@ -38,7 +38,8 @@ def read_reference(path: Path, decimal: str | None = None) -> pd.DataFrame:
         raise FextaskError(f"{path} does not say which protocol each score is from. Name the export's whole folder.")
     sources = _sources(table)
     age_column, months_in_unit = _age_column(table)
-    numbers = read_numbers(table, [*sources, *([] if age_column is None else [age_column])], decimal)
+    numeric = list(sources) if age_column is None else [*sources, age_column]
+    numbers = read_numbers(table, numeric, spelling)
     children, protocols, calibrations = map(table.texts, ("child", "protocol", "calibration"))
     found: dict[tuple[str | int, str], tuple[str, float, float | None, str, str]] = {}
     for n, row in enumerate(table.rows):
@@ -72,7 +73,7 @@ def _from_export(folder: Path) -> pd.DataFrame:
     return rows[[*_COLUMNS, "child", "simulated"]].fillna({"calibration": ""})
 
 
-def _sources(table: Table) -> dict[int, list[str]]:
+def _sources(table: Sheet) -> dict[int, list[str]]:
     """The columns that hold values, each with its measure in every row."""
     if "measure" in table.columns and "value" in table.columns:
         known, typed = {fold(name): name for name in MEASURES}, table.texts("measure")
@@ -86,7 +87,7 @@ def _sources(table: Table) -> dict[int, list[str]]:
     return wide
 
 
-def _no_measure(table: Table, names: Iterable[str]) -> FextaskError:
+def _no_measure(table: Sheet, names: Iterable[str]) -> FextaskError:
     hints = (
         f" {quoted(name)} is unknown. {hint}" for name in list(names)[:100] if (hint := near_match(name, MEASURES, ""))
     )
@@ -96,7 +97,7 @@ def _no_measure(table: Table, names: Iterable[str]) -> FextaskError:
     )
 
 
-def _age_column(table: Table) -> tuple[int | None, int]:
+def _age_column(table: Sheet) -> tuple[int | None, int]:
     for name, months_in_unit in (("age_months", 1), ("age_years", 12)):
         if name in table.columns:
             return table.columns[name], months_in_unit

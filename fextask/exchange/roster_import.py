@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fextask.casework.children import clean_id, clean_name, plausible_birth, shared_id
 from fextask.errors import FextaskError
-from fextask.exchange.cells import read_dates
-from fextask.exchange.reader import CHILD_NAMES, Table, quoted, read_table
+from fextask.exchange.cells import UNSAID, Spelling, read_dates
+from fextask.exchange.reader import CHILD_NAMES, Sheet, quoted, read_table
 from fextask.store.children import Child, edit_child, insert_child, select_children
 from fextask.store.database import Database
 
@@ -40,7 +40,7 @@ class Imported:
         return done + ignored
 
 
-def import_roster(db: Database, path: Path, dates: str | None = None) -> Imported:
+def import_roster(db: Database, path: Path, spelling: Spelling = UNSAID) -> Imported:
     table = read_table(path, _NAMES, required=("child",))
     if not 0 < len(table.rows) <= MAX_ROWS:
         raise FextaskError(
@@ -49,17 +49,16 @@ def import_roster(db: Database, path: Path, dates: str | None = None) -> Importe
     added = completed = 0
     with db.writing():
         known = {child.code: child for child in select_children(db)}
-        listed = _listed(table, known, dates)
+        listed = _listed(table, known, spelling)
         table.refuse_faults()
         for code, (name, born) in listed.items():
             if code not in known:
                 insert_child(db, code, name, born, simulated=False)
                 added += 1
-            elif gains := {
-                field: value
-                for field, value in (("name", name), ("born", born))
-                if value and not getattr(known[code], field)
-            }:
+                continue
+            details = {"name": name, "born": born}
+            gains = {field: value for field, value in details.items() if value and not getattr(known[code], field)}
+            if gains:
                 edit_child(db, known[code].uuid, gains)
                 completed += 1
     return Imported(
@@ -67,8 +66,8 @@ def import_roster(db: Database, path: Path, dates: str | None = None) -> Importe
     )
 
 
-def _listed(table: Table, known: dict[str, Child], dates: str | None) -> dict[str, Details]:
-    births = read_dates(table, table.columns["born"], dates) if "born" in table.columns else [None] * len(table.rows)
+def _listed(table: Sheet, known: dict[str, Child], spelling: Spelling) -> dict[str, Details]:
+    births = read_dates(table, table.columns["born"], spelling) if "born" in table.columns else [None] * len(table.rows)
     # Beside a first name, "Name" is the surname, as in German lists; beside a surname it is the first name.
     both = {"first", "last"} <= table.columns.keys()
     parts = [

@@ -8,29 +8,33 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from fextask.casework.results import Method
-from fextask.casework.soup_tables import soup_tables
-from fextask.casework.study.analysing import BY_RULE, ruled_out, with_reasons
+from fextask.casework.scoring import read_frames, score
+from fextask.casework.study.exclusions import BY_RULE, ruled_out, with_reasons
 from fextask.casework.study.tables import study_tables
-from fextask.exchange.codebook import TABLES, Column
-from fextask.scoring.soup import score_soup
-from fextask.scoring.witch import score_sessions
+from fextask.exchange.codebook import TABLES
+from fextask.stats.method import Method
 from fextask.store.database import Database
 from fextask.store.outcomes import outcome_frame
+from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.tables import Selection, witch_frame
+from fextask.tasks.columns import Column
+from fextask.tasks.task import Frames
 
 BATCH_SESSIONS = 200
 LONGEST_SHIFT_DAYS = 3 * 365
 _DAYS = (("outcomes", "date"), ("visits", "opens"), ("visits", "closes"), ("visits", "date"), ("deviations", "date"))
-Tables = dict[str, pd.DataFrame]
 _DTYPES = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
 
 
 def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
     """The codebook's columns, in its order and of its types."""
-    table = frame.reindex(columns=[column.name for column in columns])
-    return table.astype({column.name: _DTYPES[column.kind] for column in columns})
+    if missing := [column.name for column in columns if column.name not in frame]:
+        raise LookupError(f"The codebook has columns that nothing produces: {', '.join(missing)}.")
+    return frame[[column.name for column in columns]].astype({column.name: _DTYPES[column.kind] for column in columns})
+
+
+def empty_table(name: str) -> pd.DataFrame:
+    return pd.DataFrame(columns=[column.name for column in TABLES[name]])
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,8 @@ class Source:
 
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
-    batches: Callable[[], Iterator[Tables]]
-    of_studies: Tables
+    batches: Callable[[], Iterator[Frames]]
+    of_studies: Frames
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table at least once, and a long one in several parts."""
@@ -53,22 +57,20 @@ class Source:
 
 def read_source(db: Database, selection: Selection, method: Method, shift_dates: bool = False) -> Source:
     """Use it inside one `db.reading()`, so that all of it comes from one moment."""
-    reasons = ruled_out(db, selection)
+    # The table of visits has every child's, whatever the days and protocols that were chosen.
+    reasons = ruled_out(db, Selection(selection.children, study=selection.study))
     sessions = with_reasons(session_frame(db, selection), reasons)
-    whole = {"sessions": sessions.round(6), "outcomes": outcome_frame(db, selection)} | {
-        name: pd.DataFrame(rows) for name, rows in vars(study_tables(db, selection, reasons, date.today())).items()
-    }
+    whole = {"sessions": sessions.round(6), "outcomes": outcome_frame(db, selection)}
+    for name, rows in vars(study_tables(db, selection, reasons, date.today())).items():
+        whole[name] = pd.DataFrame(rows) if rows else empty_table(name)
 
-    def batches() -> Iterator[Tables]:
-        uuids, columns = sessions["session"].unique().tolist(), [column.name for column in TABLES["witch_trials"]]
+    def batches() -> Iterator[Frames]:
+        uuids = sessions["session"].unique().tolist()
         for start in range(0, max(len(uuids), 1), BATCH_SESSIONS):
             chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS])
             these = sessions[sessions["session"].isin(chosen.sessions)]
-            trials, soup = witch_frame(db, chosen, columns), soup_tables(db, chosen, these)
-            scores = pd.concat([score_sessions(these, trials, **vars(method)), score_soup(these, soup.decisions)])
-            frames = {"witch_trials": trials, "scores": scores} | {
-                f"soup_{name}": each for name, each in vars(soup).items()
-            }
+            frames = read_frames(db, chosen, these, every_column=True)
+            frames["scores"] = score(these, frames, method)
             yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
 
     whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}
@@ -76,7 +78,7 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
     return Source(whole.pop("sessions"), whole.pop("outcomes"), batches, whole)
 
 
-def _shifted(tables: Tables) -> Tables:
+def _shifted(tables: Frames) -> Frames:
     """Each child's dates move back by a secret number of days of their own, which keeps the intervals between them.
 
     The UTC offset would give the season away, and the computer, the operator, the site's name and typed reasons the

@@ -3,17 +3,19 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fextask.casework.results import USUAL, Method
-from fextask.casework.study.analysing import log_departures
-from fextask.errors import FextaskError, StoreError
+from fextask.casework.scoring import USUAL
+from fextask.casework.study.methods import log_departures
+from fextask.errors import FextaskError
 from fextask.exchange import bids, csv_export, formats, redcap
 from fextask.exchange.family_export import RECORD_FILE
 from fextask.exchange.source import read_source
-from fextask.exchange.staging import staged
+from fextask.files.staging import staged
 from fextask.records import ExportFormat
-from fextask.store.consents import count_without_research_consent, log
+from fextask.stats.method import Method
+from fextask.store.audit import log_if_possible
+from fextask.store.consents import count_without_research_consent
 from fextask.store.database import Database
-from fextask.store.tables import Selection
+from fextask.store.selection import Selection
 
 _WRITERS = {
     ExportFormat.CSV: csv_export.write,
@@ -49,8 +51,5 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
         f"{left_out} {'child was' if left_out == 1 else 'children were'} left out for lack of research consent."
     )
     remarks += log_departures(db, chosen, how.method, "export")
-    try:
-        log(db, "study export", detail=f"{how.style}, {count} sessions")
-    except StoreError:
-        remarks.append("The database is read-only or locked, so this export could not be logged in it.")
+    remarks += log_if_possible(db, "study export", detail=f"{how.style}, {count} sessions")
     return [f"Exported {count} session(s).", *remarks]

@@ -10,8 +10,8 @@ from fextask.casework.consent import SHIPPED_FORM, parse_scopes, record_consent,
 from fextask.casework.study.enrolling import enrol, enrolment_of, set_arms
 from fextask.casework.study.plans import Study
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import is_missing, read_dates
-from fextask.exchange.reader import CHILD_NAMES, Row, Table, quoted, read_table
+from fextask.exchange.cells import UNSAID, Spelling, is_missing, read_dates
+from fextask.exchange.reader import CHILD_NAMES, Row, Sheet, quoted, read_table
 from fextask.store.children import Child
 from fextask.store.database import Database
 from fextask.store.studies import select_enrolments
@@ -36,13 +36,13 @@ class Defaults:
 
 
 def import_enrolments(
-    db: Database, study: Study, path: Path, defaults: Defaults, dates: str | None = None
+    db: Database, study: Study, path: Path, defaults: Defaults, spelling: Spelling = UNSAID
 ) -> tuple[int, int, int]:
     """Returns how many children were enrolled, how many changed, and how many were listed."""
     site = defaults.site or (study.plan.sites[0] if len(study.plan.sites) == 1 else None)
     table = read_table(path, _ENROLMENT, required=("child",) if site else ("child", "site"))
     starts, signed = (
-        read_dates(table, table.columns[name], dates) if name in table.columns else [None] * len(table.rows)
+        read_dates(table, table.columns[name], spelling) if name in table.columns else [None] * len(table.rows)
         for name in ("start", "consent date")
     )
     sites, scopes, changed = table.texts("site"), table.texts("consent"), 0
@@ -85,7 +85,7 @@ def import_allocation(db: Database, study: Study, path: Path, reallocate: bool) 
     return len(arms)
 
 
-def _children(db: Database, table: Table) -> Iterator[tuple[int, Row, Child]]:
+def _children(db: Database, table: Sheet) -> Iterator[tuple[int, Row, Child]]:
     seen: dict[str, Row] = {}
     for n, (row, typed) in enumerate(zip(table.rows, table.texts("child"), strict=True)):
         try:

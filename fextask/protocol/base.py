@@ -1,8 +1,10 @@
-"""What the protocols of both games share."""
+"""What the protocols of every task share."""
 
 import hashlib
 import json
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -30,6 +32,21 @@ class BaseProtocol(Section, Generic[B]):
     blocks: Annotated[tuple[B, ...], Field(alias="block", min_length=1, max_length=100)]
     orders: tuple[tuple[Count, ...], ...] = ()
 
+    if TYPE_CHECKING:  # each task's model has these, as keys or as properties
+
+        @property
+        def game(self) -> str:
+            """The task's name."""
+
+        @property
+        def players(self) -> int:
+            """How many people play."""
+
+    @property
+    def computers(self) -> int:
+        """How many seats the computer takes, after the people's."""
+        return 0
+
     @model_validator(mode="after")
     def _orders_are_whole(self) -> Self:
         for order in self.orders:
@@ -51,3 +68,15 @@ class BaseProtocol(Section, Generic[B]):
         """A hash of the settings. Title, comments and encoding do not change it, nor will a new optional key."""
         settings = self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"title"})
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+
+
+AnyProtocol = BaseProtocol[Any]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A protocol in words, for `protocol check`."""
+
+    headers: Sequence[str]
+    blocks: Sequence[Sequence[str]]  # a row for each
+    size: str  # such as "48 trials"

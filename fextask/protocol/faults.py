@@ -1,13 +1,13 @@
-"""Turn pydantic's findings into sentences about the user's file."""
+"""Check settings against a model, and turn pydantic's findings into sentences about the user's file."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from fextask.errors import near_match
+from fextask.errors import ProtocolError, near_match
 
 _EXPECTED = {
     "int_type": "a whole number, without quotes or a unit",
@@ -21,8 +21,19 @@ _EXPECTED = {
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
-def explain(error: ValidationError, model: type[BaseModel], source: str, written: Mapping[str, Any]) -> str:
-    """One line for each fault. `written` is the file as typed, which shows what came from [defaults]."""
+M = TypeVar("M", bound=BaseModel)
+
+
+def validated(model: type[M], settings: Mapping[str, Any], source: str, written: Mapping[str, Any] | None = None) -> M:
+    """`written` is the file as typed, if that differs, which shows what came from [defaults]."""
+    try:
+        return model.model_validate(settings)
+    except ValidationError as error:
+        raise ProtocolError(_explain(error, model, source, written or settings)) from error
+
+
+def _explain(error: ValidationError, model: type[BaseModel], source: str, written: Mapping[str, Any]) -> str:
+    """One line for each fault."""
     faults = error.errors()
     lines = [
         f"{source}{_place(fault['loc'], written)}: {_sentence(fault, model)}"
@@ -55,7 +66,8 @@ def _sentence(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
     if kind == "extra_forbidden":
         return _unknown(keys, model)
     if kind == "missing":
-        return f'"{key}" is missing. Add {f"a [[{key}]] section" if key in ("block", "visit") else "it"}.'
+        wanted = f"a [[{key}]] section" if key in ("block", "visit") else "it"
+        return f'"{key}" is missing. Add {wanted}.'
     if keys == ["format"]:
         return f"format = {value} is not one that this version reads. Upgrade fextask, or set format = 1."
     if kind in ("literal_error", "enum"):
@@ -78,7 +90,9 @@ def _unknown(keys: list[str], model: type[BaseModel]) -> str:
     *parents, key = keys
     for parent in parents:
         model = next(_sections(_fields(model)[parent]))
-    known = [*_fields(model), *["defaults"] * ("block" in _fields(model))]
+    known = list(_fields(model))
+    if "block" in known:
+        known.append("defaults")
     noun = "die" if parents[-1:] == ["dice"] else "key"
     for name, annotation in _fields(model).items():
         if any(key in _fields(section) for section in _sections(annotation)):

@@ -1,33 +1,40 @@
 """What `fextask analyze` prints: for each series, one session, one child over time, or a cohort."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from rich.console import RenderableType
+from rich.table import Table
 from rich.text import Text
 
-from fextask.casework.results import Method, Results
+from fextask.casework.measures import MEASURES, flags_in
+from fextask.casework.results import Results
+from fextask.document.numbers import shown, span
+from fextask.document.wording import NO_NORMS, SIMULATED, change_sentences
 from fextask.reports import summary
-from fextask.reports.terminal import plain_table, shown, span
-from fextask.reports.wording import NO_NORMS, SIMULATED, change_sentences
-from fextask.scoring.change import Retest, abilities, change_in
-from fextask.scoring.cohort import FEWEST_CHILDREN, on_shared_rungs, reliability
-from fextask.scoring.measures import GROUPS, MEASURES
-from fextask.scoring.reference import FEWEST_CONTROLS, against_reference
+from fextask.reports.terminal import filled_table, plain_table
+from fextask.stats.agreement import FEWEST_CHILDREN
+from fextask.stats.change import Retests, change_in, scored_series
+from fextask.stats.measures import Measure
+from fextask.stats.method import Method
+from fextask.stats.reference import FEWEST_CONTROLS, against_reference
+from fextask.tasks import TASKS
+from fextask.tasks.task import Scoring
 
 LISTED = 30  # rows; longer lists belong in an export
-PERMUTATION_BUDGET = 500_000  # trials times permutations
+_RELIABILITIES = {"split_half": "Split-half", "retest": "Retest ICC"}
 Parts = Iterator[RenderableType]
+Reliabilities = dict[tuple[str, str, str], Any]  # by measure, method and ages
 
 
 @dataclass(frozen=True)
 class Analysis:
     results: Results
     method: Method
-    retests: Mapping[tuple[Any, ...], Retest | None]
+    retests: Retests
     reference: pd.DataFrame | None
     quick: bool
     progress: Callable[[str, int], Callable[[], object]]  # starts a bar of so many steps, and gives its tick
@@ -53,95 +60,65 @@ class Analysis:
         yield from summary.heading(session)
         yield from summary.session_scores(session, scores)
         if self.reference is not None:
-            yield from _reference(against_reference(session, summary.scores_of(session, scores), self.reference))
+            own = summary.scores_of(session, scores)
+            of_child = own["measure"].isin([name for name, measure in MEASURES.items() if not measure.of_machine])
+            yield from _reference(against_reference(session, own[of_child], self.reference))
 
     def _child(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         first = sessions.iloc[0]
         yield from _title(first, f"{first['child']}, {len(sessions)} sessions")
         yield _listing(sessions.tail(LISTED), scores)
-        series = abilities(sessions, scores)
-        if change := change_in(series, self.retests.get((first["protocol_hash"], first["simulated"]))):
-            yield from change_sentences(change, bool(series["trained"].any()))
-            ends = [sessions[sessions["session"] == series["session"].iloc[end]] for end in (0, -1)]
-            pairs = on_shared_rungs(
-                ends[0], ends[1], self.results.trials, self.method.calibration, self.method.trimming
-            )
-            table = plain_table("On the rungs that both reached", "First", "Latest", numbers=range(1, 3))
-            for measure in (
-                each for group in ("Working memory", "Inhibition", "Flexibility") for each in GROUPS[group]
-            ):
-                if np.isfinite(pairs[measure.name]).all():
-                    table.add_row(measure.label, *(shown(value, measure.unit) for value in pairs[measure.name][0]))
-            if table.rows:
-                yield from ("", table)
+        if _scoring(sessions).judges_change:
+            yield from self._change(sessions, scores)
         yield ""
         yield from self._session(sessions.iloc[-1], scores)
 
+    def _change(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
+        scoring, first = _scoring(sessions), sessions.iloc[0]
+        series = scored_series(sessions, scores, [scoring.headline])
+        change = change_in(series, self.retests.get((first["protocol_hash"], first["simulated"])))
+        if change is None:
+            return
+        yield from change_sentences(MEASURES[scoring.headline].label, change, bool(series["trained"].any()))
+        if scoring.first_and_latest:
+            compared = scoring.first_and_latest(series.iloc[[0, -1]], self.results.frames, self.method)
+            if compared.rows:
+                yield from ("", filled_table(compared))
+
     def _cohort(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
-        children = sessions["child"].nunique()
-        yield from _title(sessions.iloc[0], f"{len(sessions)} sessions, {children} children")
-        reliable = self._reliability(sessions) if children >= FEWEST_CHILDREN and not self.quick else pd.DataFrame()
-        found = {
-            (row["measure"], row["method"], row["ages"]): row for row in reliable.to_dict("records") if not row["flag"]
-        }
-        methods = [method for method in ("split_half", "retest") if any(key[1] == method for key in found)]
-        headers = [{"split_half": "Split-half", "retest": "Retest ICC"}[method] for method in methods]
-        table = plain_table("Measure", "Median", "Middle half", "n", *headers, numbers=range(1, 6))
-        values = dict(list(scores.dropna(subset="value").groupby("measure")["value"]))
-        for name, measure in MEASURES.items():
-            if name in values:
-                low, middle, high = values[name].quantile([0.25, 0.5, 0.75])
-                cells = [shown(found.get((name, method, "all"), {}).get("value")) for method in methods]
-                table.add_row(
-                    measure.label,
-                    shown(middle, measure.unit),
-                    span(low, high, measure.unit),
-                    str(len(values[name])),
-                    *cells,
-                )
-        yield table
-        bands = plain_table("Reliability of ability", "Ages", "Value", "95% interval", "Children", numbers=range(2, 5))
-        for (name, method, ages), row in sorted(found.items()):
-            if name == "ability":
-                bands.add_row(
-                    headers[methods.index(method)],
-                    ages,
-                    shown(row["value"]),
-                    span(row["ci_low"], row["ci_high"]),
-                    str(row["n"]),
-                )
+        scoring = _scoring(sessions)
+        yield from _title(sessions.iloc[0], f"{len(sessions)} sessions, {sessions['child'].nunique()} children")
+        reliable = self._reliability(sessions)
+        yield _medians(scores, reliable)
+        headline = MEASURES[scoring.headline]
+        bands = _by_age(headline, reliable)
+        has_headline = scores.loc[scores["measure"] == headline.name, "value"].notna().any()
         if bands.rows:
             yield from ("", bands)
-        elif not self.quick and "ability" in values:
+        elif scoring.reliability and has_headline and not self.quick:
             yield Text(f"Reliability needs complete sessions from at least {FEWEST_CHILDREN} children.", "dim")
         yield ""
         if len(sessions) <= LISTED:
             yield _listing(sessions, scores)
-        elif raised := summary.flags_in(scores["flag"]):
+        elif raised := flags_in(scores["flag"]):
             counts = scores.drop_duplicates(["session", "seat"])["flag"].str.split().explode().value_counts()
             yield "Flagged sessions: " + ", ".join(f"{flag} {counts[flag]}" for flag in raised) + "."
         yield from summary.method_line(scores)
         if self.reference is not None:
             yield "The reference sample is compared with one child at a time: add --child ID."
 
-    def _reliability(self, sessions: pd.DataFrame) -> pd.DataFrame:
-        trials = self.results.trials[self.results.trials["session"].isin(sessions["session"])]
-        if trials.empty:
-            return pd.DataFrame()
-        # The mean over splits settles sooner the more children there are.
-        permutations = int(
-            np.clip(PERMUTATION_BUDGET * len(sessions) / sessions["child"].nunique() / len(trials), 10, 100)
-        )
-        tick = self.progress(f"Reliability of {sessions['protocol'].iloc[0]}", permutations)
-        method = self.method
-        return reliability(
-            sessions,
-            trials,
-            calibration=method.calibration,
-            trimming=method.trimming,
-            permutations=permutations,
-            progress=tick,
-        )
+    def _reliability(self, sessions: pd.DataFrame) -> Reliabilities:
+        work_out = _scoring(sessions).reliability
+        if work_out is None or self.quick or sessions["child"].nunique() < FEWEST_CHILDREN:
+            return {}
+        start = partial(self.progress, f"Reliability of {sessions['protocol'].iloc[0]}")
+        rows = work_out(sessions, self.results.frames, self.method, start).to_dict("records")
+        return {(row["measure"], row["method"], row["ages"]): row for row in rows if not row["flag"]}
+
+
+def _scoring(sessions: pd.DataFrame) -> Scoring:
+    """Of one series, which has one task."""
+    return TASKS[sessions["game"].iloc[0]].scoring
 
 
 def _title(first: Any, what: str) -> Parts:
@@ -151,7 +128,7 @@ def _title(first: Any, what: str) -> Parts:
 
 
 def _listing(sessions: pd.DataFrame, scores: pd.DataFrame) -> RenderableType:
-    headline = "ability" if sessions["game"].iloc[0] == "witch" else "dprime"
+    headline = _scoring(sessions).headline
     rows = sessions.merge(scores.loc[scores["measure"] == headline].drop(columns="child"), on=["session", "seat"])
     table = plain_table("Child", "Day", "Phase", MEASURES[headline].label, "95% interval", "Flags", numbers=range(3, 5))
     for row in rows.fillna({"child": "(guest)", "phase": ""}).to_dict("records"):
@@ -163,6 +140,30 @@ def _listing(sessions: pd.DataFrame, scores: pd.DataFrame) -> RenderableType:
             span(row["ci_low"], row["ci_high"]),
             row["flag"],
         )
+    return table
+
+
+def _medians(scores: pd.DataFrame, reliable: Reliabilities) -> RenderableType:
+    methods = [method for method in _RELIABILITIES if any(method == used for _, used, _ in reliable)]
+    headers = [_RELIABILITIES[method] for method in methods]
+    table = plain_table("Measure", "Median", "Middle half", "n", *headers, numbers=range(1, 6))
+    values = dict(list(scores.dropna(subset="value").groupby("measure")["value"]))
+    for name, measure in MEASURES.items():
+        if name in values:
+            low, middle, high = values[name].quantile([0.25, 0.5, 0.75])
+            cells = [shown(reliable.get((name, method, "all"), {}).get("value")) for method in methods]
+            spread = span(low, high, measure.unit)
+            table.add_row(measure.label, shown(middle, measure.unit), spread, str(len(values[name])), *cells)
+    return table
+
+
+def _by_age(measure: Measure, reliable: Reliabilities) -> Table:
+    title = f"Reliability of {measure.label.lower()}"
+    table = plain_table(title, "Ages", "Value", "95% interval", "Children", numbers=range(2, 5))
+    for (name, method, ages), row in sorted(reliable.items()):
+        if name == measure.name:
+            interval = span(row["ci_low"], row["ci_high"])
+            table.add_row(_RELIABILITIES[method], ages, shown(row["value"]), interval, str(row["n"]))
     return table
 
 

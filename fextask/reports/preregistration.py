@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from fextask.casework.measures import FLAGS
 from fextask.casework.study.deviations import KINDS
 from fextask.casework.study.locking import differences
 from fextask.casework.study.plans import Study
 from fextask.protocol.study.model import Visits
-from fextask.scoring.measures import FLAGS
-from fextask.scoring.trimming import RULES
+from fextask.stats.trimming import RULES
 
 _ALLOCATION = (
     "Arms are imported from a list, or drawn from a seed that this file does not give. In a draw, the children of each "
@@ -67,7 +67,10 @@ def preregistration(study: Study) -> str:
         f"First locked at {locks[0].at[:16].replace('T', ' ')} UTC, by that computer's clock. "
         f"It is to be run and scored with fextask {content['version']}.",
         f"Fingerprint: `{fingerprint(study)}`",
-        *(["## Amendments", "The plan below is the amended one.", "\n".join(amendments)] if amendments else []),
+    ]
+    if amendments:
+        parts += ["## Amendments", "The plan below is the amended one.", "\n".join(amendments)]
+    parts += [
         "## Design",
         f"- Sites: {_listed(plan.sites)}\n- Arms: {_listed(plan.arms)}\n- Age bands at each child's start: {bands}\n"
         f"- Language and input, unless a child has accommodations: {_text(plan.language)}, {plan.input}",

@@ -36,7 +36,8 @@ _STAGES = {
 def state(study: Study) -> str:
     if not study.locks:
         return "Not locked yet."
-    amended = f", and amended {len(study.locks) - 1} time(s)" * (len(study.locks) > 1)
+    amendments = len(study.locks) - 1
+    amended = f", and amended {amendments} time(s)" if amendments else ""
     return f"Locked on {study.locks[0].at[:10]}{amended}."
 
 

@@ -1,16 +1,17 @@
 """One session's scores, for the terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
+from fextask.casework.measures import FLAGS, GROUPS, JUDGED_FOR_CHANGE, flags_in
 from fextask.casework.results import Results
-from fextask.reports.terminal import plain_table, shown, span
-from fextask.reports.wording import NO_NORMS, SIMULATED
-from fextask.scoring.measures import FLAGS, GROUPS
+from fextask.document.numbers import shown, span
+from fextask.document.wording import NO_NORMS, SIMULATED
+from fextask.reports.terminal import plain_table
 
 
 def after_session(results: Results) -> Iterator[RenderableType]:
@@ -43,7 +44,8 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
             table.add_row(Text(group, "bold"))
         for measure in present:
             row = given[measure.name]
-            label = "Ability on the trained task" if measure.name == "ability" and session["trained"] else measure.label
+            trained = measure.name in JUDGED_FOR_CHANGE and session["trained"]
+            label = f"{measure.label} on the trained task" if trained else measure.label
             table.add_row(
                 f"  {label}",
                 shown(row["value"], measure.unit),
@@ -57,11 +59,6 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
     if pd.notna(session["faults"]):
         yield Text(f"A device failed during the session, which went on without it: {session['faults']}.", "yellow")
     yield from method_line(scores)
-
-
-def flags_in(cells: Iterable[str]) -> list[str]:
-    raised = {flag for cell in set(cells) for flag in cell.split()}
-    return [flag for flag in FLAGS if flag in raised]
 
 
 def method_line(scores: pd.DataFrame) -> Iterator[RenderableType]:

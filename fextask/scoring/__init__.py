@@ -1,13 +1,13 @@
 """Tables in, tables out. What `__all__` names is public; docs/analysis.md describes it."""
 
-from fextask.scoring.ability import Calibration
-from fextask.scoring.agreement import icc, split_half
-from fextask.scoring.calibration import fit_calibration
-from fextask.scoring.cohort import reliability
-from fextask.scoring.single_case import crawford_howell, nap, reliable_change, tau_u
-from fextask.scoring.tasks import dprime, post_error_slowing, rt_cost, speed_accuracy
-from fextask.scoring.trimming import trim
-from fextask.scoring.witch import score_sessions
+from fextask.stats.agreement import icc, split_half
+from fextask.stats.single_case import crawford_howell, nap, reliable_change, tau_u
+from fextask.stats.trial_scores import dprime, post_error_slowing, rt_cost, speed_accuracy
+from fextask.stats.trimming import trim
+from fextask.tasks.witch.scores.ability import Calibration
+from fextask.tasks.witch.scores.calibration import fit_calibration
+from fextask.tasks.witch.scores.reliability import reliability
+from fextask.tasks.witch.scores.sessions import score_sessions
 
 __all__ = [
     "Calibration",

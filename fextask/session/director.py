@@ -170,9 +170,11 @@ class Director:
             early = press.at_ms < self._phase.onset_ms
             hit = None if early or not self._scene else target_at(self._scene.targets, press.key, press.x, press.y)
             logged = replace(press, target=hit.name, seat=hit.seat) if hit else press
-            (self._phase_before if early else self._phase).presses.append(logged)
+            phase = self._phase_before if early else self._phase
+            phase.presses.append(logged)
             on_hand = self._hand and not hit and target_at([self._hand], press.key, press.x, press.y)
-            if request := Request.CHILD_STOP if on_hand else adult_request(press, previous):
+            request = Request.CHILD_STOP if on_hand else adult_request(press, previous)
+            if request:
                 raise Interruption(request)
             if not early:
                 return press

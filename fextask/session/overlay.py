@@ -26,7 +26,8 @@ def progress_path(stones_done: int) -> tuple[Item, ...]:
         for n in range(STONES)
     ]
     goal = Sprite("path_goal", _PATH_LEFT + STONES * _PATH_STEP + 8, 29, 52)
-    walker = Sprite("player_2", _PATH_LEFT + (stones_done - 0.9 * (stones_done == STONES)) * _PATH_STEP, 28, 44)
+    place = stones_done if stones_done < STONES else STONES - 0.9  # at the end, beside the house and not on it
+    walker = Sprite("player_2", _PATH_LEFT + place * _PATH_STEP, 28, 44)
     return (*stones, goal, walker)
 
 

@@ -1,10 +1,10 @@
-"""What the runner needs from outside: a Stage to show scenes on, and a Recorder to keep the facts."""
+"""What the runner needs from outside: a Stage to show scenes on, a Recorder to keep the facts, and a Presenter."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Iterable
+from typing import Protocol
 
 from fextask.assets.language import Clip
-from fextask.records import Ending, Phase, Press, Rig, SoupDecisionRecord, SoupGameRecord, WitchTrialRecord
+from fextask.records import Ending, Press, Rig
 from fextask.session.scene import Scene
 
 CLOSE_KEY = "close"  # what a Stage reports when the window's close button is pressed
@@ -43,20 +43,33 @@ class Stage(Protocol):
 
 
 class Recorder(Protocol):
-    def witch_trial(self, record: WitchTrialRecord, state: Mapping[str, Any], active_ms: float) -> None: ...
-
-    def amend_phases(self, trial: int, phases: Sequence[Phase]) -> None:
-        """Complete a trial's phases with the feedback that followed its commit."""
-
-    def soup_decisions(self, records: Sequence[SoupDecisionRecord], game: SoupGameRecord | None) -> None:
-        """The answers to one question, together with the game as it then stands."""
-
-    def soup_game(self, game: SoupGameRecord) -> None: ...
-
-    def spoil(self, trial: int) -> None:
-        """Mark a finished trial or decision as spoiled. Only scoring leaves it out."""
+    """Keeps what the runner itself learns. Each task stores its own trials."""
 
     def note(self, kind: str, trial: int) -> None:
         """Log an event, such as a pause, that came after this many trials."""
 
     def finish(self, ending: Ending, active_ms: float) -> None: ...
+
+
+class Presenter(Protocol):
+    """One task's side of a session."""
+
+    @property
+    def ending(self) -> Ending | None:
+        """None while steps remain."""
+
+    @property
+    def trials_done(self) -> int: ...
+
+    @property
+    def spoilable(self) -> int | None:
+        """The trial that the adult could still mark as spoiled."""
+
+    def present_step(self) -> None:
+        """Show the next step, record it and move on. An Interruption leaves the session ready to call this again."""
+
+    def repeat_instruction(self) -> None: ...
+
+    def spoil_last(self) -> None: ...
+
+    def say_goodbye(self) -> None: ...

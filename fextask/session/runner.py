@@ -1,54 +1,18 @@
 """Run a session's steps to the end, attending to the adult and the child when they break in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import dataclass
 
 from fextask.records import Ending, Status
 from fextask.session import screens
 from fextask.session.controls import Interruption, Request
 from fextask.session.director import Director
-from fextask.session.overlay import HAND, Overlay
-from fextask.session.ports import Recorder
-from fextask.session.scene import Scene, Sprite, Still, Target
+from fextask.session.overlay import Overlay
+from fextask.session.ports import Presenter, Recorder
+from fextask.session.prompts import stays
+from fextask.session.stopwatch import Stopwatch
 
-
-class Presenter(Protocol):
-    """One game's side of a session."""
-
-    @property
-    def ending(self) -> Ending | None:
-        """None while steps remain."""
-
-    @property
-    def trials_done(self) -> int: ...
-
-    @property
-    def spoilable(self) -> int | None:
-        """The trial that the adult could still mark as spoiled."""
-
-    def present_step(self) -> None:
-        """Show the next step, record it and move on. An Interruption leaves the session ready to call this again."""
-
-    def repeat_instruction(self) -> None: ...
-
-    def spoil_last(self) -> None: ...
-
-    def say_goodbye(self) -> None: ...
-
-
-class Stopwatch:
-    """Time spent in the session, without its pauses."""
-
-    def __init__(self, director: Director, earlier_ms: float) -> None:
-        self._now = director.stage.now_ms
-        self._zero_ms = self._now() - earlier_ms
-
-    def read(self) -> float:
-        return self._now() - self._zero_ms
-
-    def set(self, active_ms: float) -> None:
-        self._zero_ms = self._now() - active_ms
+_STOP_REASONS = {Request.STOP: "adult", Request.REST: "rest"}
 
 
 @dataclass(frozen=True)
@@ -58,85 +22,100 @@ class Permission:
     consent_stands: Callable[[], bool]
 
 
-def run(
-    presenter: Presenter,
-    director: Director,
-    recorder: Recorder,
-    stopwatch: Stopwatch,
-    permission: Permission,
-    remind: bool,
-) -> Ending:
-    """`remind` repeats the instruction first, for a child who comes back to a session."""
-    ending, request, unasked = None, None, list(permission.seats)
-    while ending is None:
-        try:
-            if request is None and not permission.consent_stands():
-                ending = presenter.ending or Ending(Status.STOPPED, "consent_withdrawn")
-            elif request is None and unasked:
-                who = f"player_{unasked[0]}" if permission.several_players else "witch"
-                agrees = stays(director, screens.portrait(who), "assent", "assent")
-                recorder.note("assent" if agrees else "no_assent", presenter.trials_done)
-                ending, unasked = None if agrees else Ending(Status.STOPPED, "no_assent"), unasked[1:]
-            elif request is None and remind:
-                request, remind = Request.REPEAT, False
-            elif request is None and presenter.ending:
-                director.settle()
-                ending = presenter.ending
-            elif request is None:
-                director.trial = presenter.trials_done + 1
-                presenter.present_step()
-            elif request in (Request.STOP, Request.REST):
-                ending = presenter.ending or Ending(Status.STOPPED, "adult" if request is Request.STOP else "rest")
-            else:
-                recorder.note(request, presenter.trials_done)
-                if request is Request.CHILD_STOP and not stays(director, screens.portrait("witch"), "stop_question"):
-                    ending = Ending(Status.STOPPED, "child")
-                    presenter.say_goodbye()
-                    director.settle()
-                request = _attend(request, presenter, director, stopwatch)
-        except Interruption as interruption:
-            director.cut()
-            request = interruption.request
-        for fault in director.stage.faults():
-            recorder.note(fault, presenter.trials_done)
-    recorder.finish(ending, stopwatch.read())
-    return ending
+class Runner:
+    """With `remind`, the instruction is repeated first, for a child who comes back to a session."""
 
+    def __init__(
+        self,
+        presenter: Presenter,
+        director: Director,
+        recorder: Recorder,
+        stopwatch: Stopwatch,
+        permission: Permission,
+        remind: bool,
+    ) -> None:
+        self._presenter = presenter
+        self._director = director
+        self._recorder = recorder
+        self._stopwatch = stopwatch
+        self._permission = permission
+        self._remind = remind
+        self._unasked = list(permission.seats)
+        self._request: Request | None = None  # what someone has asked for, and is still waiting for
+        self._ending: Ending | None = None
 
-def _attend(request: Request, presenter: Presenter, director: Director, stopwatch: Stopwatch) -> Request | None:
-    """Do what the adult asked. Returns what they ask for next, if anything."""
-    if request is Request.REPEAT:
-        presenter.repeat_instruction()
-    elif request is Request.SPOIL:
-        presenter.spoil_last()
-    elif request is Request.PAUSE:
-        active_ms = stopwatch.read()
-        director.overlay = Overlay(hand=None)
-        try:
-            choice = director.choose(screens.pause_menu(director.language, presenter.spoilable is not None))
-        finally:
-            stopwatch.set(active_ms)
+    def run(self) -> Ending:
+        while self._ending is None:
+            try:
+                if self._request is None:
+                    self._go_on()
+                else:
+                    self._request = self._attend(self._request)
+            except Interruption as interruption:
+                self._director.cut()
+                self._request = interruption.request
+            for fault in self._director.stage.faults():
+                self._note(fault)
+        self._recorder.finish(self._ending, self._stopwatch.read())
+        return self._ending
+
+    def _go_on(self) -> None:
+        """Do the one thing that comes next."""
+        if not self._permission.consent_stands():
+            self._stop("consent_withdrawn")
+        elif self._unasked:
+            self._ask_for_assent()
+        elif self._remind:
+            self._remind = False
+            self._request = Request.REPEAT
+        elif self._presenter.ending:
+            self._director.settle()
+            self._ending = self._presenter.ending
+        else:
+            self._director.trial = self._presenter.trials_done + 1
+            self._presenter.present_step()
+
+    def _attend(self, request: Request) -> Request | None:
+        """Do what was asked. Returns what the adult asks for next, if anything."""
+        if request in _STOP_REASONS:
+            self._stop(_STOP_REASONS[request])
+            return None
+        self._note(request)
+        if request is Request.PAUSE:
+            return self._pause()
+        if request is Request.REPEAT:
+            self._presenter.repeat_instruction()
+        elif request is Request.SPOIL:
+            self._presenter.spoil_last()
+        elif request is Request.CHILD_STOP:
+            self._offer_to_stop()
+        return None
+
+    def _ask_for_assent(self) -> None:
+        who = f"player_{self._unasked[0]}" if self._permission.several_players else "witch"
+        agrees = stays(self._director, screens.portrait(who), "assent", "assent")
+        self._unasked.pop(0)  # only now, so that a question which the adult broke into is put again
+        self._note("assent" if agrees else "no_assent")
+        if not agrees:
+            self._ending = Ending(Status.STOPPED, "no_assent")
+
+    def _offer_to_stop(self) -> None:
+        if stays(self._director, screens.portrait("witch"), "stop_question"):
+            return
+        self._ending = Ending(Status.STOPPED, "child")  # first, so that it holds if the goodbye is broken into
+        self._presenter.say_goodbye()
+        self._director.settle()
+
+    def _pause(self) -> Request | None:
+        self._director.overlay = Overlay(hand=None)
+        menu = screens.pause_menu(self._director.language, can_spoil=self._presenter.spoilable is not None)
+        with self._stopwatch.paused():
+            choice = self._director.choose(menu)
         return None if choice == screens.GO.name else Request(choice)
-    return None
 
+    def _stop(self, reason: str) -> None:
+        """A session that has no step left is complete, whoever ends it."""
+        self._ending = self._presenter.ending or Ending(Status.STOPPED, reason)
 
-def stays(director: Director, picture: Still, line: str, name: str = "stop_choice") -> bool:
-    """Offer the house, to stop, and the green button. True if the child plays on."""
-    director.overlay = replace(director.overlay, hand=None)
-    return _offer(director, name, picture, line, screens.HOME)
-
-
-def offer_to_go_on(director: Director, picture: Still, line: str) -> bool:
-    """Offer the replay button and the green one. False if the child asks to hear things again."""
-    return _offer(director, "go_on", picture, line, screens.REPLAY)
-
-
-def _offer(director: Director, name: str, picture: Still, line: str, other: Target) -> bool:
-    buttons = (other, screens.GO)
-    director.say("invite", screens.with_buttons(picture, *buttons, ready=False), line)
-    return director.choose(Scene(name, screens.with_buttons(picture, *buttons), targets=buttons)) == screens.GO.name
-
-
-def introduce_hand(director: Director, behind: Still) -> None:
-    shown = (*behind.items, Sprite("glow", HAND.x, HAND.y, 190), screens.pointing_hand(HAND.x, HAND.y - 36))
-    director.say("hand", Still(shown), "hand")
+    def _note(self, kind: str) -> None:
+        self._recorder.note(kind, self._presenter.trials_done)

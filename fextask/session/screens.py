@@ -1,4 +1,4 @@
-"""The screens between trials that both games share: greeting, breaks, rewards and the pause menu."""
+"""The screens between trials that every task shares: greeting, breaks, rewards and the pause menu."""
 
 import math
 from dataclasses import dataclass
@@ -38,12 +38,13 @@ def with_buttons(picture: Still, *buttons: Target, ready: bool = True) -> Still:
 
 
 def pause_menu(language: Language, can_spoil: bool) -> Scene:
-    rows = [
+    rows: list[tuple[str, str, str, tuple[str, ...], str]] = [
         ("go", "button_go", "carry_on", ("enter", "space"), "Enter"),
         (Request.REPEAT, "button_replay", "repeat", ("r",), "R"),
-        *([(Request.SPOIL, "button_spoil", "spoil", ("x",), "X")] if can_spoil else []),
-        (Request.STOP, "button_home", "stop", ("q",), "Q"),
     ]
+    if can_spoil:
+        rows.append((Request.SPOIL, "button_spoil", "spoil", ("x",), "X"))
+    rows.append((Request.STOP, "button_home", "stop", ("q",), "Q"))
     items: list[Item] = [
         Panel(MIDDLE, 384, 880, 420),
         Sprite("button_pause", MIDDLE, 174, 76),

@@ -1,35 +1,41 @@
 """Send simulated children through the real runner and into the store."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import count
+from random import Random
 
 from fextask.assets.language import Language, load_language
 from fextask.casework.children import add_child
 from fextask.casework.sessions import MAX_SEED, book, conduct
-from fextask.casework.study.placing import Placement
-from fextask.games.chance import stream
-from fextask.protocol.load import Protocol
+from fextask.casework.study.placing import StudyPlace
+from fextask.protocol.base import AnyProtocol
+from fextask.protocol.chance import stream
 from fextask.records import Settings
-from fextask.simulation.players import Person, seated
-from fextask.simulation.stage import Player, VirtualStage
-from fextask.simulation.witch_child import DAY_SD
+from fextask.session.simulated import Player
+from fextask.simulation.people import Person, seated
+from fextask.simulation.stage import VirtualStage
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
 
 DAYS_APART = 7
+DAY_SD = 0.3  # of a good or a bad day, in logits
 
 
 @dataclass(frozen=True)
-class Change:
-    """In Clumsy Witch. Children are stable unless this says otherwise."""
+class Drift:
+    """Children are stable unless this says otherwise."""
 
     day_to_day: bool = False
     learning: float = 0.0  # how far each slip's logit falls with every session
 
+    def logit(self, earlier_sessions: int, rng: Random) -> float:
+        day = rng.gauss(0, DAY_SD)  # always drawn, so that the rest of the session's draws are the same either way
+        return (day if self.day_to_day else 0) - self.learning * earlier_sessions
 
-STABLE = Change()
+
+STABLE = Drift()
 
 
 def person(seed: int, number: int) -> Person:
@@ -37,13 +43,13 @@ def person(seed: int, number: int) -> Person:
     return Person.draw(stream(seed, "child", number))
 
 
-def groups_needed(protocol: Protocol, children: int) -> int:
+def groups_needed(protocol: AnyProtocol, children: int) -> int:
     """Children who play together come in whole groups."""
     return -(-children // protocol.players)
 
 
 def simulate(
-    db: Database, protocol: Protocol, children: int, sessions: int, seed: int, change: Change = STABLE
+    db: Database, protocol: AnyProtocol, children: int, sessions: int, seed: int, drift: Drift = STABLE
 ) -> Iterator[str]:
     """New children, with a session each week up to today. Yields each session's UUID once it is stored."""
     language = load_language("en")
@@ -55,8 +61,7 @@ def simulate(
         for visit in range(sessions):
             rng = stream(seed, "visit", group, visit)
             plan_seed = rng.randrange(MAX_SEED)
-            shifts = [change.day_to_day * rng.gauss(0, DAY_SD) - change.learning * visit for _ in people]
-            today = [replace(each, witch=each.witch.shifted(shift)) for each, shift in zip(people, shifts, strict=True)]
+            today = [each.shifted(drift.logit(visit, rng)) for each in people]
             started = first + timedelta(days=DAYS_APART * visit, microseconds=group)
             yield run_simulated(db, protocol, registered, seated(protocol, today, rng), plan_seed, language, started)
 
@@ -72,13 +77,13 @@ def new_children(db: Database, seed: int, on: date) -> Iterator[Child]:
 
 def run_simulated(
     db: Database,
-    protocol: Protocol,
+    protocol: AnyProtocol,
     children: Sequence[Child | None],
     player: Player,
     seed: int,
     language: Language,
     started: datetime | None = None,
-    visit: Placement | None = None,
+    visit: StudyPlace | None = None,
 ) -> str:
     with db.writing():  # one commit for the session: a simulated trial is not worth a wait for the disk
         booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started, visit=visit)

@@ -8,8 +8,7 @@ from dataclasses import replace
 from fextask.assets.language import Clip, Language
 from fextask.records import Press, Rig
 from fextask.session.scene import HEIGHT, WIDTH, Scene
-
-Player = Callable[[Scene], Iterable[Press]]  # sees a scene, and presses at times counted from its onset
+from fextask.session.simulated import Player
 
 
 class VirtualStage:
@@ -68,13 +67,3 @@ class VirtualStage:
 
     def hush(self) -> None:
         """Nothing sounds."""
-
-
-def tap(scene: Scene, name: str, after_ms: float, seat: int | None = None) -> Press:
-    """A tap on the middle of a named target."""
-    target = next(
-        target
-        for target in scene.targets
-        if target.name == name and (None in (seat, target.seat) or seat == target.seat)
-    )
-    return Press(after_ms, x=target.x, y=target.y)

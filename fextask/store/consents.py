@@ -1,4 +1,4 @@
-"""Consent, and the log of what was done with children's data. Both are append-only."""
+"""The history of each child's consent, which is append-only."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, insert, or_, select
 
 from fextask.records import Scope
 from fextask.store import schema
+from fextask.store.audit import log
 from fextask.store.database import Database, new_uuid, next_stamp
 
 _ROWS = schema.consents.c
@@ -34,7 +35,10 @@ def insert_consents(
             known = connection.scalar(
                 select(func.max(_ROWS.ranked_on)).where(_ROWS.child == child, _ROWS.scope == scope)
             )
-            row["ranked_on"] = max((day if granted else date.today()).isoformat(), known or "")
+            # A grant counts from the day on its form, and a withdrawal from today. Neither ranks below a row that this
+            # laptop already has: a form dated in March and typed in after May's withdrawal ranks on that day in May.
+            counts_from = day if granted else date.today()
+            row["ranked_on"] = max(counts_from.isoformat(), known or "")
             connection.execute(insert(schema.consents), row | {"day": day.isoformat(), "form_version": form_version})
             log_consent(db, child, scope, granted)
 
@@ -93,21 +97,3 @@ def count_without_research_consent(db: Database, among: Sequence[str] = ()) -> i
     query = select(func.count()).select_from(schema.children).where(~may_be_studied())
     with db.reading() as connection:
         return connection.execute(query.where(schema.children.c.uuid.in_(among)) if among else query).scalar_one()
-
-
-def log(db: Database, action: str, child: str | None = None, detail: str = "") -> None:
-    """`child` is the random UUID. `detail` must hold nothing typed by a user, so no name and no path."""
-    with db.writing() as connection:
-        row = {
-            "uuid": new_uuid(),
-            "at": next_stamp(connection, schema.audit_log),
-            "action": action,
-            "child": child,
-            "detail": detail,
-        }
-        connection.execute(insert(schema.audit_log), row)
-
-
-def latest_log(db: Database, count: int) -> Sequence[Row[Any]]:
-    with db.reading() as connection:
-        return connection.execute(select(schema.audit_log).order_by(schema.audit_log.c.at.desc()).limit(count)).all()

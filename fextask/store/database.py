@@ -222,3 +222,12 @@ def _folded(text: str | None) -> str:
 def _writable(path: Path) -> bool:
     # The mode is checked as well, so that a file marked read-only is respected by an administrator too.
     return all(os.access(each, os.W_OK) and each.stat().st_mode & 0o222 for each in (path, path.parent))
+
+
+Row = dict[str, Any]
+
+
+def rows_of(connection: Connection, query: Any) -> list[Row]:
+    result = connection.execute(query)
+    names = list(result.keys())
+    return [dict(zip(names, row, strict=True)) for row in result]

@@ -1,21 +1,20 @@
-"""Erase a child, and read out all that is held on one."""
+"""Erase a child."""
 
-from typing import Any
-
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from fextask.errors import StoreError
 from fextask.records import SeatKind
 from fextask.store import schema
+from fextask.store.audit import log
 from fextask.store.backups import purge_automatic
-from fextask.store.consents import log
-from fextask.store.database import Database
+from fextask.store.database import Database, rows_of
 from fextask.store.enrolments import count_erasure
 from fextask.store.identity import kept_uuids, settle_children
+from fextask.store.ownership import MARKS, task_tables
 from fextask.store.sessions import running_sessions
+from fextask.store.shared_games import without_seat
 
-_SEATS, _TRIALS = schema.seats.c, schema.witch_trials.c
-BY_SEAT = (schema.witch_responses, schema.soup_decisions, schema.exclusions, schema.assignments)
+_SEATS = schema.seats.c
 EMPTY_SEAT = {"kind": SeatKind.ERASED.value} | dict.fromkeys(
     ("child", "age_months", "age_from", "study", "visit", "plan")
 )
@@ -60,26 +59,17 @@ def delete_unused_protocols(connection: Connection) -> None:
     connection.execute(delete(schema.protocols).where(schema.protocols.c.hash.not_in(used)))
 
 
-def without_presses(phases: list[dict[str, Any]], seat: int) -> list[dict[str, Any]]:
-    """For a trial that this seat answered. Only presses known to be someone else's stay."""
-    return [
-        phase | {"presses": [each for each in phase["presses"] if each.get("seat", seat) != seat]} for phase in phases
-    ]
-
-
 def _empty_seat(connection: Connection, session: str, seat: int) -> None:
-    responses = schema.witch_responses.c
-    theirs = select(responses.trial).where(responses.session == session, responses.seat == seat)
-    for trial, phases in connection.execute(
-        select(_TRIALS.trial, _TRIALS.phases).where(_TRIALS.session == session, _TRIALS.trial.in_(theirs))
-    ).all():
-        connection.execute(
-            update(schema.witch_trials)
-            .where(_TRIALS.session == session, _TRIALS.trial == trial)
-            .values(phases=without_presses(phases, seat))
-        )
-    for table in BY_SEAT:
-        connection.execute(delete(table).where(table.c.session == session, table.c.seat == seat))
+    """In a game that was shared, where the other players keep their part."""
+    tables = (*MARKS, *task_tables(connection))
+    rows = {table: rows_of(connection, select(table).where(table.c.session == session)) for table in tables}
+    for table, kept in without_seat(rows, seat).items():
+        if "seat" in table.c:
+            connection.execute(delete(table).where(table.c.session == session, table.c.seat == seat))
+        if "phases" in table.c:
+            for row in kept:
+                same_row = [column == row[column.name] for column in table.primary_key]
+                connection.execute(update(table).where(*same_row).values(phases=row["phases"]))
     connection.execute(update(schema.seats).where(_SEATS.session == session, _SEATS.seat == seat).values(EMPTY_SEAT))
 
 
@@ -102,41 +92,3 @@ def scrub_is_owed(db: Database) -> bool:
     with db.reading() as connection:
         query = select(rows.action).where(rows.action.in_([_BEGUN, _FINISHED])).order_by(rows.at.desc()).limit(1)
         return bool(connection.scalar(query) == _BEGUN)
-
-
-def whole_record(db: Database, child: str) -> dict[str, list[dict[str, Any]]]:
-    """Every stored row about a child, by table, with no other player's answers."""
-    sessions = select(_SEATS.session).where(_SEATS.child == child)
-    queries = {"children": select(schema.children).where(schema.children.c.uuid == child)}
-    queries["sessions"] = select(schema.sessions).where(schema.sessions.c.uuid.in_(sessions))
-    queries["protocols"] = select(schema.protocols).where(
-        schema.protocols.c.hash.in_(queries["sessions"].with_only_columns(schema.sessions.c.protocol_hash))
-    )
-    for name, table in schema.metadata.tables.items():
-        if "child" in table.c:
-            queries[name] = select(table).where(table.c.child == child)
-        elif "session" in table.c:
-            own = select(_SEATS.seat).where(_SEATS.child == child, _SEATS.session == table.c.session)
-            if "seat" in table.c:
-                own = own.where(_SEATS.seat == table.c.seat)
-            elif table is schema.witch_trials:
-                answers = schema.witch_responses.c
-                own = own.where(
-                    answers.session == _SEATS.session, answers.seat == _SEATS.seat, answers.trial == _TRIALS.trial
-                )
-            queries[name] = select(table).where(own.exists())
-    with db.reading() as connection:
-        record = {name: [row._asdict() for row in connection.execute(query)] for name, query in queries.items()}
-        others = select(_SEATS.session).where(
-            _SEATS.session.in_(sessions), or_(_SEATS.child != child, _SEATS.kind == SeatKind.ERASED)
-        )
-        shared = set(connection.scalars(others))
-    # A shared game's deal and moves are the other child's too. This child's own are among their decisions.
-    record["soup_games"] = [game for game in record["soup_games"] if game["session"] not in shared]
-    seat_in = {seat["session"]: seat["seat"] for seat in record["seats"]}
-    for trial in record["witch_trials"]:
-        for phase in trial["phases"]:
-            phase["presses"] = [
-                each for each in phase["presses"] if each.get("seat") in (None, seat_in[trial["session"]])
-            ]
-    return record

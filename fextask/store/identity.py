@@ -5,9 +5,9 @@ from collections import Counter
 from sqlalchemy import Connection, delete, insert, select, update
 
 from fextask.store import schema
+from fextask.store.ownership import OF_A_CHILD
 
 _CHILDREN = schema.children.c
-OF_A_CHILD = (schema.child_edits, schema.personal, schema.consents, schema.outcomes, schema.enrolments)
 
 
 def settle_children(connection: Connection) -> None:

@@ -5,8 +5,8 @@ from sqlalchemy import insert, select
 from fextask.errors import StoreError
 from fextask.store import schema
 from fextask.store.ages import settle_ages
+from fextask.store.audit import log
 from fextask.store.children import Child, edit_child
-from fextask.store.consents import log
 from fextask.store.database import Database
 from fextask.store.identity import apply_links
 from fextask.store.sessions import require_no_session

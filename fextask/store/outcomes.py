@@ -11,7 +11,7 @@ from sqlalchemy import Select, func, insert, select
 from fextask.store import schema
 from fextask.store.consents import may_be_studied
 from fextask.store.database import Database, new_uuid, next_stamp
-from fextask.store.tables import Selection, plain
+from fextask.store.selection import Selection, plain
 
 _OUTCOMES, _CHILDREN = schema.outcomes.c, schema.children.c
 

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, ScalarSelect, column, func, insert, select
 from fextask.records import CarePhase
 from fextask.store import schema
 from fextask.store.database import Database, new_uuid, next_stamp
+from fextask.store.ownership import OF_A_SESSION, task_tables
 
 _FIELD = "phase:"
 
@@ -62,11 +63,8 @@ def phase_on(child: ColumnElement[str], day: ColumnElement[str]) -> ScalarSelect
 
 
 def baseline_stamp(db: Database) -> tuple[object, ...]:
-    """Cheap to read, and different whenever a mark, a session, an exclusion or an erasure has been added."""
-    tables = (schema.child_edits, schema.runs, schema.exclusions, schema.erasures, schema.witch_trials, schema.events)
+    """Cheap to read, and different whenever a mark, a session, an exclusion, a plan or an erasure is added."""
     with db.reading() as connection:
-        return tuple(
-            connection.execute(
-                select(*(select(func.max(column("rowid"))).select_from(each).scalar_subquery() for each in tables))
-            ).one()
-        )
+        tables = (schema.child_edits, schema.erasures, schema.study_plans, *OF_A_SESSION, *task_tables(connection))
+        last_rows = [select(func.max(column("rowid"))).select_from(each).scalar_subquery() for each in tables]
+        return tuple(connection.execute(select(*last_rows)).one())

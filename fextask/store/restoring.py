@@ -11,18 +11,23 @@ from sqlalchemy import delete, insert, select
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.store import schema
 from fextask.store.address import refuse_address
+from fextask.store.audit import log
 from fextask.store.backups import automatic_folder
-from fextask.store.consents import honour_logged_withdrawals, log
+from fextask.store.consents import honour_logged_withdrawals
 from fextask.store.copies import checked_copy
-from fextask.store.database import Database
+from fextask.store.database import Database, rows_of
 from fextask.store.erasure import scrub
-from fextask.store.merge.facts import Changes, absorb, rows_of
+from fextask.store.merge.facts import Changes, absorb
 from fextask.store.sessions import require_no_session
 
 KEPT_COPIES = 3
 _OUTLIVE_A_RESTORE = (
-    *(schema.links, schema.erasures, schema.consents),
-    *(schema.study_plans, schema.study_log, schema.erased_enrolments),
+    schema.links,
+    schema.erasures,
+    schema.consents,
+    schema.study_plans,
+    schema.study_log,
+    schema.erased_enrolments,
 )
 
 
@@ -80,7 +85,7 @@ def restore(database: Path, backup: Path) -> list[str]:
                 incoming.copy_into(target)
     except (OSError, sqlite3.Error) as error:
         raise StoreError(f"Cannot restore to {database}: {error}. Check its folder and its free space.") from error
-    return [f"Restored {backup}.", *remarks]
+    return remarks
 
 
 def _keep_present(database: Path, kept: Path, incoming: Database) -> list[str]:

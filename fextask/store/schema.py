@@ -3,6 +3,8 @@
 Keys are UUIDs, or a session's UUID with a counter. Times are ISO 8601 text in UTC, which sorts. Edits, consent,
 exclusions and events are append-only, and the latest row by (at, uuid) wins. Erasing a child leaves a row in
 `erasures`, and an empty seat in any game that they shared. PostgreSQL holds the same tables.
+
+Each task declares its own tables with `task_table`. `ownership` tells from a table's columns how to merge and erase it.
 """
 
 from typing import Any
@@ -22,6 +24,7 @@ from sqlalchemy import (
     Text,
     func,
 )
+from sqlalchemy.schema import SchemaItem
 
 metadata = MetaData(
     naming_convention={
@@ -30,10 +33,12 @@ metadata = MetaData(
         "ix": "ix_%(table_name)s_%(column_0_name)s",
     }
 )
+task_metadata = MetaData(naming_convention=metadata.naming_convention)
 UUID = String(36)
+_LOCAL = {"local": True}  # marks a table that describes this copy alone, and is never merged
 
 
-def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+def required(name: str, kind: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, nullable=False, **options)
 
 
@@ -47,8 +52,8 @@ def _edits(name: str, *more: Column[Any]) -> Table:
         metadata,
         Column("uuid", UUID, primary_key=True),
         Column("child", UUID, ForeignKey("children.uuid", ondelete="CASCADE"), nullable=False, index=True),
-        _required("at", Text),
-        _required("field", Text),
+        required("at", Text),
+        required("field", Text),
         Column("value", Text),
         *more,
     )
@@ -60,33 +65,33 @@ children = Table(
     Column("uuid", UUID, primary_key=True),
     # The typed ID as last edited. A merge keeps two children who were given the same one: it is then in `shared_code`,
     # and `code` has the start of the UUID added, so that nothing can take the two for one.
-    _required("code", Text, index=True),
+    required("code", Text, index=True),
     Column("shared_code", Text, index=True),
-    _required("simulated", Boolean),
-    _required("archived", Boolean),
-    _required("created_at", Text),
+    required("simulated", Boolean),
+    required("archived", Boolean),
+    required("created_at", Text),
 )
 child_edits = _edits("child_edits")
 personal = _edits("personal")  # name, birth date and notes: all that identifies a child, and never exported
 erasures = Table("erasures", metadata, Column("child", UUID, primary_key=True))
 # Two UUIDs that a person said are one child. The child's rows are kept under the lowest.
 links = Table("links", metadata, Column("one", UUID, primary_key=True), Column("other", UUID, primary_key=True))
-# What holds for this copy alone, and is never merged: assessor's mode, and the last server's address.
-laptop = Table("laptop", metadata, Column("key", Text, primary_key=True), _required("value", Text))
+# Assessor's mode, and the last server's address.
+laptop = Table("laptop", metadata, Column("key", Text, primary_key=True), required("value", Text), info=_LOCAL)
 
 # A study's latest locked plan stands or, until there is one, its latest draft.
 study_plans = Table(
     "study_plans",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("study", UUID),
-    _required("at", Text),
-    _required("locked", Boolean),
+    required("study", UUID),
+    required("at", Text),
+    required("locked", Boolean),
     Column("reason", Text),  # of an amendment
-    _required("content", JSON),
-    _required("name", Text),
+    required("content", JSON),
+    required("name", Text),
 )
-enrolments = _edits("enrolments", _required("study", UUID))
+enrolments = _edits("enrolments", required("study", UUID))
 # An erased child's rows of enrolment that say only that they took part and in which arm, for the participant flow.
 erased_enrolments = Table(
     "erased_enrolments",
@@ -98,10 +103,10 @@ study_log = Table(
     "study_log",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("study", UUID),
-    _required("at", Text),
-    _required("kind", Text),
-    _required("detail", Text),
+    required("study", UUID),
+    required("at", Text),
+    required("kind", Text),
+    required("detail", Text),
 )
 
 # Results from outside fextask. Append-only: the latest row for a child, day and name wins, and no value withdraws it.
@@ -110,9 +115,9 @@ outcomes = Table(
     metadata,
     Column("uuid", UUID, primary_key=True),
     Column("child", UUID, ForeignKey("children.uuid", ondelete="CASCADE"), nullable=False, index=True),
-    _required("at", Text),
-    _required("day", Text),
-    _required("name", Text),
+    required("at", Text),
+    required("day", Text),
+    required("name", Text),
     Column("value", Float),
 )
 
@@ -121,15 +126,14 @@ consents = Table(
     metadata,
     Column("uuid", UUID, primary_key=True),
     Column("child", UUID, ForeignKey("children.uuid", ondelete="CASCADE"), nullable=False, index=True),
-    _required("at", Text),
-    _required("scope", Text),
-    _required("granted", Boolean),
-    _required("day", Text),
-    _required("form_version", Text),
-    # Rows are ranked by this day first. It is never before that of a row that the laptop knew of, and else is the day
-    # on a grant's form, or the day on which a withdrawal was entered. So an old form typed in late on another laptop
-    # does not undo a withdrawal.
-    _required("ranked_on", Text),
+    required("at", Text),
+    required("scope", Text),
+    required("granted", Boolean),
+    required("day", Text),
+    required("form_version", Text),
+    # The row with the latest such day stands. Say that a family withdraws in May on one laptop, and another laptop,
+    # which has not heard of it, types in their March form in June: the grant ranks in March, and the withdrawal stands.
+    required("ranked_on", Text),
 )
 
 # What was done to this copy. It outlives an erasure, so it holds a child's random UUID and nothing else about them.
@@ -137,29 +141,30 @@ audit_log = Table(
     "audit_log",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("at", Text, index=True),
-    _required("action", Text, index=True),
+    required("at", Text, index=True),
+    required("action", Text, index=True),
     Column("child", UUID),
-    _required("detail", Text),
+    required("detail", Text),
+    info=_LOCAL,
 )
 
 calibrations = Table(
     "calibrations",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("name", Text),
-    _required("at", Text),
-    _required("settings", JSON),
+    required("name", Text),
+    required("at", Text),
+    required("settings", JSON),
 )
 
 protocols = Table(
     "protocols",
     metadata,
     Column("hash", String(64), primary_key=True),
-    _required("name", Text),
-    _required("game", Text),
-    _required("purpose", Text),
-    _required("resolved", JSON),
+    required("name", Text),
+    required("game", Text),
+    required("purpose", Text),
+    required("resolved", JSON),
 )
 
 sessions = Table(
@@ -167,21 +172,21 @@ sessions = Table(
     metadata,
     Column("uuid", UUID, primary_key=True),
     Column("protocol_hash", String(64), ForeignKey("protocols.hash"), nullable=False),
-    _required("seed", BigInteger),
-    _required("version", Text),
-    _required("simulated", Boolean),
-    _required("started_at", Text),
-    _required("utc_offset_minutes", Integer),
-    _required("settings", JSON),
-    _required("start_state", JSON),
+    required("seed", BigInteger),
+    required("version", Text),
+    required("simulated", Boolean),
+    required("started_at", Text),
+    required("utc_offset_minutes", Integer),
+    required("settings", JSON),
+    required("start_state", JSON),
     # It came from another copy. Only the copy that recorded a session may resume it, so that it has one history.
-    _required("merged_in", Boolean),
+    required("merged_in", Boolean),
     # The rest changes as the session goes on; of two copies, the one with the higher `revision` is the later.
-    _required("revision", Integer),
-    _required("status", Text),
+    required("revision", Integer),
+    required("status", Text),
     Column("stop_reason", Text),
-    _required("active_ms", Float),
-    _required("state", JSON),
+    required("active_ms", Float),
+    required("state", JSON),
 )
 
 LOCAL_DAY = func.date(sessions.c.started_at, func.printf("%d minutes", sessions.c.utc_offset_minutes))
@@ -191,7 +196,7 @@ seats = Table(
     metadata,
     _of_session(),
     Column("seat", Integer, primary_key=True),
-    _required("kind", Text),
+    required("kind", Text),
     Column("child", UUID, ForeignKey("children.uuid"), index=True),
     Column("age_months", Integer),
     Column("age_from", Text),  # the time and UUID of the birth date behind the age, so that a merge keeps the later
@@ -204,9 +209,9 @@ exclusions = Table(
     "exclusions",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("session", UUID, index=True),
-    _required("seat", Integer),
-    _required("at", Text),
+    required("session", UUID, index=True),
+    required("seat", Integer),
+    required("at", Text),
     Column("reason", Text),  # none lets the session count again
     ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
 )
@@ -216,12 +221,12 @@ assignments = Table(
     "assignments",
     metadata,
     Column("uuid", UUID, primary_key=True),
-    _required("session", UUID, index=True),
-    _required("seat", Integer),
-    _required("at", Text),
-    _required("study", UUID),
+    required("session", UUID, index=True),
+    required("seat", Integer),
+    required("at", Text),
+    required("study", UUID),
     Column("visit", Text),
-    _required("plan", UUID),
+    required("plan", UUID),
     ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
 )
 
@@ -231,16 +236,16 @@ runs = Table(
     metadata,
     _of_session(),
     Column("run", Integer, primary_key=True),
-    _required("started_at", Text),
-    _required("version", Text),
-    _required("device", Text),
-    _required("width_px", Integer),
-    _required("height_px", Integer),
+    required("started_at", Text),
+    required("version", Text),
+    required("device", Text),
+    required("width_px", Integer),
+    required("height_px", Integer),
     Column("frame_ms", Float),
-    _required("sound", Boolean),
-    _required("details", JSON),
-    _required("checks", JSON),
-    _required("blind", Boolean),  # given in assessor's mode
+    required("sound", Boolean),
+    required("details", JSON),
+    required("checks", JSON),
+    required("blind", Boolean),  # given in assessor's mode
 )
 
 events = Table(
@@ -248,112 +253,22 @@ events = Table(
     metadata,
     Column("uuid", UUID, primary_key=True),
     Column("session", UUID, ForeignKey("sessions.uuid", ondelete="CASCADE"), nullable=False, index=True),
-    _required("at", Text),
-    _required("kind", Text),
-    _required("trial", Integer),
+    required("at", Text),
+    required("kind", Text),
+    required("trial", Integer),
 )
 
-witch_trials = Table(
-    "witch_trials",
-    metadata,
-    _of_session(),
-    Column("trial", Integer, primary_key=True),
-    _required("run", Integer),
-    _required("block", Integer),
-    _required("block_name", Text),
-    Column("rung", Integer),
-    Column("level", Integer),
-    _required("task", Text),
-    _required("response", Text),
-    _required("practice", Boolean),
-    _required("guided", Boolean),
-    _required("mixed", Boolean),
-    Column("transition", Text),
-    _required("after_break", Boolean),
-    _required("figure", Text),
-    Column("start_square", Integer),
-    Column("start_facing", Text),
-    Column("other_square", Integer),
-    Column("other_facing", Text),
-    Column("pips", Integer),
-    Column("arrow", Text),
-    Column("look", Text),
-    Column("sign", Text),
-    _required("target_cauldron", Integer),
-    _required("search", Text),
-    _required("target_ingredient", Integer),
-    _required("covered", Boolean),
-    Column("figures_appear", Text),
-    Column("planned_dice_ms", Integer),
-    Column("planned_delay_ms", Integer),
-    Column("dice_ms", Float),
-    Column("slip_ms", Float),
-    _required("board", Text),
-    _required("phases", JSON),
-)
 
-witch_responses = Table(
-    "witch_responses",
-    metadata,
-    Column("session", UUID, primary_key=True),
-    Column("trial", Integer, primary_key=True),
-    Column("seat", Integer, primary_key=True),
-    _required("outcome", Text),
-    Column("chosen_cauldron", Integer),
-    Column("chosen_ingredient", Integer),
-    Column("cauldron_correct", Boolean),
-    Column("correct", Boolean),
-    Column("move_rt_ms", Float),
-    Column("search_rt_ms", Float),
-    Column("found", Text),
-    Column("input", Text),
-    # Set when the adult spoils a trial after it has ended. The rest stays, so that a resume replays the same course.
-    _required("marked_spoiled", Boolean),
-    ForeignKeyConstraint(["session", "trial"], ["witch_trials.session", "witch_trials.trial"], ondelete="CASCADE"),
-    ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
-)
+def task_table(name: str, *parts: SchemaItem) -> Table:
+    """A task's table. Its key begins with `session`, and `parts` give the rest."""
+    return Table(name, task_metadata, Column("session", UUID, primary_key=True), *parts)
 
-soup_games = Table(
-    "soup_games",
-    metadata,
-    _of_session(),
-    Column("game", Integer, primary_key=True),
-    _required("block", Integer),
-    _required("deal", JSON),
-    _required("actions", JSON),
-    _required("tells", JSON),
-    _required("witches", JSON),
-)
 
-soup_decisions = Table(
-    "soup_decisions",
-    metadata,
-    Column("session", UUID, primary_key=True),
-    Column("decision", Integer, primary_key=True),
-    Column("seat", Integer, primary_key=True),
-    _required("run", Integer),
-    _required("kind", Text),
-    Column("game", Integer),
-    Column("turn", Integer),
-    _required("choice", Text),
-    Column("rt_ms", Float),
-    Column("input", Text),
-    _required("active_ms", Float),
-    _required("after_break", Boolean),
-    _required("spoiled", Boolean),
-    Column("about_seat", Integer),
-    Column("rolled", Text),
-    Column("own_cauldron", Boolean),
-    Column("hand_size", Integer),
-    Column("free", Boolean),
-    Column("bluff", Text),
-    Column("tell", Boolean),
-    Column("tell_validity", Float),
-    Column("thrower_bluff_rate", Float),
-    Column("table_doubt", Float),
-    Column("attempt", Integer),
-    Column("correct", Boolean),
-    Column("known", JSON),
-    _required("phases", JSON),
-    ForeignKeyConstraint(["session", "seat"], ["seats.session", "seats.seat"], ondelete="CASCADE"),
-)
+def belongs_to_session() -> ForeignKeyConstraint:
+    """For a task's table of what all the players were shown."""
+    return ForeignKeyConstraint(["session"], [sessions.c.uuid], ondelete="CASCADE")
+
+
+def belongs_to_seat() -> ForeignKeyConstraint:
+    """For a task's table of one player's answers, which has the column `seat`."""
+    return ForeignKeyConstraint(["session", "seat"], [seats.c.session, seats.c.seat], ondelete="CASCADE")

@@ -1,22 +1,23 @@
 """Sessions as a flat table, with a row for each human seat, and each seen against that child's history."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Integer, Text, and_, cast, func, or_, select, true
+from sqlalchemy import Integer, Table, Text, and_, cast, func, null, or_, select, true
 
 from fextask.records import Verdict, age_months
 from fextask.store import schema
 from fextask.store.database import Database
 from fextask.store.enrolments import of_enrolment
+from fextask.store.ownership import task_tables
 from fextask.store.phases import phase_on
 from fextask.store.schema import LOCAL_DAY
+from fextask.store.selection import Selection, plain, seated, what_conditions
 from fextask.store.sessions import excluded_reason
 from fextask.store.studies import study_names
-from fextask.store.tables import Selection, plain, seated, what_conditions
 
 _SESSIONS, _SEATS, _PROTOCOLS = schema.sessions, schema.seats, schema.protocols
 _STORED = ("protocol_hash", "status", "stop_reason", "seed", "version")
@@ -34,12 +35,12 @@ def session_frame(db: Database, selection: Selection) -> pd.DataFrame:
         studies = study_names(db)
         rows = (
             _readable(row._asdict()) | {"study": studies.get(row.study)}
-            for row in connection.execute(_query(selection))
+            for row in connection.execute(_query(selection, task_tables(connection)))
         )
         return pd.DataFrame([row for row in _with_history(rows) if row["selected"]], columns=list(COLUMNS))
 
 
-def _query(selection: Selection) -> Any:
+def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
     """The selected sessions, and all other sessions of the same children."""
     runs, events = schema.runs.c, schema.events.c
 
@@ -75,7 +76,7 @@ def _query(selection: Selection) -> Any:
         of_runs(func.min(cast(runs.sound, Integer))).label("sound"),
         of_runs(func.group_concat(runs.checks, "\n", type_=Text)).label("checks"),
         faults.scalar_subquery().label("faults"),
-        func.coalesce(answered_with(schema.witch_responses.c), answered_with(schema.soup_decisions.c)).label("input"),
+        func.coalesce(*(answered_with(table.c) for table in of_tasks if "input" in table.c), null()).label("input"),
     )
     return query.where(
         or_(selected, _SEATS.c.child.in_(seated(selection, _SEATS.c.child).order_by(None).correlate(None)))
@@ -121,7 +122,8 @@ def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         changed = setups.get((child, row["protocol"]), setup) != setup
         if child:
             setups[child, row["protocol"]] = setup
-            trained.update([child] if row["purpose"] == "training" else [])
+            if row["purpose"] == "training":
+                trained.add(child)
         yield row | {
             "trained": int(child in trained),
             "setup_changed": int(changed),

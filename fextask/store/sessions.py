@@ -99,17 +99,16 @@ def latest_unfinished(
         seated = [
             Seat(SeatKind(seat.kind), seat.child, seat.age_months, seat.study, seat.visit, seat.plan) for seat in seats
         ]
-    settings = Settings.from_plain(row.settings)
     return StoredSession(
-        row.uuid,
-        row.resolved,
-        row.protocol_hash,
-        row.seed,
-        seated,
-        settings,
-        row.start_state,
-        row.simulated,
-        row.active_ms,
+        uuid=row.uuid,
+        protocol=row.resolved,
+        protocol_hash=row.protocol_hash,
+        seed=row.seed,
+        seats=seated,
+        settings=Settings.from_plain(row.settings),
+        start_state=row.start_state,
+        simulated=row.simulated,
+        active_ms=row.active_ms,
     )
 
 

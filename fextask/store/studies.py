@@ -128,7 +128,9 @@ def _enrolment(rows: Sequence[Any], consents: Mapping[tuple[str, str], Any]) -> 
     first, now = rows[0], {row.field: row.value for row in rows}
     tasks, research = (consents.get((first.child, scope)) for scope in (Scope.TASKS, Scope.RESEARCH))
     ends = [(each.day, CONSENT_WITHDRAWN) for each in (tasks, research) if each and not each.granted]
-    left_on, left = min([*ends, (now["left_on"], now["left"])] if now.get("left") else ends, default=(None, None))
+    if now.get("left"):
+        ends.append((now["left_on"], now["left"]))
+    left_on, left = min(ends, default=(None, None))
     return Enrolment(
         study=first.study,
         child=first.child,

@@ -18,14 +18,13 @@ from fextask.assets.language import load_language
 from fextask.casework.children import add_child, find_child, link_children
 from fextask.casework.consent import record_consent
 from fextask.casework.outcomes import add_outcome
+from fextask.casework.protocols import load_protocol
 from fextask.casework.study import locking
 from fextask.casework.study.enrolling import enrol, set_arms
 from fextask.casework.study.placing import assign
-from fextask.protocol.load import load_protocol
 from fextask.records import CarePhase, Press, Scope
-from fextask.scoring.ability import PROVISIONAL
 from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.players import seated
+from fextask.simulation.people import seated
 from fextask.store.calibrations import insert_calibration
 from fextask.store.children import edit_child
 from fextask.store.database import scratch_database
@@ -35,6 +34,7 @@ from fextask.store.migrate import known_revisions
 from fextask.store.phases import mark_phase
 from fextask.store.sessions import exclude
 from fextask.store.studies import log_in_study
+from fextask.tasks.witch.scores.ability import PROVISIONAL
 from tests.playing import Scripted
 
 FOLDER = Path(__file__).parent

@@ -1,7 +1,7 @@
 """Assessor's mode, in which this laptop shows no arm, training history or score."""
 
 from fextask.errors import FextaskError
-from fextask.store.consents import log
+from fextask.store.audit import log
 from fextask.store.database import Database
 from fextask.store.laptop import ASSESSOR, in_assessor_mode, set_laptop_value
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, timedelta
 
-from fextask.casework.consent import standing
+from fextask.casework.consent import missing_scopes
 from fextask.casework.study.plans import Study
 from fextask.errors import FextaskError
 from fextask.protocol.study.allocation import Candidate, draw_arms
@@ -22,13 +22,11 @@ def enrolment_of(db: Database, study: Study, child: Child) -> Enrolment:
 def enrol(db: Database, study: Study, child: Child, site: str, start: date | None) -> bool:
     """Or correct an enrolment. A new one starts today unless `start` says otherwise. Says if anything changed."""
     before = next(iter(select_enrolments(db, study.uuid, child.uuid)), None)
-    if not (before or child.simulated):
-        given = {scope for scope, consent in standing(db, child).items() if consent.granted}
-        if missing := [scope for scope in (Scope.TASKS, Scope.RESEARCH) if scope not in given]:
-            raise FextaskError(
-                f'"{child.code}" has no consent for {" and ".join(missing)}. Record it first, '
-                "or add a column consent with the scopes on the signed form, such as: tasks research"
-            )
+    if not before and (missing := missing_scopes(db, child, (Scope.TASKS, Scope.RESEARCH))):
+        raise FextaskError(
+            f'"{child.code}" has no consent for {" and ".join(missing)}. Record it first, '
+            "or add a column consent with the scopes on the signed form, such as: tasks research"
+        )
     start = start or (before.start if before else date.today())
     if child.born and start < child.born:
         raise FextaskError(f'The start {start} is before "{child.code}" was born. Check its year.')

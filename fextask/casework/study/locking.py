@@ -1,7 +1,7 @@
 """Store a study's plan, lock it, and amend it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,12 @@ from fextask import __version__
 from fextask.assets.language import language_folders
 from fextask.casework.calibrations import find_calibration
 from fextask.casework.children import MAX_NAME, clean_text
+from fextask.casework.measures import FLAGS
+from fextask.casework.study.plan_file import load_plan
 from fextask.casework.study.plans import Study, all_studies, find_study, study_by_uuid
 from fextask.errors import FextaskError, near_match
-from fextask.protocol.study.load import load_plan
 from fextask.protocol.study.model import Plan
-from fextask.scoring.measures import FLAGS
-from fextask.scoring.trimming import RULES
+from fextask.stats.trimming import RULES
 from fextask.store.database import Database, new_uuid
 from fextask.store.studies import given_sessions, insert_plan, select_enrolments
 
@@ -100,7 +100,11 @@ def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
 def _require_places_for_all(db: Database, study: Study, plan: Plan, path: Path) -> None:
     given, visits = given_sessions(db, study.uuid), [visit.name for visit in plan.visits()]
     for child in select_enrolments(db, study.uuid):
-        used = [("visit", each.visit, visits) for each in given[child.child] if each.study == study.uuid]
-        for what, value, known in (("site", child.site, plan.sites), ("arm", child.arm, plan.arms), *used):
+        used: list[tuple[str, str | None, Sequence[str]]] = [
+            ("site", child.site, plan.sites),
+            ("arm", child.arm, plan.arms),
+        ]
+        used += [("visit", each.visit, visits) for each in given[child.child] if each.study == study.uuid]
+        for what, value, known in used:
             if value and value not in known:
                 raise FextaskError(f'{path} lacks the {what} "{value}", which "{child.code}" has. Put it back.')

@@ -7,7 +7,7 @@ from fextask.casework.children import usual_settings
 from fextask.casework.study.plans import Study, find_study, study_by_uuid
 from fextask.casework.study.schedule import Appointment, diaries, offered
 from fextask.errors import FextaskError, near_match
-from fextask.protocol.load import Protocol
+from fextask.protocol.base import AnyProtocol
 from fextask.protocol.study.model import NEXT
 from fextask.records import Seat, Settings
 from fextask.store.children import Child
@@ -17,7 +17,7 @@ from fextask.store.studies import assign_session, given_sessions, select_enrolme
 
 
 @dataclass(frozen=True)
-class Placement:
+class StudyPlace:
     study: Study
     appointment: Appointment | None  # None for a session that the plan does not call for
 
@@ -25,7 +25,7 @@ class Placement:
         visit = self.appointment.visit.name if self.appointment else None
         return replace(seat, study=self.study.uuid, visit=visit, plan=self.study.stored.uuid)
 
-    def protocol(self) -> Protocol:
+    def protocol(self) -> AnyProtocol:
         """The visit's next protocol, from the study's own copy."""
         assert self.appointment is not None
         child, visit = self.appointment.child, self.appointment.visit
@@ -52,19 +52,19 @@ def settings_for(db: Database, child: Child) -> Settings | None:
     return Settings(plans[-1].language, plans[-1].input) if plans else None
 
 
-def place_by_protocol(db: Database, child: Child, protocol: str, today: date) -> Placement | None:
+def place_by_protocol(db: Database, child: Child, protocol: str, today: date) -> StudyPlace | None:
     """For a session that names no visit: the visit that is due for it, or else just the study that the child is in."""
     unplanned = None
     for study, diary in _diaries(db, child):
         for each in offered(study, diary, today):
             if protocol in each.remaining:
-                return Placement(study, each)
+                return StudyPlace(study, each)
         if any(not each.child.left and today <= each.child.start + timedelta(study.last_day) for each in diary):
-            unplanned = unplanned or Placement(study, None)
+            unplanned = unplanned or StudyPlace(study, None)
     return unplanned
 
 
-def place_by_visit(db: Database, child: Child, visit: str, study_name: str | None, today: date) -> Placement:
+def place_by_visit(db: Database, child: Child, visit: str, study_name: str | None, today: date) -> StudyPlace:
     wanted = find_study(db, study_name).name if study_name else None
     enrolled = [(study, diary) for study, diary in _diaries(db, child) if wanted in (None, study.name)]
     if not enrolled:
@@ -77,9 +77,9 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
     if not (names := [each.visit.name for _, diary in visible for each in diary]):
         raise FextaskError(f'"{child.code}" has left the study, or has no visit that can be given here.')
     if visit == NEXT:
-        found = [Placement(study, each) for study, diary in visible for each in offered(study, diary, today)[:1]]
+        found = [StudyPlace(study, each) for study, diary in visible for each in offered(study, diary, today)[:1]]
     else:
-        found = [Placement(study, each) for study, diary in visible for each in diary if each.visit.name == visit]
+        found = [StudyPlace(study, each) for study, diary in visible for each in diary if each.visit.name == visit]
     if not found and visit == NEXT:
         raise FextaskError(f'No visit is due for "{child.code}" today. To give one anyway, name it with --visit.')
     if not found:

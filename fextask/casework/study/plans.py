@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from fextask.casework.children import MAX_NAME, clean_text
+from fextask.casework.protocols import parse_protocol
 from fextask.errors import FextaskError, near_match
-from fextask.protocol.load import Protocol, parse_protocol
+from fextask.protocol.base import AnyProtocol
 from fextask.protocol.study.model import Plan, Visit
 from fextask.store.database import Database
 from fextask.store.studies import StoredPlan, stored_plans, study_names
@@ -46,7 +47,7 @@ class Study:
         found: Mapping[str, Any] = self.stored.content["protocols"]
         return found
 
-    def protocol(self, name: str) -> Protocol:
+    def protocol(self, name: str) -> AnyProtocol:
         return parse_protocol(self.protocols[name]["settings"], f'the study "{self.name}"')
 
     @cached_property

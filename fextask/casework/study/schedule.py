@@ -6,8 +6,10 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from fextask.casework.study.plans import Study
+from fextask.errors import FextaskError, near_match
 from fextask.protocol.study.model import Visit
 from fextask.store.database import Database
+from fextask.store.laptop import in_assessor_mode
 from fextask.store.studies import Enrolment, Given, given_sessions, select_enrolments
 
 
@@ -95,7 +97,8 @@ def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tu
     """Simulated children are left out if a merge has put them beside real ones."""
     with db.reading():
         children, given = select_enrolments(db, study.uuid, child), given_sessions(db, study.uuid, child)
-    for each in [each for each in children if not each.simulated] or children:
+    real = [each for each in children if not each.simulated]
+    for each in real or children:
         yield each, appointments(study, each, given[each.child])
 
 
@@ -113,9 +116,14 @@ def offered(study: Study, diary: Sequence[Appointment], today: date) -> list[App
     ]
 
 
-def due(db: Database, study: Study, today: date, blind: bool, child: str | None = None) -> list[Appointment]:
+def due(
+    db: Database, study: Study, today: date, site: str | None = None, child: str | None = None
+) -> list[Appointment]:
     """Each child's next visit. What an assessor is shown depends on nothing but the assessors' own visits."""
-    found = []
-    for _, diary in diaries(db, study, child):
-        found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
+    if site is not None and site not in study.plan.sites:
+        raise FextaskError(f'The plan has no site "{site}". {near_match(site, study.plan.sites)}')
+    blind, found = in_assessor_mode(db), []
+    for enrolled, diary in diaries(db, study, child):
+        if site in (None, enrolled.site):
+            found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
     return sorted(found, key=lambda each: (each.closes, each.child.site, each.child.code))

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from fextask.casework.study.analysing import Seat, ruled_out_among
-from fextask.casework.study.deviations import deviations
+from fextask.casework.study.deviations import Deviation, deviations
+from fextask.casework.study.exclusions import ruled_out_among
 from fextask.casework.study.plans import Study, all_studies
 from fextask.casework.study.schedule import Appointment, Standing, diaries
+from fextask.records import SeatKey
 from fextask.store.database import Database
+from fextask.store.selection import Selection
 from fextask.store.studies import Enrolment, erased_arms
-from fextask.store.tables import Selection
 
 Rows = list[dict[str, Any]]
 Diary = tuple[Enrolment, list[Appointment]]
@@ -25,7 +26,7 @@ class StudyTables:
     flow: Rows
 
 
-def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat], today: date) -> StudyTables:
+def study_tables(db: Database, selection: Selection, ruled_out: Collection[SeatKey], today: date) -> StudyTables:
     """Filters by protocol and date do not apply. The flow is a whole study's, so a filter by child leaves it out."""
 
     def shown(child: Enrolment) -> bool:
@@ -47,10 +48,7 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat]
             for each in diary
         )
         tables.deviations.extend(
-            common
-            | {"kind": each.kind, "detail": each.detail, "date": each.day and each.day.isoformat()}
-            | ({"child": each.child.code} if each.child else {})
-            | ({"session": each.session.session, "visit": each.session.visit} if each.session else {})
+            common | _deviation_row(each)
             for each in deviations(db, study)
             if (shown(each.child) if each.child else not selection.children)
         )
@@ -59,14 +57,25 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[Seat]
     return tables
 
 
-def _excluded(appointment: Appointment, ruled_out: Collection[Seat]) -> bool:
+def _deviation_row(deviation: Deviation) -> dict[str, Any]:
+    return {
+        "child": deviation.child and deviation.child.code,
+        "session": deviation.session and deviation.session.session,
+        "visit": deviation.session and deviation.session.visit,
+        "date": deviation.day and deviation.day.isoformat(),
+        "kind": deviation.kind,
+        "detail": deviation.detail,
+    }
+
+
+def _excluded(appointment: Appointment, ruled_out: Collection[SeatKey]) -> bool:
     return appointment.done and any(
         all((each.session, each.seat) in ruled_out for each in appointment.completed(name))
         for name in appointment.protocols
     )
 
 
-def _visit_row(appointment: Appointment, ruled_out: Collection[Seat], today: date) -> dict[str, Any]:
+def _visit_row(appointment: Appointment, ruled_out: Collection[SeatKey], today: date) -> dict[str, Any]:
     child = appointment.child
     completed = [each.day for name in appointment.protocols for each in appointment.completed(name)]
     day = min(completed or [each.day for each in appointment.sessions], default=None)
@@ -113,7 +122,7 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
 
 
 def _progress(
-    study: Study, kept: Sequence[Diary], ruled_out: Collection[Seat], today: date
+    study: Study, kept: Sequence[Diary], ruled_out: Collection[SeatKey], today: date
 ) -> Iterator[tuple[str, str | None, int]]:
     for reason, count in sorted(Counter(child.left for child, _ in kept if child.left).items()):
         yield "left", reason, count

@@ -77,7 +77,7 @@ class Visits(Section):
             yield Visit(name, first, last, self.assessor, self.protocols, self.by_arm)
 
 
-class Analysis(Section):
+class PlannedAnalysis(Section):
     calibration: str = "provisional-1"
     trimming: str = "anticipations"
     exclude: tuple[str, ...] = ()
@@ -92,7 +92,7 @@ class Plan(Section):
     age_bands_months: tuple[Annotated[int, Field(ge=24, le=1440, strict=True)], ...] = ()
     language: str = "en"
     input: Input = Input.MOUSE
-    analysis: Analysis = Analysis()
+    analysis: PlannedAnalysis = PlannedAnalysis()
     series: Annotated[tuple[Visits, ...], Field(alias="visit", min_length=1, max_length=100)]
 
     @model_validator(mode="after")

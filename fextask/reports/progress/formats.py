@@ -10,19 +10,18 @@ from typing import Any, Literal
 import jinja2
 
 from fextask import __version__
+from fextask.document.wording import SIMULATED, counted, day_text
 from fextask.records import age_months
 from fextask.reports.progress import clinician, parents
-from fextask.reports.progress.document import day_text
 from fextask.reports.progress.findings import Progress
-from fextask.reports.wording import SIMULATED, counted
 
 Audience = Literal["clinician", "parents"]
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def as_html(progress: Progress, audience: Audience, fragment: bool = False) -> str:
-    """A page that needs no other file. A fragment has only the sections, and does not name the child."""
-    return _pages().get_template("sections.html" if fragment else "page.html").render(_content(progress, audience))
+    """A page that needs no other file. A fragment has only the chapters, and does not name the child."""
+    return _pages().get_template("chapters.html" if fragment else "page.html").render(_content(progress, audience))
 
 
 def as_pdf(progress: Progress, audience: Audience) -> bytes:
@@ -42,7 +41,7 @@ def _content(progress: Progress, audience: Audience) -> dict[str, Any]:
     if child.born and not for_parents:
         years, months = divmod(age_months(child.born, progress.today), 12)
         facts += [("Born", day_text(child.born)), ("Age", f"{counted(years, 'year')} {counted(months, 'month')}")]
-    sections = {"clinician": clinician.sections, "parents": parents.sections}[audience](progress)
+    chapters = parents.chapters(progress) if for_parents else clinician.chapters(progress)
     return {
         "title": "How your child is getting on" if for_parents else "Progress report",
         "name": child.name or child.code,
@@ -51,7 +50,7 @@ def _content(progress: Progress, audience: Audience) -> dict[str, Any]:
         "simulated": SIMULATED if progress.simulated else None,
         "maker": f"fextask {__version__}",
         "one_page": for_parents,
-        "sections": [asdict(section) for section in sections],
+        "chapters": [asdict(chapter) for chapter in chapters],
     }
 
 

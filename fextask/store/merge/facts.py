@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from sqlalchemy import Connection, Table, insert, select
 
 from fextask.store import schema
+from fextask.store.database import Row, rows_of
 from fextask.store.enrolments import COUNTED_FIELDS
 from fextask.store.erasure import delete_child
-from fextask.store.identity import OF_A_CHILD, apply_links, keep_earlier, kept_uuids, settle_children
+from fextask.store.identity import apply_links, keep_earlier, kept_uuids, settle_children
+from fextask.store.ownership import OF_A_CHILD, OF_A_STUDY, OF_NO_CHILD, OF_NOBODY
 
-Row = dict[str, Any]
 Facts = dict[Table, list[Row]]
-_OF_NOBODY = (schema.study_plans, schema.study_log, schema.calibrations)
 
 
 @dataclass
@@ -32,14 +31,8 @@ class Changes:
         return bool(self.children or self.erased or self.sessions or self.rows)
 
 
-def rows_of(connection: Connection, query: Any) -> list[Row]:
-    result = connection.execute(query)
-    names = list(result.keys())
-    return [dict(zip(names, row, strict=True)) for row in result]
-
-
 def read_facts(connection: Connection) -> Facts:
-    tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *_OF_NOBODY, schema.erased_enrolments)
+    tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *OF_NO_CHILD, schema.erased_enrolments)
     return {table: rows_of(connection, select(table)) for table in tables}
 
 
@@ -50,9 +43,14 @@ def about(facts: Facts, wanted: Callable[[str], bool], studies: Collection[str] 
     for table in OF_A_CHILD:
         kept[table] = [row for row in facts[table] if wanted(row["child"])]
     if studies is not None:
-        for table in (schema.study_plans, schema.study_log, schema.enrolments, schema.erased_enrolments):
+        for table in OF_A_STUDY:
             kept[table] = [row for row in kept[table] if row["study"] in studies]
     return kept
+
+
+def without_unowned(facts: Facts) -> Facts:
+    """Without what belongs to no child and no study, such as saved calibrations. A plan has its own weights."""
+    return facts | {table: [] for table in OF_NOBODY}
 
 
 def withheld(facts: Facts, studied: Callable[[str], bool]) -> Facts:
@@ -87,7 +85,7 @@ def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:
     for table in OF_A_CHILD:
         moved = (row | {"child": kept.get(row["child"], row["child"])} for row in facts.get(table, []))
         changes.rows += _insert_missing(connection, table, [row for row in moved if row["child"] in present])
-    for table in _OF_NOBODY:
+    for table in OF_NO_CHILD:
         changes.rows += _insert_missing(connection, table, facts.get(table, []))
     counted = (
         row | {"child": kept.get(row["child"], row["child"])}

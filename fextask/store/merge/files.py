@@ -9,11 +9,12 @@ from fextask.errors import StoreError
 from fextask.store import schema
 from fextask.store.address import is_address
 from fextask.store.ages import settle_ages
-from fextask.store.consents import log, studied_children
+from fextask.store.audit import log
+from fextask.store.consents import studied_children
 from fextask.store.copies import checked_copy
-from fextask.store.database import Database
+from fextask.store.database import Database, Row
 from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, Row, about, absorb, latest_only, read_facts, withheld
+from fextask.store.merge.facts import Changes, about, absorb, latest_only, read_facts, withheld, without_unowned
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.restoring import back_up, keep_aside, prune_kept
 from fextask.store.sessions import require_no_session
@@ -65,7 +66,7 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
             studied = studied_children(reading)
             facts = withheld(about(facts, enrolled.__contains__, [study]), studied.__contains__)
-            facts[schema.calibrations] = []  # the plan has its own weights
+            facts = without_unowned(facts)
             carried = ("name", "born") if names else ()
             facts[schema.personal] = latest_only(row for row in facts[schema.personal] if row["field"] in carried)
             facts[schema.child_edits] = latest_only(facts[schema.child_edits])

@@ -13,14 +13,16 @@ from fextask.errors import StoreError
 from fextask.records import Scope
 from fextask.store import schema
 from fextask.store.ages import settle_ages
-from fextask.store.consents import log, may_be_studied, studied_children
-from fextask.store.database import Database, scratch_database
+from fextask.store.audit import log
+from fextask.store.consents import may_be_studied, studied_children
+from fextask.store.database import Database, rows_of, scratch_database
 from fextask.store.enrolments import COUNTED_FIELDS
 from fextask.store.erasure import delete_unused_protocols
 from fextask.store.identity import kept_uuids, settle_children
 from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only, read_facts, rows_of, withheld
+from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only, read_facts, withheld, without_unowned
 from fextask.store.merge.sessions import SessionMerge, all_registered
+from fextask.store.ownership import OF_A_CHILD
 from fextask.store.pool import Pool
 from fextask.store.restoring import keep_aside
 from fextask.store.sessions import require_no_session
@@ -87,7 +89,7 @@ def _concerning(db: Database, pool: Pool) -> Facts:
     enrolments = theirs[schema.enrolments]
     studies |= {row["study"] for row in enrolments if row["child"] in held}
     held |= {row["child"] for row in enrolments if row["study"] in studies}
-    return about(theirs, held.__contains__, studies) | {schema.calibrations: []}
+    return without_unowned(about(theirs, held.__contains__, studies))
 
 
 def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
@@ -116,8 +118,9 @@ def _forget(connection: Connection) -> None:
     withdrawn = select(_CHILDREN.uuid).where(~may_be_studied())
     theirs = select(schema.seats.c.session).where(schema.seats.c.child.in_(withdrawn))
     connection.execute(delete(schema.sessions).where(schema.sessions.c.uuid.in_(theirs)))
-    for table in (schema.child_edits, schema.outcomes):
-        connection.execute(delete(table).where(table.c.child.in_(withdrawn)))
+    for table in OF_A_CHILD:
+        if table not in (schema.consents, schema.enrolments):
+            connection.execute(delete(table).where(table.c.child.in_(withdrawn)))
     enrolments = schema.enrolments.c
     connection.execute(
         delete(schema.enrolments).where(enrolments.child.in_(withdrawn), enrolments.field.not_in(COUNTED_FIELDS))

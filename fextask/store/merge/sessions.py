@@ -1,7 +1,7 @@
 """Merge sessions, each one whole. Of two copies the later stands, and what was added to either is combined."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,17 +11,16 @@ from sqlalchemy import Connection, Table, delete, insert, select, true, update
 from fextask.records import SeatKind, Status
 from fextask.store import schema
 from fextask.store.consents import may_be_studied
-from fextask.store.database import compact_json
-from fextask.store.erasure import BY_SEAT, EMPTY_SEAT, without_presses
+from fextask.store.database import Row, compact_json, rows_of
+from fextask.store.erasure import EMPTY_SEAT
 from fextask.store.identity import kept_uuids
-from fextask.store.merge.facts import Changes, Row, rows_of
+from fextask.store.merge.facts import Changes
+from fextask.store.ownership import MARKS, OF_A_SESSION, task_tables
+from fextask.store.shared_games import SessionRows, without_seat
 from fextask.store.studies import settle_assignment
 
 BATCH_SESSIONS = 50
-Bundle = dict[Table, list[Row]]  # one session's rows
-_MARKS = (schema.events, schema.exclusions, schema.assignments)
-_OUTLINE = (schema.sessions, schema.seats, schema.runs, *_MARKS)
-_TRIALS = (schema.witch_trials, schema.witch_responses, schema.soup_games, schema.soup_decisions)
+_OUTLINE = (schema.sessions, schema.seats, schema.runs, *MARKS)  # enough to tell which of two copies is the later
 _SESSIONS, _SEATS = schema.sessions.c, schema.seats.c
 
 
@@ -45,26 +44,21 @@ class _Gate:
         erased = set(connection.scalars(select(schema.erasures.c.child)))
         return cls(kept_uuids(connection), erased, set(connection.scalars(children)))
 
-    def admitted(self, bundle: Bundle) -> Bundle | None:
+    def admitted(self, bundle: SessionRows) -> SessionRows | None:
         """Erased children are taken out before anything is written, so that they never touch the disk."""
-        seats: list[Row] = [
-            seat
-            | (EMPTY_SEAT if seat["child"] in self.erased else {"child": self.kept.get(seat["child"], seat["child"])})
-            for seat in bundle[schema.seats]
-        ]
+        seats = [self._as_known_here(seat) for seat in bundle[schema.seats]]
         empty = {seat["seat"] for seat in seats if seat["kind"] == SeatKind.ERASED}
         children = {seat["child"] for seat in seats if seat["child"]}
         if not children <= self.welcome or (empty and not children):
             return None
-        cleared = bundle | {schema.seats: seats}
         for seat in empty:
-            theirs = {row["trial"] for row in cleared[schema.witch_responses] if row["seat"] == seat}
-            cleared[schema.witch_trials] = [
-                row | {"phases": without_presses(row["phases"], seat)} if row["trial"] in theirs else row
-                for row in cleared[schema.witch_trials]
-            ]
-            cleared |= {table: [row for row in cleared[table] if row["seat"] != seat] for table in BY_SEAT}
-        return cleared
+            bundle = without_seat(bundle, seat)
+        return bundle | {schema.seats: seats}
+
+    def _as_known_here(self, seat: Row) -> Row:
+        if seat["child"] in self.erased:
+            return seat | EMPTY_SEAT
+        return seat | {"child": self.kept.get(seat["child"], seat["child"])}
 
 
 def all_registered(seats: list[Row]) -> bool:
@@ -83,6 +77,10 @@ class SessionMerge:
             offered = _read(connection, _OUTLINE)
         with target.reading() as connection:
             gate, held = _Gate.of(connection, research_only), _read(connection, _OUTLINE)
+            # What is written as a session is played. The later copy's rows take the place of the earlier's.
+            self._played = tuple(
+                table for table in (*OF_A_SESSION, *task_tables(connection)) if table not in (schema.seats, *MARKS)
+            )
         self._whole: list[str] = []
         self._outline_only: list[str] = []
         self.diverged: list[str] = []
@@ -92,7 +90,7 @@ class SessionMerge:
             old = held.get(uuid)
             if old is None or _rank(new) > _rank(old):
                 self._whole.append(uuid)
-            elif _later_ages(new, old) or any(_new_marks(table, new, old) for table in _MARKS):
+            elif _later_ages(new, old) or any(_new_marks(table, new, old) for table in MARKS):
                 self._outline_only.append(uuid)
             if old and any(ours != theirs for ours, theirs in zip(_runs(old), _runs(new), strict=False)):
                 self.diverged.append(uuid)
@@ -103,10 +101,11 @@ class SessionMerge:
         with self._source.reading() as connection:
             protocols = {row["hash"]: row for row in rows_of(connection, select(schema.protocols))}
         for uuids, whole in ((self._whole, True), (self._outline_only, False)):
+            tables = {*_OUTLINE, *self._played} if whole else _OUTLINE
             for start in range(0, len(uuids), BATCH_SESSIONS):
                 batch = uuids[start : start + BATCH_SESSIONS]
                 with self._source.reading() as connection:
-                    bundles = _read(connection, _OUTLINE + _TRIALS if whole else _OUTLINE, batch)
+                    bundles = _read(connection, tables, batch)
                 with self._target.writing() as connection:
                     self._write(connection, bundles, protocols, whole, changes)
         with self._target.writing() as connection:
@@ -115,14 +114,14 @@ class SessionMerge:
     def _write(
         self,
         connection: Connection,
-        bundles: dict[str, Bundle],
+        bundles: dict[str, SessionRows],
         protocols: dict[str, Row],
         whole: bool,
         changes: Changes,
     ) -> None:
         """The target is read again, since another laptop may have changed it meanwhile."""
         gate, held = _Gate.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
-        inserts: Bundle = defaultdict(list)
+        inserts: SessionRows = defaultdict(list)
         for uuid, bundle in bundles.items():
             new, old = gate.admitted(bundle), held.get(uuid)
             if new is None or (old is None and not whole):
@@ -135,25 +134,34 @@ class SessionMerge:
                 changes.rows += _update_ages(connection, _later_ages(new, old))
             if whole and (old is None or _rank(new) > _rank(old)):
                 if old:
-                    _clear(connection, session)
-                for table in (schema.runs, *_TRIALS):
+                    self._clear(connection, session)
+                for table in self._played:
                     inserts[table] += new[table]
                 changes.sessions += 1
-            for table in _MARKS:
-                inserts[table] += (marks := _new_marks(table, new, old) if old else new[table])
+            for table in MARKS:
+                marks = _new_marks(table, new, old) if old else new[table]
+                inserts[table] += marks
                 changes.rows += len(marks)
         used = {row["protocol_hash"] for row in inserts[schema.sessions]}
         unknown = used.difference(connection.scalars(select(schema.protocols.c.hash)))
         inserts[schema.protocols] = [protocols[digest] for digest in unknown]
-        for table in schema.metadata.sorted_tables:
+        for table in (schema.protocols, schema.sessions, schema.seats, *MARKS, *self._played):
             if inserts[table]:
                 connection.execute(insert(table), inserts[table])
         for session, seat in {(row["session"], row["seat"]) for row in inserts[schema.assignments]}:
             settle_assignment(connection, session, seat)
 
+    def _clear(self, connection: Connection, session: Row) -> None:
+        """Make room for a later copy. Seats, and the rows that are append-only, stay."""
+        for table in reversed(self._played):
+            connection.execute(delete(table).where(table.c.session == session["uuid"]))
+        connection.execute(update(schema.sessions).where(_SESSIONS.uuid == session["uuid"]).values(session))
 
-def _read(connection: Connection, tables: Sequence[Table], among: Sequence[str] | None = None) -> dict[str, Bundle]:
-    bundles: dict[str, Bundle] = defaultdict(lambda: {table: [] for table in _OUTLINE + _TRIALS})
+
+def _read(
+    connection: Connection, tables: Collection[Table], among: Sequence[str] | None = None
+) -> dict[str, SessionRows]:
+    bundles: dict[str, SessionRows] = defaultdict(lambda: {table: [] for table in tables})
     for table in tables:
         key = "uuid" if table is schema.sessions else "session"
         for row in rows_of(connection, select(table).where(true() if among is None else table.c[key].in_(among))):
@@ -161,22 +169,22 @@ def _read(connection: Connection, tables: Sequence[Table], among: Sequence[str] 
     return dict(bundles)
 
 
-def _runs(bundle: Bundle) -> list[tuple[int, str]]:
+def _runs(bundle: SessionRows) -> list[tuple[int, str]]:
     return sorted((row["run"], row["started_at"]) for row in bundle[schema.runs])
 
 
-def _rank(bundle: Bundle) -> tuple[Any, ...]:
+def _rank(bundle: SessionRows) -> tuple[Any, ...]:
     """It rises as a session goes on. Between copies that were resumed apart, it prefers one that was finished."""
     session = bundle[schema.sessions][0]
     return session["status"] == Status.COMPLETE, session["revision"], _runs(bundle)
 
 
-def _new_marks(table: Table, new: Bundle, old: Bundle) -> list[Row]:
+def _new_marks(table: Table, new: SessionRows, old: SessionRows) -> list[Row]:
     known = {row["uuid"] for row in old[table]}
     return [row for row in new[table] if row["uuid"] not in known]
 
 
-def _later_ages(new: Bundle, old: Bundle) -> list[Row]:
+def _later_ages(new: SessionRows, old: SessionRows) -> list[Row]:
     stamps = {seat["seat"]: seat["age_from"] or "" for seat in old[schema.seats]}
     return [seat for seat in new[schema.seats] if (seat["age_from"] or "") > stamps[seat["seat"]]]
 
@@ -188,13 +196,6 @@ def _update_ages(connection: Connection, seats: list[Row]) -> int:
             update(schema.seats).where(*own).values(age_months=seat["age_months"], age_from=seat["age_from"])
         )
     return len(seats)
-
-
-def _clear(connection: Connection, session: Row) -> None:
-    """Make room for a later copy. Seats, and the rows that are append-only, stay."""
-    for table in (*reversed(_TRIALS), schema.runs):
-        connection.execute(delete(table).where(table.c.session == session["uuid"]))
-    connection.execute(update(schema.sessions).where(_SESSIONS.uuid == session["uuid"]).values(session))
 
 
 def _settle_titles(connection: Connection, offered: dict[str, Row]) -> None:

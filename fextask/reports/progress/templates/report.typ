@@ -67,11 +67,11 @@
   if report.simulated != none {
     block(width: 100%, fill: rgb("#ffe9a8"), stroke: 1pt + rgb("#7a5600"), inset: 0.7em, align(center, text(size: 10.5pt, strong(report.simulated))))
   }
-  for section in report.sections {
-    heading(level: 2, section.heading)
-    for (n, part) in section.blocks.enumerate() {
+  for chapter in report.chapters {
+    heading(level: 2, chapter.heading)
+    for (n, part) in chapter.parts.enumerate() {
       // A sentence that introduces something stays with it.
-      block(sticky: part.kind in ("text", "subheading", "finding") and n + 1 < section.blocks.len(), above: if part.kind == "subheading" { 1.5em } else { auto }, width: 100%, laid-out(part))
+      block(sticky: part.kind in ("text", "subheading", "finding") and n + 1 < chapter.parts.len(), above: if part.kind == "subheading" { 1.5em } else { auto }, width: 100%, laid-out(part))
     }
   }
 }

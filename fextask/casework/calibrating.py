@@ -1,0 +1,34 @@
+"""Fit a calibration to the stored sessions, and save it."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from fextask.casework.calibrations import CALIBRATING, known_calibrations
+from fextask.casework.children import MAX_ID, clean_text
+from fextask.casework.results import load_sessions
+from fextask.casework.scoring import read_frames
+from fextask.errors import FextaskError
+from fextask.stats.method import Weights
+from fextask.store.calibrations import insert_calibration
+from fextask.store.database import Database
+from fextask.store.selection import Selection
+
+
+def calibrate(db: Database, typed_name: str, selection: Selection, simulated: bool) -> tuple[Weights, pd.DataFrame]:
+    """Names are never reused, since scores are compared by them. A name says if the children were simulated."""
+    name = clean_text(typed_name, "name", MAX_ID)
+    if simulated and "simulated" not in name:
+        name += "-simulated"
+    if not name or name in known_calibrations(db) or name.startswith("provisional"):
+        raise FextaskError(f'The name "{name}" is taken or reserved. Choose a new one, such as my-study-2.')
+    selection = replace(selection, research_only=True)
+    with db.reading():
+        sessions = load_sessions(db, selection)
+        frames = read_frames(db, selection, sessions)
+    if not simulated and len(sessions) and sessions["simulated"].all():
+        raise FextaskError("All of these sessions are simulated. To fit weights to them, add --simulated.")
+    chosen = sessions[(sessions["simulated"] == simulated) & sessions["purpose"].isin(["assessment", "research"])]
+    calibration, table = CALIBRATING.fit(chosen, frames, name)
+    insert_calibration(db, name, {"weights": calibration.weights, "prior_sd": calibration.prior_sd})
+    return calibration, table

@@ -1,0 +1,62 @@
+"""Load, check and save the protocols of any task."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import tomli_w
+
+from fextask.assets import user_folder
+from fextask.errors import FextaskError, ProtocolError, near_match
+from fextask.files.toml import read_toml
+from fextask.protocol.base import AnyProtocol
+from fextask.protocol.faults import validated
+from fextask.protocol.files import find_protocol, free_name, named_protocols, write_new
+from fextask.tasks import TASKS
+
+DEFAULT_GAME = "witch"  # for a file with no `game` key
+
+
+def usable_protocols() -> dict[str, AnyProtocol]:
+    """One faulty file does not hide the others. `protocol check` explains it."""
+    usable = {}
+    for name in named_protocols():
+        with suppress(FextaskError):
+            usable[name] = load_protocol(name)
+    return usable
+
+
+def save_protocol(name: str, settings: Mapping[str, Any]) -> None:
+    parse_protocol({"name": name, **settings}, name)
+    write_new(user_folder() / "protocols" / f"{free_name(name)}.toml", tomli_w.dumps(settings))
+
+
+def load_protocol(name_or_path: str) -> AnyProtocol:
+    path = find_protocol(name_or_path)
+    return parse_protocol({"name": path.stem[:80], **read_toml(path)}, name_or_path)
+
+
+def parse_protocol(written: Mapping[str, Any], source: str) -> AnyProtocol:
+    """Check a protocol's settings, after giving each block what [defaults] holds."""
+    settings = dict(written)
+    defaults = settings.pop("defaults", {})
+    blocks = settings.get("block")
+    if not isinstance(defaults, dict):
+        raise ProtocolError(f"{source}: write [defaults] once, in single brackets.")
+    if isinstance(blocks, dict):
+        raise ProtocolError(f"{source}: write [[block]] in double brackets, once for each block.")
+    if isinstance(blocks, list):
+        settings["block"] = [defaults | block if isinstance(block, dict) else block for block in blocks]
+    game = str(settings.get("game", DEFAULT_GAME))
+    if game not in TASKS:
+        raise ProtocolError(f'{source}: game cannot be "{game}". {near_match(game, TASKS)}')
+    protocol: AnyProtocol = validated(TASKS[game].protocol, settings, source, written)
+    return protocol
+
+
+def board_game(game: str, **options: Any) -> AnyProtocol:
+    """The protocol that `fextask play` makes from its options."""
+    make = TASKS[game].board_game
+    assert make is not None
+    protocol: AnyProtocol = make(**options)
+    return protocol

@@ -1,0 +1,24 @@
+"""Read and score sessions of every task. `results` adds the studies' rules on which of them count."""
+
+import pandas as pd
+
+from fextask.casework.calibrations import CALIBRATING
+from fextask.stats.method import Method
+from fextask.store.database import Database
+from fextask.store.selection import Selection
+from fextask.tasks import TASKS
+from fextask.tasks.task import Frames
+
+USUAL = Method(CALIBRATING.provisional)
+
+
+def read_frames(db: Database, selection: Selection, sessions: pd.DataFrame, every_column: bool = False) -> Frames:
+    """Every task's tables for a selection, whose table of `sessions` has been read in the same transaction."""
+    frames: Frames = {}
+    for task in TASKS.values():
+        frames |= task.tables.read(db, selection, sessions, every_column)
+    return frames
+
+
+def score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
+    return pd.concat([task.scoring.score(sessions, frames, method) for task in TASKS.values()], ignore_index=True)

@@ -1,0 +1,72 @@
+"""From what the adult asked for to a session that is ready to run."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+from fextask.casework.children import find_child
+from fextask.casework.sessions import Booking, book, book_resume
+from fextask.casework.study.placing import place_by_visit, settings_for
+from fextask.protocol.base import AnyProtocol
+from fextask.records import Settings
+from fextask.store.database import Database
+from fextask.store.studies import study_names
+
+
+@dataclass(frozen=True)
+class SessionRequest:
+    protocol: AnyProtocol | None  # None leaves it to the visit
+    who: Sequence[str | None]  # typed IDs, and None for each guest
+    settings: Settings
+    # If this is given, a child's saved settings stand, apart from those that it names, such as "language" or "confirm".
+    overrides: Collection[str] | None = None
+    seed: int | None = None
+    resume: bool = False
+    visit: str | None = None
+    study: str | None = None
+
+
+def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[str]]:
+    """Returns the booking, and what the adult should be told before it begins."""
+    players = [None if code is None else find_child(db, code) for code in request.who]
+    place = None
+    if request.visit and players[0]:
+        place = place_by_visit(db, players[0], request.visit, request.study, date.today())
+    protocol = request.protocol
+    if protocol is None:
+        assert place is not None
+        protocol = place.protocol()
+
+    remarks = []
+    if request.resume:
+        booking = book_resume(db, protocol.name, players, place)
+        if booking.protocol != protocol or request.seed not in (None, booking.session.seed):
+            remarks.append("This session carries on with the protocol and the seed that it began with.")
+    else:
+        settings = request.settings
+        saved = [(child, found) for child in players if child and (found := settings_for(db, child))]
+        if saved and request.overrides is not None:
+            child, usual = saved[0]
+            settings = _over(usual, settings, request.overrides)
+            remarks.append(
+                f'Using the language, input and accommodations saved for "{child.code}", apart from any that you gave.'
+            )
+        booking = book(db, protocol, players, settings, request.seed, visit=place)
+    return booking, [*remarks, *_places_in_studies(db, booking)]
+
+
+def _over(saved: Settings, given: Settings, overrides: Collection[str]) -> Settings:
+    aids = {name: value for name, value in asdict(given.accommodations).items() if name in overrides}
+    return replace(
+        given,
+        language=given.language if "language" in overrides else saved.language,
+        input=given.input if "input" in overrides else saved.input,
+        accommodations=replace(saved.accommodations, **aids),
+    )
+
+
+def _places_in_studies(db: Database, booking: Booking) -> Iterator[str]:
+    for seat in booking.session.seats:
+        if seat.study:
+            what = f'the visit "{seat.visit}" of' if seat.visit else "a deviation, as no visit is due for it, in"
+            yield f'This session counts as {what} the study "{study_names(db)[seat.study]}".'

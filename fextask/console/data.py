@@ -1,0 +1,143 @@
+"""Data in and out: exports, imports, backup and restore."""
+
+from datetime import date
+from pathlib import Path
+
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, FileField, SelectField, StringField
+from wtforms.validators import Optional
+
+from fextask.assets import shipped_folder
+from fextask.casework.selecting import Filters, select
+from fextask.casework.study.methods import choose_method
+from fextask.console import forms
+from fextask.console.downloads import written, zipped
+from fextask.console.state import console, database, in_example
+from fextask.console.uploads import with_upload
+from fextask.errors import FextaskError
+from fextask.exchange.cells import Spelling
+from fextask.exchange.outcome_import import import_outcomes
+from fextask.exchange.roster_import import import_roster
+from fextask.exchange.study_export import Export, export_study
+from fextask.records import DateOrder, DecimalMark, ExportFormat
+from fextask.store import restoring
+from fextask.store.audit import latest_log
+from fextask.store.consents import count_without_research_consent
+from fextask.store.selection import protocol_names
+from fextask.store.studies import study_names
+
+pages = Blueprint("data", __name__)
+LOG_ROWS = 50
+FORMATS = {
+    "csv": "CSV, with a loader for R",
+    "xlsx": "Excel",
+    "spss": "SPSS",
+    "parquet": "Parquet",
+    "bids": "BIDS",
+    "redcap": "REDCap",
+}
+TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value"}
+
+
+class ExportForm(forms.Form):
+    style = SelectField(
+        "Format",
+        choices=FORMATS,
+        description="Uploading a REDCap dictionary replaces all of a project's instruments.",
+    )
+    study = SelectField("Study", default="")
+    child = StringField("One child's ID", description="Optional.")
+    protocol = SelectField("Protocol", default="")
+    since = forms.DayField("From", [Optional()], description="Optional: 2026-01-31.")
+    until = forms.DayField("To", [Optional()], description="Optional.")
+    all = BooleanField("Add guests' and simulated sessions")
+    shift = BooleanField("Shift the dates, for public sharing")
+
+
+class ImportForm(forms.Form):
+    kind = SelectField("It holds", choices=TABLE_KINDS, default="roster")
+    table = FileField("File", description="CSV or Excel, up to 10 MB. If any row is wrong, nothing is imported.")
+    dates = SelectField("Dates", choices={"": "Work it out"} | forms.choices(DateOrder), default="")
+    decimal = SelectField("Decimals", choices={"": "Work it out"} | forms.choices(DecimalMark), default="")
+
+    def spelling(self) -> Spelling:
+        return Spelling(
+            dates=DateOrder(self.dates.data) if self.dates.data else None,
+            decimal=DecimalMark(self.decimal.data) if self.decimal.data else None,
+            dates_setting=f'the choice "{self.dates.label.text}":',
+            decimal_setting=f'the choice "{self.decimal.label.text}":',
+        )
+
+
+class RestoreForm(forms.Form):
+    backup = FileField("Backup file")
+
+
+@pages.route("/data", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    db, studies = database(), study_names(database())
+    export, importing = ExportForm("export"), ImportForm("import")
+    export.protocol.choices = {"": "All"} | forms.choices(protocol_names(db))
+    planned = {uuid: f"{name}, scored as its plan says" for uuid, name in studies.items()}
+    export.study.choices = planned | {"": "Everything"}
+    if not export.sent:
+        export.study.data = next(iter(studies), "")
+
+    if export.accepted():
+        with export.refusals():
+            return _export(export, studies.get(export.study.data))
+    if forms.posted("backup"):
+        if in_example():
+            raise FextaskError("That would back up only the simulated example. Leave it first.")
+        return written(f"fextask-backup-{date.today()}.db", lambda path: restoring.back_up(db, path))
+    if importing.accepted() and with_upload(importing, "table", lambda path: _import(importing, path)):
+        return redirect(url_for("caseload.index"))
+    return render_template(
+        "data.html",
+        export=export,
+        importing=importing,
+        left_out=count_without_research_consent(db),
+        log=latest_log(db, LOG_ROWS),
+        templates=sorted(path.name for path in shipped_folder("ethics").glob("*.*") if path.stem != "README"),
+        studies=studies,
+        path=db.path,
+    )
+
+
+@pages.route("/restore", methods=["GET", "POST"])
+def restore() -> ResponseReturnValue:
+    """A page of its own, which opens no database, so that it works when the database is damaged."""
+    form = RestoreForm()
+    if form.sent and with_upload(
+        form, "backup", lambda path: [*restoring.restore(console().database, path), "Restored."]
+    ):
+        return redirect(url_for("caseload.index"))
+    return render_template("restore.html", form=form)
+
+
+def _export(form: ExportForm, study: str | None) -> Response:
+    db, style, child = database(), ExportFormat(form.style.data), (form.child.data or "").strip()
+    filters = Filters(
+        children=[child] if child else [],
+        protocols=[form.protocol.data] if form.protocol.data else [],
+        since=form.since.data,
+        until=form.until.data,
+        study=study,
+    )
+    chosen = select(db, filters)
+    how = Export(style, form.all.data or in_example(), form.shift.data, choose_method(db, chosen.study))
+
+    def write(folder: Path) -> None:
+        remarks = export_study(db, chosen, how, folder, overwrite=False)
+        if style is not ExportFormat.BIDS:  # which allows no other files
+            (folder / "about this export.txt").write_text("\n".join(remarks), encoding="utf-8")
+
+    return zipped(f"export-{style}", write)
+
+
+def _import(form: ImportForm, path: Path) -> list[str]:
+    if form.kind.data == "roster":
+        return [str(import_roster(database(), path, form.spelling()))]
+    tally, remarks = import_outcomes(database(), path, form.spelling())
+    return [str(tally), *remarks]

@@ -1,0 +1,141 @@
+"""Small SVG charts. They use no styles, scripts or IDs, so any page can hold several."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from html import escape
+
+from fextask.document.history import Score
+from fextask.document.parts import Chart
+from fextask.document.wording import day_text
+
+WIDTH, LEFT, RIGHT, TOP, BOTTOM = 680, 58, 10, 22, 24
+FONT_SIZE, LETTER_WIDTH = 11, 6.2
+INK, GRID, LINE, PALE_LINE, ACCENT = "#33303b", "#d9d6e0", "#553c8b", "#9d8cc4", "#a8420a"
+PHASE_FILLS = {"familiarisation": "#f3f3f3", "baseline": "#e8f0f8", "treatment": "#eaf5e8", "follow-up": "#fbf3e2"}
+MOST_DATES, CROWDED = 6, 40
+
+Scale = Callable[[float], float]
+
+
+def over_time(
+    points: Sequence[tuple[datetime, Score]],
+    phases: Sequence[tuple[datetime, str | None]],
+    axis: str,
+    alternative: str,
+    caption: str,
+    *,
+    height: int = 190,
+    least_span: float = 2,
+    numbered: bool = True,
+) -> Chart:
+    """`least_span` keeps a flat series from filling the chart and passing for a steep one."""
+    first, last = min(when for when, _ in points), max(when for when, _ in points)
+    margin = max((last - first) * 0.06, timedelta(minutes=10))
+    across = _scale(0, (last - first + 2 * margin).total_seconds(), LEFT, WIDTH - RIGHT)
+
+    def x(when: datetime) -> float:
+        return min(max(across((when - first + margin).total_seconds()), LEFT), WIDTH - RIGHT)
+
+    ticks = _ticks([end for _, s in points for end in (s.value, s.low, s.high) if math.isfinite(end)], least_span)
+    floor = height - BOTTOM
+    y = _scale(ticks[0], ticks[-1], floor, TOP)
+    starts = [(LEFT if when <= first else x(when - margin / 3), phase) for when, phase in phases if when <= last]
+    parts = list(_bands(starts, floor))
+    for tick in ticks:
+        parts.append(_line(LEFT, y(tick), WIDTH - RIGHT, y(tick), GRID))
+        if numbered:
+            parts.append(_text(LEFT - 7, y(tick) + 4, str(tick), "end"))
+    parts.append(f'<g transform="rotate(-90)">{_text(-(TOP + floor) / 2, 16 if numbered else 44, axis)}</g>')
+    for when in _dates(first, last):
+        parts += [_line(x(when), floor, x(when), floor + 4, INK)]
+        parts += [_text(x(when), floor + 17, day_text(when, year=(last - first).days > 300))]
+    path = " ".join(f"{x(when):.1f},{y(score.value):.1f}" for when, score in points)
+    parts.append(f'<polyline points="{path}" fill="none" stroke="{LINE}" stroke-width="1.5"/>')
+    for when, score in points:
+        if math.isfinite(score.low):
+            parts.append(_line(x(when), y(score.low), x(when), y(score.high), PALE_LINE, 2.5))
+        parts.append(_dot(x(when), y(score.value), LINE, 2 if len(points) > CROWDED else 4))
+    return _chart(parts, height, alternative, caption)
+
+
+def rates(scores: Mapping[str, Score], marked: Sequence[str], alternative: str, caption: str) -> Chart:
+    """A row for each share, with its interval drawn and written."""
+    row, left, right = 20, 165, WIDTH - 150
+    floor = row * len(scores) + 4
+    tenths = max(math.ceil(10 * max(score.high for score in scores.values())), 3)
+    x = _scale(0, tenths / 10, left, right)
+    parts = []
+    for tenth in range(tenths + 1):
+        parts += [
+            _line(x(tenth / 10), 0, x(tenth / 10), floor, GRID),
+            _text(x(tenth / 10), floor + 14, f"{tenth * 10}%"),
+        ]
+    for n, (label, score) in enumerate(scores.items()):
+        y, colour = row * n + 12, ACCENT if label in marked else LINE
+        parts += [
+            _text(left - 12, y + 4, label, "end", bold=label in marked),
+            _line(x(score.low), y, x(score.high), y, ACCENT if label in marked else PALE_LINE, 2.5),
+            _dot(x(score.value), y, colour, 4),
+            _text(right + 14, y + 4, share_text(score), "start", bold=label in marked),
+        ]
+    return _chart(parts, floor + 20, alternative, caption)
+
+
+def share_text(score: Score) -> str:
+    return f"{score.value:.0%} ({score.low:.0%} to {score.high:.0%})"
+
+
+def _scale(low: float, high: float, start: float, end: float) -> Scale:
+    return lambda value: start + (value - low) / (high - low) * (end - start)
+
+
+def _ticks(values: Sequence[float], least_span: float) -> range:
+    low = min(values)
+    high = max(*values, low + least_span)
+    step = next((step for step in (1, 2, 5, 10, 20) if (high - low) / step <= 6), 50)
+    return range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step)
+
+
+def _dates(first: datetime, last: datetime) -> list[datetime]:
+    days = (last - first).days
+    gaps = min(days, MOST_DATES - 1)
+    return [first + timedelta(days=round(days * n / max(gaps, 1))) for n in range(gaps + 1)]
+
+
+def _bands(starts: Sequence[tuple[float, str | None]], floor: float) -> Iterator[str]:
+    """Each phase is named above the chart. A name that is wider than its band spills over, where there is room."""
+    ends = [*(start for start, _ in starts[1:]), WIDTH - RIGHT]
+    taken = 0.0
+    for (start, phase), end in zip(starts, ends, strict=False):
+        if phase and end > start:
+            size = f'width="{end - start:.1f}" height="{floor - TOP}"'
+            yield f'<rect x="{start:.1f}" y="{TOP}" {size} fill="{PHASE_FILLS[phase]}"/>'
+            yield _line(start, TOP, start, floor, GRID)
+            width = len(phase) * LETTER_WIDTH
+            left = min(max(min((start + end - width) / 2, end - width), taken), WIDTH - width)
+            if taken <= left < end:
+                yield _text(left + width / 2, TOP - 7, phase)
+                taken = left + width + LETTER_WIDTH
+
+
+def _line(x1: float, y1: float, x2: float, y2: float, colour: str, width: float = 1) -> str:
+    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{colour}" stroke-width="{width}"/>'
+
+
+def _dot(x: float, y: float, colour: str, radius: float) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{colour}"/>'
+
+
+def _text(x: float, y: float, text: str, anchor: str = "middle", bold: bool = False) -> str:
+    weight = ' font-weight="bold"' if bold else ""
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{weight}>{escape(text)}</text>'
+
+
+def _chart(parts: Sequence[str], height: int, alternative: str, caption: str) -> Chart:
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
+        f'aria-label="{escape(alternative)}" font-family="DejaVu Sans, sans-serif" font-size="{FONT_SIZE}" '
+        f'fill="{INK}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>{"".join(parts)}</svg>'
+    )
+    return Chart(svg, alternative, caption)

@@ -1,0 +1,91 @@
+"""One child's scored sessions, from which each task writes its sections of a report."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from fextask.document.numbers import shown, span
+from fextask.document.wording import day_text, duration
+from fextask.stats.change import Change
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    low: float
+    high: float
+    n: int
+
+    def text(self, unit: str = "number") -> str:
+        return f"{shown(self.value, unit)} ({span(self.low, self.high, unit)})"
+
+
+@dataclass(frozen=True)
+class ScoredSession:
+    """`scores` holds only the measures that have a value."""
+
+    started: datetime  # by the clock in the room
+    protocol: str
+    protocol_hash: str
+    game: str
+    purpose: str
+    phase: str | None
+    minutes: float
+    trained: bool
+    accommodations: str | None
+    scores: Mapping[str, Score]
+    flags: tuple[str, ...]
+
+    @property
+    def protocol_version(self) -> str:
+        return f"{self.protocol} ({self.protocol_hash[:8]})"
+
+
+@dataclass(frozen=True)
+class Series:
+    """The sessions of one assessment protocol that have the measure by which its task judges change."""
+
+    sessions: tuple[ScoredSession, ...]
+    change: Change | None
+
+    @property
+    def latest(self) -> ScoredSession:
+        return self.sessions[-1]
+
+
+@dataclass(frozen=True)
+class History:
+    sessions: tuple[ScoredSession, ...]  # in order of time, without the excluded
+    series: tuple[Series, ...]  # the most telling first
+
+    @property
+    def training(self) -> list[ScoredSession]:
+        return [each for each in self.sessions if each.purpose == "training"]
+
+    @property
+    def phases(self) -> list[tuple[datetime, str | None]]:
+        """Each phase, with the start of its first session."""
+        return [(next(run).started, phase) for phase, run in groupby(self.sessions, lambda each: each.phase)]
+
+    def sessions_of(self, game: str) -> list[ScoredSession]:
+        return [each for each in self.sessions if each.game == game]
+
+    def series_of(self, game: str) -> list[Series]:
+        return [each for each in self.series if each.latest.game == game]
+
+
+def by_protocol(sessions: Iterable[ScoredSession]) -> list[list[ScoredSession]]:
+    groups: dict[str, list[ScoredSession]] = {}
+    for session in sessions:
+        groups.setdefault(session.protocol_hash, []).append(session)
+    return list(groups.values())
+
+
+def period(sessions: Sequence[ScoredSession]) -> str:
+    start, end = day_text(sessions[0].started), day_text(sessions[-1].started)
+    return f"on {start}" if start == end else f"from {start} to {end}"
+
+
+def time_played(sessions: Iterable[ScoredSession]) -> str:
+    return duration(sum(each.minutes for each in sessions))

@@ -1,0 +1,1 @@
+"""Read the files that users save, and write files whole or not at all."""

@@ -1,0 +1,43 @@
+"""Read a file that a user saved, and turn its bytes into text."""
+
+import math
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from fextask.errors import FextaskError
+
+MAX_TEXT_KB = 256
+# In order of trust. The library's own ranking takes some short, valid UTF-8 for Windows-1252, such as a list that has
+# only "Иван" and "Søren".
+_ENCODINGS = {"utf_8": 0, "cp1252": 1, "utf_16": 2, "utf_16_le": 2, "utf_16_be": 2}
+
+
+def read_bytes(path: Path, limit: int, kind: str) -> bytes:
+    """At most one byte past the limit, so that a huge file is refused quickly. `kind` is as in ".csv or .xlsx"."""
+    try:
+        if path.exists() and not path.is_file():
+            raise FextaskError(f"{path} is not a file. Name a {kind} file.")
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise FextaskError(f"Cannot read {path}: {error.strerror}. Check its name and permissions.") from error
+
+
+def read_text(path: Path) -> str:
+    raw = read_bytes(path, MAX_TEXT_KB * 1024, ".toml")
+    if len(raw) > MAX_TEXT_KB * 1024:
+        raise FextaskError(f"{path} is larger than the limit of {MAX_TEXT_KB} KB. Check that it is the right file.")
+    return plain_text(raw, path)
+
+
+def plain_text(raw: bytes, path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, in one Unicode form and with one kind of line end."""
+    readings = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    texts = [str(each) for each in sorted(readings, key=lambda each: _ENCODINGS[each.encoding])]
+    text = next((each for each in texts if "\0" not in each), None)
+    if text is None or text.startswith(("{\\rtf", "PK\x03\x04")):
+        raise FextaskError(f"{path} is not plain text. Save it as plain text (UTF-8) and try again.")
+    text = unicodedata.normalize("NFC", text).lstrip("\ufeff").removesuffix("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,1 +1,0 @@
-"""Clumsy Witch."""

@@ -1,0 +1,61 @@
+"""Find a protocol's file by name or path, and write a new one."""
+
+import re
+from pathlib import Path
+
+from fextask.assets import shipped_folder, user_folder
+from fextask.errors import ProtocolError, near_match
+from fextask.files.text import read_text
+
+
+def shipped_protocols() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped_folder("protocols").glob("*.toml"))}
+
+
+def named_protocols() -> dict[str, Path]:
+    """The shipped ones, and those in the user's data folder, where the console saves them."""
+    own = {path.stem: path for path in sorted((user_folder() / "protocols").glob("*.toml"))}
+    shipped = shipped_protocols()
+    return shipped | {name: path for name, path in own.items() if name not in shipped}
+
+
+def free_name(typed: str) -> str:
+    """A name that is safe as a file's on every system."""
+    name = typed.strip().lower()
+    if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{0,39}", name):
+        raise ProtocolError("Use up to 40 plain letters, digits and hyphens, such as fex-hats.")
+    if name in named_protocols():
+        raise ProtocolError(f'There is already a protocol "{name}". Choose another name.')
+    return name
+
+
+def find_protocol(name_or_path: str) -> Path:
+    named = named_protocols()
+    if name_or_path in named:
+        return named[name_or_path]
+    path = Path(name_or_path).expanduser()
+    if path.exists():
+        return path
+    for ending in (".toml", ".txt", ".toml.txt"):  # Notepad adds .txt, and Explorer hides it
+        if (found := Path(f"{path}{ending}")).is_file():
+            raise ProtocolError(f'There is no protocol "{name_or_path}". Did you mean "{found}"?')
+    raise ProtocolError(f'There is no protocol or file "{name_or_path}". {near_match(name_or_path, named)}')
+
+
+def copy_protocol(original: str, destination: Path) -> None:
+    """Start a new protocol file from another, comments included. The copy takes its name from its file."""
+    text = re.sub(r"\A((?:(?!\[).*\n)*?)name *=.*\n", r"\1", read_text(find_protocol(original)))
+    if destination.stem in shipped_protocols():
+        raise ProtocolError(f'"{destination.stem}" is a shipped protocol. Choose another name, to keep results apart.')
+    write_new(destination, text)
+
+
+def write_new(destination: Path, text: str) -> None:
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with destination.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise ProtocolError(f"{destination} already exists. Choose another name.") from error
+    except OSError as error:
+        raise ProtocolError(f"Cannot write {destination}: {error.strerror}. Choose another folder.") from error

@@ -1,0 +1,40 @@
+"""What every task's simulated child shares. The figures are assumptions, not findings."""
+
+import math
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Protocol, Self
+
+from fextask.records import Press
+from fextask.session.scene import Scene
+
+SPEED_SD, TRIAL_SD = 0.2, 0.3  # in log time: between children, and between one child's presses
+BUTTON_MS = 2000
+
+Player = Callable[[Scene], Iterable[Press]]  # sees a scene, and presses at times counted from its onset
+
+
+def tap(scene: Scene, name: str, after_ms: float, seat: int | None = None) -> Press:
+    """A tap on the middle of a named target."""
+    target = next(
+        target
+        for target in scene.targets
+        if target.name == name and (None in (seat, target.seat) or seat == target.seat)
+    )
+    return Press(after_ms, x=target.x, y=target.y)
+
+
+class Traits(Protocol):
+    """What makes one simulated child play a task as they do."""
+
+    def shifted(self, logit: float) -> Self:
+        """The same child on a worse day (above 0), or after learning (below 0)."""
+
+
+def happens(logit: float, rng: Random) -> bool:
+    return rng.random() < 1 / (1 + math.exp(-logit))
+
+
+def time_taken(median_ms: float, speed: float, rng: Random) -> float:
+    """Log-normal. `speed` is the child's own shift in log time."""
+    return median_ms * math.exp(rng.gauss(speed, TRIAL_SD))

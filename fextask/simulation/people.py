@@ -1,0 +1,34 @@
+"""Simulated children who can play any task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from fextask.protocol.base import AnyProtocol
+from fextask.session.simulated import Player
+from fextask.tasks import TASKS
+
+
+@dataclass(frozen=True)
+class Person:
+    traits: Mapping[str, Any]  # by task
+
+    @classmethod
+    def draw(cls, rng: Random) -> "Person":
+        return cls({name: task.simulated.draw(rng) for name, task in TASKS.items()})
+
+    @classmethod
+    def typical(cls) -> "Person":
+        return cls({name: task.simulated.typical for name, task in TASKS.items()})
+
+    def shifted(self, logit: float) -> "Person":
+        """The same child on a worse day (above 0), or after learning (below 0)."""
+        return Person({name: traits.shifted(logit) for name, traits in self.traits.items()})
+
+
+def seated(protocol: AnyProtocol, people: Sequence[Person], rng: Random) -> Player:
+    """All of them at one screen."""
+    as_player = TASKS[protocol.game].simulated.player
+    players = [as_player(person.traits[protocol.game], rng, seat) for seat, person in enumerate(people, 1)]
+    return lambda scene: [press for player in players for press in player(scene)]

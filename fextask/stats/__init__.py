@@ -1,0 +1,1 @@
+"""Statistics that know no task: tables in, tables out."""

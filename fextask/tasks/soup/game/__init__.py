@@ -1,0 +1,1 @@
+"""The rules of Witches' Soup and its computer witches, as pure code."""

@@ -1,0 +1,97 @@
+"""All that the rest of fextask needs to know about a task. docs/adding-a-task.md goes through it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+
+from fextask.document.history import History
+from fextask.document.parts import Chapter, TextTable
+from fextask.protocol.base import AnyProtocol, Outline
+from fextask.records import Scope
+from fextask.session.director import Director
+from fextask.session.ports import Presenter
+from fextask.session.scene import Picture
+from fextask.session.simulated import Player, Traits
+from fextask.session.stopwatch import Stopwatch
+from fextask.stats.measures import Measure
+from fextask.stats.method import Method, Weights
+from fextask.store.database import Database
+from fextask.store.recorder import SessionRecorder
+from fextask.store.selection import Selection
+from fextask.store.sessions import StoredSession
+from fextask.tasks.columns import ExportedTable
+
+P = TypeVar("P", bound=AnyProtocol)
+C = TypeVar("C")  # the task's Course
+T = TypeVar("T", bound=Traits)
+Frames = dict[str, pd.DataFrame]  # by the name of the exported table
+StartProgress = Callable[[int], Callable[[], object]]  # is told the number of steps, and gives what to call after each
+
+
+@dataclass(frozen=True)
+class SimulatedChild(Generic[T]):
+    draw: Callable[[Random], T]
+    typical: T  # of middling speed, and seldom slipping: for a protocol's likely length
+    player: Callable[[T, Random, int], Player]  # the last argument is the seat
+
+
+@dataclass(frozen=True)
+class Tables:
+    """How the stored rows are read out. The store finds the tables themselves, to merge and erase, in the database."""
+
+    exported: Sequence[ExportedTable]
+    answers: str  # the exported table with a row for each answer...
+    rt_column: str  # ...its main response time...
+    listed: Mapping[str, str]  # ...and those of its columns that the console lists, with their headings
+    # Is given the selection's table of sessions, and whether to read every column or only those that scoring needs.
+    read: Callable[[Database, Selection, pd.DataFrame, bool], Frames]
+
+
+@dataclass(frozen=True)
+class Calibrating:
+    """For a measure whose weights can be fitted to a study's own data."""
+
+    provisional: Weights
+    checked: Callable[..., Weights]  # takes the fields of Weights, and refuses weights that are not the model's
+    fit: Callable[[pd.DataFrame, Frames, str], tuple[Weights, pd.DataFrame]]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Each function takes rows of the table of sessions, and then what `Tables.read` gave."""
+
+    measures: Mapping[str, Sequence[Measure]]  # under their headings
+    flags: Mapping[str, str]
+    score: Callable[[pd.DataFrame, Frames, Method], pd.DataFrame]
+    headline: str  # the measure that stands for a session in a list
+    judges_change: bool = False  # whether one child's change in the headline is judged
+    reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
+    reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None
+    first_and_latest: Callable[[pd.DataFrame, Frames, Method], TextTable] | None = None  # is given those two sessions
+    calibrating: Calibrating | None = None
+
+
+@dataclass(frozen=True)
+class Reporting:
+    clinician: Callable[[History], list[Chapter]]
+    parents: Callable[[History], list[Chapter]]
+    introduction: Callable[[History], list[str]] | None = None  # sentences for the start of the parents' page
+
+
+@dataclass(frozen=True)
+class Task(Generic[P, C]):
+    title: str
+    scopes: tuple[Scope, ...]  # the consent that a child needs
+    protocol: type[P]
+    outline: Callable[[P], Outline]
+    course: Callable[[Database, StoredSession, P], C]  # brought to where the session stands, by replaying it
+    presenter: Callable[[C, Director, SessionRecorder, Stopwatch], Presenter]
+    simulated: SimulatedChild[Any]
+    tables: Tables
+    scoring: Scoring
+    reporting: Reporting
+    busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
+    board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options

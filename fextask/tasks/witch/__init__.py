@@ -1,0 +1,29 @@
+"""Clumsy Witch: dice move a figure round a ring of cauldrons, and the child works out where it ends."""
+
+from fextask.records import Scope
+from fextask.tasks.task import Task
+from fextask.tasks.witch.columns import TABLES
+from fextask.tasks.witch.protocol.board_game import board_game_protocol
+from fextask.tasks.witch.protocol.model import WitchProtocol
+from fextask.tasks.witch.protocol.outline import outline
+from fextask.tasks.witch.replay import replayed_course
+from fextask.tasks.witch.reporting import REPORTING
+from fextask.tasks.witch.scoring import SCORING
+from fextask.tasks.witch.screens.pictures import busiest_picture
+from fextask.tasks.witch.screens.presenter import WitchPresenter
+from fextask.tasks.witch.simulated import SIMULATED
+
+WITCH = Task(
+    title="Clumsy Witch",
+    scopes=(Scope.TASKS,),
+    protocol=WitchProtocol,
+    outline=outline,
+    course=replayed_course,
+    presenter=WitchPresenter,
+    simulated=SIMULATED,
+    tables=TABLES,
+    scoring=SCORING,
+    reporting=REPORTING,
+    busiest_picture=busiest_picture,
+    board_game=board_game_protocol,
+)

@@ -1,0 +1,1 @@
+"""The rules of Clumsy Witch, as pure code."""

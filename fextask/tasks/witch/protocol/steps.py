@@ -1,0 +1,97 @@
+"""The steps of a Clumsy Witch session."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from fextask.tasks.witch.game.puzzle import Puzzle
+from fextask.tasks.witch.game.rules import Figure
+from fextask.tasks.witch.protocol.model import Block
+from fextask.tasks.witch.records import WitchResponse
+
+
+@dataclass(frozen=True)
+class Lesson:
+    topics: tuple[str, ...]
+    reminder: bool = False
+
+
+@dataclass(frozen=True)
+class Announcement:
+    line: str
+
+
+@dataclass(frozen=True)
+class Break:
+    pass
+
+
+@dataclass(frozen=True)
+class Trial:
+    block_number: int
+    block: Block  # the settings in force, after practice or adaptation have changed them
+    puzzle: Puzzle
+    practice: bool = False
+    guided: bool = False
+    transition: str | None = None
+    level: int | None = None
+    seats: tuple[int, ...] = (1,)
+
+    def facts(self) -> dict[str, Any]:
+        block = self.block
+        moves = block.task == "move"
+        covered = moves and block.cover
+        return self.puzzle.facts() | {
+            "block": self.block_number,
+            "block_name": block.name,
+            "rung": block.rung,
+            "task": block.task,
+            "response": block.asked,
+            "practice": self.practice,
+            "guided": self.guided,
+            "mixed": moves and block.mixed,
+            "transition": self.transition,
+            "level": self.level,
+            "covered": covered,
+            "figures_appear": block.figures_appear if moves else None,
+            "planned_dice_ms": block.dice_ms if covered else None,
+            "planned_delay_ms": block.delay_ms if covered else None,
+        }
+
+
+@dataclass(frozen=True)
+class Finale:
+    winners: tuple[int, ...] = ()
+
+
+Step = Lesson | Announcement | Break | Trial | Finale
+Result = Mapping[int, WitchResponse]  # by seat
+T = TypeVar("T")
+Steps = Generator[Step, Result, T]
+
+
+def topics_of(block: Block) -> tuple[str, ...]:
+    """The rules that a player must know for a block, in the order in which they are taught."""
+    if block.task == "tap":
+        return ("tap",)
+    if block.task == "search":
+        return (block.movers[0].search.value,)
+    topics = []
+    for figure in block.movers:
+        topics.append(figure.value)
+        topics += [f"{figure}_{die}" for die in ("green", "blue") if getattr(block.dice, die) != "out"]
+        if block.searches:
+            topics.append(figure.search.value)
+    if len(block.figures) == len(Figure):
+        topics.append("orange")
+    if block.response != "any":
+        topics.append("tiles" if block.response == "ingredient" else "cauldron")
+    if block.cover:
+        topics.append("cover")
+    return tuple(topics)
+
+
+def transition(block: Block, puzzle: Puzzle, previous: Puzzle | None) -> str | None:
+    if previous is None or not block.mixed:
+        return None
+    return "repeat" if previous.figure is puzzle.figure else "switch"
