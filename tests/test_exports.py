@@ -11,11 +11,15 @@ import pandas as pd
 import pytest
 from pyarrow import parquet
 
+import fextask as package
+from fextask.errors import FextaskError
 from fextask.exchange import csv_export, formats, source
+from fextask.exchange.codebook import TABLES
 from fextask.records import ExportFormat, Settings
 from fextask.store.children import edit_child
+from fextask.tasks.columns import Column
 from tests.playing import child, enrolled, play, protocol
-from tests.studying import locked_study
+from tests.studying import give, locked_study
 from tests.test_soup_sessions import people, soup
 
 IDS = ["007", "=1+1", "NA", "Zoë"]
@@ -159,3 +163,27 @@ def test_overwriting_a_bids_export_removes_a_child_who_has_withdrawn(export, fex
     assert "replaces" in fextask("export", "--format", "redcap", "-o", folder / ".." / "redcap")
     fextask("export", "--format", "bids", "-o", folder, "--overwrite")
     assert len(list(folder.glob("sub-*"))) == 3
+
+
+@pytest.mark.parametrize("table", ["sessions", "witch_trials", "soup_turns", "scores", "outcomes", "visits", "flow"])
+def test_a_codebook_column_that_nothing_produces_is_an_error(db, monkeypatch, table):
+    locked_study(db, [anna := enrolled(db, "anna")])
+    give(db, anna, "next")
+    assert package.load(db.path)
+    monkeypatch.setitem(TABLES, table, (*TABLES[table], Column("forgotten", "text", "Nothing fills it.")))
+    with pytest.raises(LookupError, match="forgotten"):
+        package.load(db.path)
+
+
+def test_an_export_from_before_a_task_or_a_column_was_added_still_loads(fextask, tmp_path):
+    fextask("simulate", "witch-demo")
+    fextask("export", "--all", "-o", tmp_path)
+    whole = package.load(tmp_path)
+    for path in tmp_path.glob("soup_*.csv"):
+        path.unlink()
+    pd.read_csv(tmp_path / "witch_trials.csv").drop(columns="found").to_csv(tmp_path / "witch_trials.csv", index=False)
+    older = package.load(tmp_path)
+    assert {name: frame.shape for name, frame in older.items()} == {name: frame.shape for name, frame in whole.items()}
+    (tmp_path / "witch_trials.csv").unlink()
+    with pytest.raises(FextaskError, match=r"witch_trials\.csv"):
+        package.load(tmp_path)

@@ -3,7 +3,8 @@
 It is told from the tables' columns and keys, so a new table needs no entry anywhere.
 """
 
-from sqlalchemy import Connection, MetaData, Table
+from sqlalchemy import JSON, Connection, Inspector, MetaData, Table, event
+from sqlalchemy.engine.interfaces import ReflectedColumn
 
 from fextask.store import schema
 
@@ -36,9 +37,16 @@ def task_tables(connection: Connection) -> tuple[Table, ...]:
     """
     if "task_tables" not in connection.info:
         found = MetaData()
+        event.listen(found, "column_reflect", _keep_null)
         found.reflect(connection, only=lambda name, _: name not in schema.metadata.tables)
         connection.info["task_tables"] = tuple(
             table for table in found.sorted_tables if table.name not in schema.metadata.tables and "session" in table.c
         )
     tables: tuple[Table, ...] = connection.info["task_tables"]
     return tables
+
+
+def _keep_null(inspector: Inspector, table: Table, column: ReflectedColumn) -> None:
+    """Or a merge would copy an empty JSON cell as the JSON value null."""
+    if isinstance(column["type"], JSON):
+        column["type"] = JSON(none_as_null=True)
