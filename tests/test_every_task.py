@@ -97,7 +97,7 @@ def test_a_task_is_simulated_stopped_resumed_merged_exported_reported_and_erased
 
         fextask("child", "export", "anna", "-o", tmp_path / "family")
         family = json.loads((tmp_path / "family" / "record.json").read_text("utf-8"))
-        assert {table: len(family[table]) for table in stored} == stored
+        assert {table: len(family[table]) for table in stored} == stored | {"seats": 1}  # not the computers' seats
 
         fextask("child", "erase", "anna", "--yes")
         fextask("merge", db.path, "--db", other.path)

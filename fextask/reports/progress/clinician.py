@@ -66,7 +66,7 @@ def _limits(progress: Progress) -> Iterator[Part]:
         "also move a score.",
         "A change larger than noise does not show what caused it.",
     ]
-    if progress.history.series:
+    if progress.history.series and progress.calibrations:
         limits.append(
             f"Ability is scored on the calibration {listed(progress.calibrations)}. Scores are compared only within "
             "one calibration and one version of a protocol."
