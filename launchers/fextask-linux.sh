@@ -1,5 +1,5 @@
 #!/bin/sh
-# Double-click to set fextask up and open its console. This fetches uv and Python; support/launch.py does the rest.
+# Double-click to set fextask up and open its console. This fetches uv; scripts/desktop.py does the rest.
 # The macOS launcher runs this file too.
 set -u
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
@@ -40,17 +40,17 @@ fetch_uv() {
         wget --no-verbose --timeout=30 --tries=2 --output-document="$work/uv.tar.gz" "$url"
     else
         fail "Neither curl nor wget is installed." "Ask your administrator to install one, and start this again."
-    fi || fail "Could not download $url" "$network"
+    fi || fail "Could not download $url" "$retry"
     found=$({ sha256sum || shasum -a 256; } <"$work/uv.tar.gz" 2>/dev/null)
     [ "${found%% *}" = "$expected" ] ||
-        fail "The download does not have the expected checksum, so it was not used." "$network"
+        fail "The download does not have the expected checksum, so it was not used." "Start this again. If it happens again, tell your administrator."
     # Moved into place only when whole, so that an interrupted start leaves no broken uv.
     { (cd "$work" && tar -xzf uv.tar.gz) && mv -f "$work/uv-$target/uv" "$uv"; } ||
         fail "Could not unpack the download in $app." "Free some disk space and start this again."
     rm -rf "$work"
 }
 
-[ -f "$here/support/launch.py" ] && [ -f "$here/../constraints.txt" ] ||
+[ -f "$here/support/pins.txt" ] && [ -f "$here/../scripts/desktop.py" ] ||
     fail "This launcher needs the rest of fextask." "Unzip the whole download, and start it from its launchers folder."
 
 machine=$(uname -m)
@@ -62,20 +62,15 @@ else
     target=$machine-unknown-linux-gnu
     app=${FEXTASK_APP:-${XDG_DATA_HOME:-$HOME/.local/share}/fextask-app}
 fi
-network="Check the internet connection and start this again. Behind a proxy, ask your administrator to set HTTPS_PROXY."
+retry="Put right the fault above and start this again. Set-up needs the internet and 2 GB of free disk.
+Behind a proxy, ask your administrator to set HTTPS_PROXY."
 mkdir -p "$app" || fail "Cannot make $app." "Free some disk space, or set FEXTASK_APP to a folder that you may write to."
 app=$(CDPATH='' cd -- "$app" && pwd)
 uv=$app/uv-$(pin uv)
-python=$app/env/bin/python
 export UV_CACHE_DIR="$app/cache" UV_PYTHON_INSTALL_DIR="$app/python" UV_SYSTEM_CERTS=1
+[ -n "${FEXTASK_BASE_PYTHON:-}" ] || export UV_MANAGED_PYTHON=1
 
 [ -x "$uv" ] || fetch_uv
-if ! "$python" -I -c '' 2>/dev/null; then
-    echo "Setting up Python in $app." >&2
-    rm -rf "$app/env"
-    preference=--managed-python
-    [ -n "${FEXTASK_BASE_PYTHON:-}" ] && preference=
-    "$uv" venv --quiet --no-project $preference --python "${FEXTASK_BASE_PYTHON:-$(pin python)}" "$app/env" ||
-        fail "Could not set up Python." "$network"
-fi
-exec "$python" -I "$here/support/launch.py" "$app" --install "$uv" "$@"
+"$uv" run --no-project --python "${FEXTASK_BASE_PYTHON:-$(pin python)}" python -E "$here/../scripts/desktop.py" "$app" ||
+    fail "Set-up did not finish." "$retry"
+exec "$app/env/bin/python" -I "$here/support/launch.py" "$@"

@@ -1,27 +1,26 @@
 @echo off
-rem Double-click to set fextask up and open its console. This fetches uv and Python; support\launch.py does the rest.
+rem Double-click to set fextask up and open its console. This fetches uv; scripts\desktop.py does the rest.
 rem Paths stay in quotes and out of bracketed blocks, since they may hold spaces, brackets and ampersands.
 setlocal EnableExtensions DisableDelayedExpansion
 title fextask
 set "HERE=%~dp0"
 set "TOOLS=%SystemRoot%\System32"
 set "TARGET=x86_64-pc-windows-msvc"
-set "NETWORK=Check the internet connection and start this again. Behind a proxy, ask your administrator to set HTTPS_PROXY."
+set "RETRY=Put right the fault above and start this again. Set-up needs the internet and 2 GB of free disk. Behind a proxy, ask your administrator to set HTTPS_PROXY."
 
 set "PROBLEM=This launcher needs the rest of fextask."
 set "REMEDY=Right-click the download, choose Extract All, and start this from the extracted launchers folder."
-if not exist "%HERE%support\launch.py" goto fail
-if not exist "%HERE%..\constraints.txt" goto fail
+if not exist "%HERE%support\pins.txt" goto fail
+if not exist "%HERE%..\scripts\desktop.py" goto fail
 for /f "usebackq eol=# tokens=1,2" %%A in ("%HERE%support\pins.txt") do set "PIN_%%A=%%B"
 
 if not defined FEXTASK_APP set "FEXTASK_APP=%LOCALAPPDATA%\fextask-app"
 for %%A in ("%FEXTASK_APP%\.") do set "APP=%%~fA"
 set "INSTALLER=%APP%\uv-%PIN_uv%.exe"
-set "PYTHON=%APP%\env\Scripts\python.exe"
 set "UV_CACHE_DIR=%APP%\cache"
 set "UV_PYTHON_INSTALL_DIR=%APP%\python"
 set "UV_SYSTEM_CERTS=1"
-if exist "%INSTALLER%" goto python
+if exist "%INSTALLER%" goto setup
 
 set "PROBLEM=curl.exe or tar.exe is missing."
 set "REMEDY=Update Windows 10 or 11, and start this again."
@@ -36,10 +35,11 @@ pushd "%APP%\download" || goto fail
 echo Downloading the installer, uv %PIN_uv%.
 if not defined FEXTASK_UV_URL set "FEXTASK_UV_URL=https://github.com/astral-sh/uv/releases/download/%PIN_uv%/uv-%TARGET%.zip"
 set "PROBLEM=Could not download the installer."
-set "REMEDY=%NETWORK%"
-"%TOOLS%\curl.exe" --fail --location --silent --show-error --connect-timeout 30 --output uv.zip "%FEXTASK_UV_URL%" || goto fail
+set "REMEDY=%RETRY%"
+"%TOOLS%\curl.exe" --fail --location --silent --show-error --ssl-revoke-best-effort --connect-timeout 30 --output uv.zip "%FEXTASK_UV_URL%" || goto fail
 
 set "PROBLEM=The download does not have the expected checksum, so it was not used."
+set "REMEDY=Start this again. If it happens again, tell your administrator."
 if not defined PIN_x86_64-pc-windows-msvc goto fail
 "%TOOLS%\certutil.exe" -hashfile uv.zip SHA256 >sum.txt || goto fail
 "%TOOLS%\findstr.exe" /i /c:"%PIN_x86_64-pc-windows-msvc%" sum.txt >nul || goto fail
@@ -51,19 +51,13 @@ move /y uv.exe "%INSTALLER%" >nul || goto fail
 popd
 rmdir /s /q "%APP%\download"
 
-:python
-"%PYTHON%" -I -c "pass" >nul 2>&1 && goto launch
-echo Setting up Python.
-if exist "%APP%\env" rmdir /s /q "%APP%\env"
-set "PREFERENCE="
-if not defined FEXTASK_BASE_PYTHON set "PREFERENCE=--managed-python"
+:setup
+if not defined FEXTASK_BASE_PYTHON set "UV_MANAGED_PYTHON=1"
 if not defined FEXTASK_BASE_PYTHON set "FEXTASK_BASE_PYTHON=cpython-%PIN_python%-windows-x86_64-none"
-set "PROBLEM=Could not set up Python."
-set "REMEDY=%NETWORK%"
-"%INSTALLER%" venv --quiet --no-project %PREFERENCE% --python "%FEXTASK_BASE_PYTHON%" "%APP%\env" || goto fail
-
-:launch
-"%PYTHON%" -I "%HERE%support\launch.py" "%APP%" --install "%INSTALLER%" %*
+set "PROBLEM=Set-up did not finish."
+set "REMEDY=%RETRY%"
+"%INSTALLER%" run --no-project --python "%FEXTASK_BASE_PYTHON%" python -E "%HERE%..\scripts\desktop.py" "%APP%" || goto fail
+"%APP%\env\Scripts\python.exe" -I "%HERE%support\launch.py" %*
 exit /b %errorlevel%
 
 :fail
