@@ -124,7 +124,8 @@ def test_the_store_finds_every_tasks_tables_and_all_that_is_a_childs_goes_with_t
 NEW_TABLES = [
     """CREATE TABLE new_trials (session TEXT REFERENCES sessions (uuid) ON DELETE CASCADE, trial INTEGER, phases JSON,
        PRIMARY KEY (session, trial))""",
-    """CREATE TABLE new_answers (session TEXT, trial INTEGER, seat INTEGER, said TEXT, PRIMARY KEY (session, trial, seat),
+    """CREATE TABLE new_answers (session TEXT, trial INTEGER, seat INTEGER, said TEXT,
+       PRIMARY KEY (session, trial, seat),
        FOREIGN KEY (session, trial) REFERENCES new_trials (session, trial) ON DELETE CASCADE,
        FOREIGN KEY (session, seat) REFERENCES seats (session, seat) ON DELETE CASCADE)""",
 ]
