@@ -23,7 +23,7 @@ from fextask.store.session_table import session_frame
 from fextask.tasks.witch.game.slips import Slip
 from fextask.tasks.witch.scores.slip_rates import slip_rates
 from fextask.tasks.witch.scores.trials import SCORED_COLUMNS, Trials
-from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
 from fextask.tasks.witch.storage import witch_frame
 
 PLANTED, OTHERS, TRIALS, TARGET = 0.30, 0.03, 192, 0.85

@@ -1,4 +1,4 @@
-"""How well `ability` recovers simulated children, who come from the process model and go through the real runner.
+"""The retest reliability of `ability` and its floor, by year of age, and of every measure, on varied children.
 
 python benchmarks/recovery.py [--children 1000]
 """
@@ -7,24 +7,29 @@ import argparse
 
 import numpy as np
 import pandas as pd
-from cohorts import cohort, verdict
+from varied_children import Design, Played, Visit, played
 
 from fextask import scoring
-from fextask.simulation.cohort import Drift
-from fextask.stats.change import change_in, retest_from, scored_series
-from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
+from fextask.stats.change import scored_series
 
 MANY = 12  # sessions, for a child's true ability
 
 
-def ability_series(sessions: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-    return scored_series(sessions, scoring.score_sessions(sessions, trials, errors=False), ["ability"])
+def ability_series(cohort: Played) -> pd.DataFrame:
+    scores = scoring.score_sessions(cohort.sessions, cohort.trials, errors=False)
+    return scored_series(cohort.sessions, scores, ["ability"])
 
 
-def false_alarms(series: pd.DataFrame, untreated: pd.DataFrame | None) -> float:
-    retest = None if untreated is None else retest_from(untreated.assign(phase="baseline"))
-    changes = [change_in(rows, retest) for _, rows in series.groupby("child")]
-    return float(np.mean([change.reliable for change in changes if change]))
+def by_age(cohort: Played) -> pd.DataFrame:
+    """The shares are of first sessions."""
+    series = ability_series(cohort)
+    years = series["child"].map(cohort.truth["age"].astype(int))
+    rows = {}
+    for age, own in [*series.groupby(years), ("all", series)]:
+        retest, first = scoring.icc(own.pivot_table("value", "child", "number")), own[own["number"] == 1]
+        shares = {flag: first["flag"].str.contains(flag).mean() for flag in ("floor", "at_chance", "ended_early")}
+        rows[age] = {"children": retest.n, "ICC": retest.value, "low": retest.ci_low, "high": retest.ci_high} | shares
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 def coverage(series: pd.DataFrame) -> float:
@@ -37,31 +42,8 @@ def coverage(series: pd.DataFrame) -> float:
     return float(((series["ci_low"] <= truth) & (truth <= series["ci_high"])).mean())
 
 
-def report(children: int, change: Drift) -> pd.DataFrame:
-    sessions, trials = cohort("witch-assess", children, 2, SCORED_COLUMNS, change)
-    series = ability_series(sessions, trials)
-    many = ability_series(*cohort("witch-assess", children // 10, MANY, SCORED_COLUMNS, change, first_seed=5000))
-    retest = scoring.icc(series.pivot_table("value", "child", "number"))
-    covered, alarms = coverage(many), false_alarms(series, None)
-
-    def against(met: bool, target: str) -> str:
-        return "" if change.day_to_day else f"; target {target}: {verdict(met)}"
-
-    print(
-        f"witch-assess, {retest.n} simulated children, {'changing from day to day' if change.day_to_day else 'stable'}"
-    )
-    print(
-        f"  retest ICC {retest.value:.3f} ({retest.ci_low:.3f} to "
-        f"{retest.ci_high:.3f}){against(retest.value >= 0.9, '.90')}"
-    )
-    print(f"  95% intervals cover {covered:.1%} of {len(many)}{against(0.92 <= covered <= 0.98, '92 to 98%')}")
-    print(f"  false alarms {alarms:.1%}{against(alarms <= 0.07, 'at most 7%')}")
-    print(f"  false alarms with retest error from other children's baselines {false_alarms(series, many):.1%}")
-    return every_measure(sessions, trials)
-
-
-def every_measure(sessions: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-    table = scoring.reliability(sessions, trials, permutations=20).query("ages == 'all'")
+def every_measure(cohort: Played) -> pd.DataFrame:
+    table = scoring.reliability(cohort.sessions, cohort.trials, permutations=20).query("ages == 'all'")
     return table.pivot_table("value", "measure", "method")
 
 
@@ -69,10 +51,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--children", type=int, default=1000)
     count = parser.parse_args().children
-    tables = {
-        "assess": report(count, Drift()),
-        "assess, day to day": report(count, Drift(day_to_day=True))[["retest"]],
-    }
-    tables["brief"] = every_measure(*cohort("witch-brief", count // 2, 2, SCORED_COLUMNS))[["retest"]]
-    tables["switch"] = every_measure(*cohort("witch-switch", count // 5, 2, SCORED_COLUMNS))
+    tables = {}
+    for name, children in (("witch-assess", count), ("witch-brief", count), ("witch-switch", count // 10)):
+        twice = played(Design([Visit(name)] * 2), children, 30_000)
+        print(f"{name}, twice\n{by_age(twice).round(2).to_string()}")
+        tables[name] = every_measure(twice)
     print(pd.concat(tables, axis=1).round(2).to_string(na_rep="-"))
+    many = ability_series(played(Design([Visit("witch-assess")] * MANY, practice=False), count // 20, 31_000))
+    print(
+        f"witch-assess: 95% intervals cover the child's usual ability in {coverage(many):.0%} of {len(many)} sessions"
+    )

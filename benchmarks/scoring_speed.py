@@ -2,8 +2,8 @@
 
 python benchmarks/scoring_speed.py
 
-The database holds 100 simulated `witch-assess` sessions, copied under new keys. Each figure is the median of three
-runs in a fresh process, and scoring includes loading.
+The database holds 100 `witch-assess` sessions of varied children, copied under new keys. Each figure is the median of three
+runs in a fresh process, and scoring includes loading, and each child's profile, rules and change.
 """
 
 import resource
@@ -22,9 +22,11 @@ import pandas as pd
 from cohorts import multiply, verdict
 
 from fextask import scoring
+from fextask.casework.over_time import change_rows, score_children
 from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.casework.scoring import USUAL
+from fextask.records import Population
 from fextask.simulation.cohort import simulate
 from fextask.store.database import Database
 from fextask.store.selection import Selection
@@ -35,7 +37,7 @@ ORIGINALS = 100
 
 def build(path: Path, sessions: int) -> None:
     with Database(path, write=True) as db:
-        list(simulate(db, load_protocol("witch-assess"), ORIGINALS // 2, 2, seed=1))
+        list(simulate(db, load_protocol("witch-assess"), ORIGINALS // 2, 2, seed=1, population=Population.VARIED))
     multiply(path, sessions // ORIGINALS)
 
 
@@ -50,6 +52,8 @@ def measure(path: Path, work: str) -> tuple[float, float]:
     else:
         with Database(path, write=False) as db:
             results = load_results(db, Selection(), replace(USUAL, errors=work == "score with error profile"))
+        score_children(results.sessions, results.frames)
+        change_rows(results.sessions, results.scores)
         if work == "20 permutations and retest":
             began = time.perf_counter()
             scoring.reliability(results.sessions, results.frames["witch_trials"], permutations=20)

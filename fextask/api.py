@@ -9,6 +9,7 @@ import pandas as pd
 from fextask.casework.protocols import load_protocol
 from fextask.errors import DataError
 from fextask.exchange import frames
+from fextask.records import Population
 from fextask.simulation import cohort
 from fextask.store.address import is_address, parse_address
 from fextask.store.database import Database, scratch_database
@@ -42,14 +43,18 @@ def simulate(
     seed: int = 0,
     day_to_day: bool = False,
     learning: float = 0.0,
+    population: str = "plain",
 ) -> dict[str, pd.DataFrame]:
     """The tables that `load` would give after `fextask simulate`. Nothing is stored.
 
-    One seed gives the same children, whatever the protocol.
+    One seed gives the same children, whatever the protocol. With `population="varied"` they are five to ten, are taxed
+    by harder trials, may not learn a rule, drift off, gain from practice, and always change from day to day.
     """
     if children < 1 or sessions < 1:
         raise DataError(f"Cannot simulate {children} children for {sessions} sessions. Give at least 1 of each.")
+    if population not in tuple(Population):
+        raise DataError(f'There is no population "{population}". Choose {" or ".join(Population)}.')
     with scratch_database() as db:
-        drift = cohort.Drift(day_to_day, learning)
-        list(cohort.simulate(db, load_protocol(os.fspath(protocol)), children, sessions, seed, drift))
+        loaded, drift = load_protocol(os.fspath(protocol)), cohort.Drift(day_to_day, learning)
+        list(cohort.simulate(db, loaded, children, sessions, seed, drift, Population(population)))
         return frames.from_database(db)

@@ -198,3 +198,10 @@ class DateOrder(StrEnum):
 class DecimalMark(StrEnum):
     POINT = "point"
     COMMA = "comma"
+
+
+class Population(StrEnum):
+    """Of simulated children."""
+
+    PLAIN = "plain"
+    VARIED = "varied"

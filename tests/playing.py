@@ -10,7 +10,7 @@ from fextask.casework.sessions import book, book_resume, conduct
 from fextask.records import Scope, Settings
 from fextask.simulation.stage import VirtualStage
 from fextask.store.selection import Selection
-from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
 from fextask.tasks.witch.storage import witch_frame
 
 ALL_DICE = {"purple": "rolled", "green": "rolled", "blue": "rolled", "orange": "rolled"}

@@ -27,7 +27,7 @@ from fextask.session import pacing
 from fextask.session.scene import HEIGHT, WIDTH
 from fextask.tasks.soup.simulated import SoupChild, SoupTraits
 from fextask.tasks.witch.screens.trial import TrialRun
-from fextask.tasks.witch.simulated import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
 
 SHOTS = os.environ.get("ROBOT_SHOTS")
 hands = Hands()

@@ -19,6 +19,9 @@ def _all_flags() -> dict[str, str]:
 
 GROUPS = {heading: measures for scoring in _SCORINGS for heading, measures in scoring.measures.items()}
 MEASURES = {measure.name: measure for measures in GROUPS.values() for measure in measures}
+FOR_ONE_CHILD = {
+    heading: [measure for measure in measures if not measure.groups_only] for heading, measures in GROUPS.items()
+}
 FLAGS = _all_flags()
 REASONS = SHARED_REASONS | {reason: meaning for scoring in _SCORINGS for reason, meaning in scoring.reasons.items()}
 JUDGED_FOR_CHANGE = [scoring.headline for scoring in _SCORINGS if scoring.judges_change]

@@ -43,7 +43,7 @@ def analyze(
     db: DbOption = None,
 ) -> None:
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
-    from fextask.casework.results import load_results, retests
+    from fextask.casework.results import load_results
     from fextask.casework.study.methods import choose_method, log_departures
     from fextask.exchange.cells import Spelling
     from fextask.exchange.reference_import import read_reference
@@ -59,9 +59,8 @@ def analyze(
         method = replace(choose_method(database, chosen.study, calibration, trimming), errors=not quick)
         scoring = bars.add_task("Scoring", total=None)
         results = load_results(database, chosen, method)
-        untreated = retests(database, method)
         bars.remove_task(scoring)
-        parts = list(Analysis(results, method, untreated, sample, quick, start).parts())
+        parts = list(Analysis(results, method, sample, quick, start).parts())
         departures = list(log_departures(database, chosen, method, "analyze"))
     show([*parts, *departures] if len(results.sessions) else ["There are no such sessions to score.", *parts[:-1]])
 

@@ -25,7 +25,7 @@ from fextask.cli.filters import (
     Until,
     selection,
 )
-from fextask.records import ExportFormat
+from fextask.records import ExportFormat, Population
 
 app = typer.Typer()
 
@@ -39,6 +39,9 @@ def simulate(
     seed: SeedOption = None,
     day_to_day: Annotated[bool, typer.Option("--day-to-day", help="Children have better and worse days.")] = False,
     learning: Annotated[float, typer.Option(min=0, max=1, help="Fall in the log-odds of each slip per session.")] = 0.0,
+    population: Annotated[
+        Population, typer.Option(help="Varied children are five to ten, may not learn a rule, and drift off.")
+    ] = Population.PLAIN,
     db: DbOption = None,
 ) -> None:
     """Send simulated children through a protocol. They are marked as simulated."""
@@ -49,7 +52,9 @@ def simulate(
     loaded = load_protocol(protocol)
     seed = secrets.randbelow(10**6) if seed is None else seed
     with open_database(context, db, write=True) as database, progress_bars() as bars:
-        played = cohort.simulate(database, loaded, children, sessions, seed, cohort.Drift(day_to_day, learning))
+        played = cohort.simulate(
+            database, loaded, children, sessions, seed, cohort.Drift(day_to_day, learning), population
+        )
         expected = cohort.groups_needed(loaded, children) * sessions
         count = len(list(bars.track(played, expected, description="Simulating")))
     print(f"Simulated {count} session(s) of {loaded.name}, with seed {seed}.")

@@ -25,10 +25,9 @@ def report(
 ) -> None:
     """Write a child's progress report as PDF or HTML."""
     from fextask.casework.children import find_child
-    from fextask.casework.results import retests
     from fextask.reports.progress import write_report
 
     path = output.expanduser()
     with open_database(context, db, write=False, unblinded=True) as database:
-        remarks = write_report(database, find_child(database, child), retests(database), audience, path, overwrite)
+        remarks = write_report(database, find_child(database, child), audience, path, overwrite)
     print(f"Wrote {path}", *remarks, sep="\n")

@@ -11,6 +11,7 @@ from wtforms import BooleanField, SelectField, StringField
 from fextask.assets.language import language_folders
 from fextask.casework.children import find_child, save_settings
 from fextask.casework.consent import standing
+from fextask.casework.over_time import counting
 from fextask.casework.protocols import usable_protocols
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
@@ -73,11 +74,10 @@ def overview(uuid: str) -> ResponseReturnValue:
 
     results = load_results(db, Selection([child.uuid]))
     visits = template_rows(results.sessions)[::-1]
-    counting = (each for each in visits if each["status"] == "complete" and not each["excluded_reason"])
-    due = next_suggested(each["protocol"] for each in counting)
+    due = next_suggested(counting(results.sessions).query("status == 'complete'")["protocol"])
     if not form.sent:
         form.protocol.data = due.protocol if due else "witch-brief"
-    progress = child_progress(child, results, console().retests(db), date.today())
+    progress = child_progress(child, results, date.today())
     return render_template(
         "child.html",
         child=child,

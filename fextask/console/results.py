@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import StringField
 
 from fextask.casework import children
-from fextask.casework.measures import FLAGS, GROUPS, flags_in
+from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, flags_in
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
 from fextask.casework.study.exclusions import BY_RULE
@@ -66,7 +66,7 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
         visit=row,
         by_rule=(row["excluded_reason"] or "").startswith(BY_RULE),
         resumable=resumable,
-        groups=GROUPS,
+        groups=FOR_ONE_CHILD,
         scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
         flags={flag: FLAGS[flag] for flag in flags_in(results.scores["flag"])},
         columns=tables.listed,
@@ -89,7 +89,7 @@ def _resumable(players: list[Child], visit: str, protocol: str) -> bool:
 def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) -> Response:
     db, child = database(), child_or_404(uuid)
     name = f"report-{audience}-{date.today()}.{ending}"
-    return written(name, partial(write_report, db, child, console().retests(db), audience))
+    return written(name, partial(write_report, db, child, audience))
 
 
 @pages.post("/record")

@@ -13,13 +13,10 @@ from typing import IO
 
 from flask import abort, current_app, g, session
 
-from fextask.casework.results import retests
 from fextask.errors import StoreError
-from fextask.stats.change import Retests
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
-from fextask.store.phases import baseline_stamp
 from fextask.store.sessions import running_sessions
 
 
@@ -58,8 +55,6 @@ class Console:
     wrong_pins: int = 0
     no_pins_until: float = 0.0
     job: Job | None = None
-    _retests: Retests = field(default_factory=dict)
-    _retests_stamp: object = None
 
     @property
     def playing(self) -> bool:
@@ -87,13 +82,6 @@ class Console:
             stderr=errors,
         )
         self.job, self.unlocked_until = Job(child.uuid, protocol, process, errors), 0.0
-
-    def retests(self, db: Database) -> Retests:
-        """They rest on every child's baselines, so they are worked out again only when those may have changed."""
-        stamp = (db.path, baseline_stamp(db))
-        if self._retests_stamp != stamp:
-            self._retests, self._retests_stamp = retests(db), stamp
-        return self._retests
 
 
 def console() -> Console:

@@ -59,31 +59,23 @@ def over_time(
     return _chart(parts, height, alternative, caption)
 
 
-def rates(scores: Mapping[str, Score], marked: Sequence[str], alternative: str, caption: str) -> Chart:
-    """A row for each share, with its interval drawn and written."""
-    row, left, right = 20, 165, WIDTH - 150
+def intervals(scores: Mapping[str, Score], marked: Sequence[str], alternative: str, caption: str) -> Chart:
+    """A row for each score, with its interval."""
+    row, left, right = 18, 90, WIDTH - RIGHT
     floor = row * len(scores) + 4
-    tenths = max(math.ceil(10 * max(score.high for score in scores.values())), 3)
-    x = _scale(0, tenths / 10, left, right)
+    ticks = _ticks([end for score in scores.values() for end in (score.low, score.high)], least_span=4)
+    x = _scale(ticks[0], ticks[-1], left, right)
     parts = []
-    for tenth in range(tenths + 1):
-        parts += [
-            _line(x(tenth / 10), 0, x(tenth / 10), floor, GRID),
-            _text(x(tenth / 10), floor + 14, f"{tenth * 10}%"),
-        ]
+    for tick in ticks:
+        parts += [_line(x(tick), 0, x(tick), floor, GRID), _text(x(tick), floor + 14, str(tick))]
     for n, (label, score) in enumerate(scores.items()):
-        y, colour = row * n + 12, ACCENT if label in marked else LINE
+        y, colour = row * n + 11, ACCENT if label in marked else LINE
         parts += [
             _text(left - 12, y + 4, label, "end", bold=label in marked),
             _line(x(score.low), y, x(score.high), y, ACCENT if label in marked else PALE_LINE, 2.5),
             _dot(x(score.value), y, colour, 4),
-            _text(right + 14, y + 4, share_text(score), "start", bold=label in marked),
         ]
     return _chart(parts, floor + 20, alternative, caption)
-
-
-def share_text(score: Score) -> str:
-    return f"{score.value:.0%} ({score.low:.0%} to {score.high:.0%})"
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:

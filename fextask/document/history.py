@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
+import pandas as pd
+
 from fextask.document.numbers import shown, span
 from fextask.document.wording import day_text, duration
-from fextask.stats.change import Change
+from fextask.stats.change import Change, Role
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Score:
 class ScoredSession:
     """`scores` holds only the measures that have a value."""
 
+    uuid: str
     started: datetime  # by the clock in the room
     protocol: str
     protocol_hash: str
@@ -32,6 +35,7 @@ class ScoredSession:
     purpose: str
     phase: str | None
     minutes: float
+    complete: bool
     trained: bool
     accommodations: str | None
     scores: Mapping[str, Score]
@@ -47,17 +51,24 @@ class Series:
     """The sessions of one assessment protocol that have the measure by which its task judges change."""
 
     sessions: tuple[ScoredSession, ...]
-    change: Change | None
+    change: Change
 
     @property
     def latest(self) -> ScoredSession:
         return self.sessions[-1]
 
+    @property
+    def deciding(self) -> list[ScoredSession]:
+        """Those that the verdict rests on."""
+        roles = zip(self.sessions, self.change.roles, strict=True)
+        return [session for session, role in roles if role in (Role.BEFORE, Role.AFTER)]
+
 
 @dataclass(frozen=True)
 class History:
-    sessions: tuple[ScoredSession, ...]  # in order of time, without the excluded
+    sessions: tuple[ScoredSession, ...]  # in order of time, without the excluded and those that had no answer
     series: tuple[Series, ...]  # the most telling first
+    tables: Mapping[str, pd.DataFrame]  # this child's rows of the tasks' tables of children
 
     @property
     def training(self) -> list[ScoredSession]:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from fextask import __version__
 from fextask.document.wording import listed
-from fextask.exchange.codebook import TABLES
+from fextask.exchange.codebook import OF_CHILDREN, TABLES
 from fextask.exchange.csv_export import as_text
 from fextask.exchange.source import Source
 from fextask.records import SeatKey
@@ -45,7 +45,7 @@ Behavioural data from {listed(task.title for task in TASKS.values())}, exported 
 participants.tsv             Each subject, with the ID as it was typed in `child`.
 sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
 sub-*/ses-*/beh/*_beh.tsv    A row for each answer: {_TASK_NAMES}.
-derivatives/fextask/         Scores.
+derivatives/fextask/         Scores, and each child's changes, profile and rules.
 sourcedata/                  The tasks' other tables, computer players included; outside outcomes;
                              and studies' visits, deviations and participant flow.
 
@@ -100,8 +100,7 @@ def write(source: Source, folder: Path) -> list[str]:
 
     for table, parent in _WHOLE.items():
         _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _VISIT, *TABLES[table]), [])
-    outcomes = ([f"sub-{child_label(row[0])}", *row] for row in rows_of(source.outcomes))
-    _table(folder / "sourcedata" / "outcomes.tsv", (_PARTICIPANT, *TABLES["outcomes"]), outcomes)
+    _table(folder / "sourcedata" / "outcomes.tsv", (_PARTICIPANT, *TABLES["outcomes"]), _with_subjects(source.outcomes))
     for table, frame in source.of_studies.items():
         _table(folder / "sourcedata" / f"{table}.tsv", TABLES[table], rows_of(frame))
 
@@ -117,7 +116,21 @@ def write(source: Source, folder: Path) -> list[str]:
         for table, parent in _WHOLE.items():
             seated = zip(seats_of(batch[table]), rows_of(batch[table]), strict=True)
             _append(folder / parent / f"{table}.tsv", ([*places.get(at, (None, None)), *row] for at, row in seated))
+    _write_children(source, folder)
     return _write_descriptions(source, folder)
+
+
+def _write_children(source: Source, folder: Path) -> None:
+    for table in OF_CHILDREN:
+        _table(folder / _DERIVED / f"{table.name}.tsv", (_PARTICIPANT, *table.columns), [])
+    for batch in source.of_children():
+        for name, frame in batch.items():
+            _append(folder / _DERIVED / f"{name}.tsv", _with_subjects(frame))
+
+
+def _with_subjects(frame: pd.DataFrame) -> list[Row]:
+    """For a table whose first column is `child`."""
+    return [[f"sub-{child_label(row[0])}", *row] for row in rows_of(frame)]
 
 
 def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[SeatKey, tuple[str, str]]:

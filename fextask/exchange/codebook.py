@@ -3,7 +3,7 @@
 from fextask.casework.measures import MEASURES
 from fextask.casework.study.deviations import KINDS
 from fextask.tasks import TASKS
-from fextask.tasks.columns import CHILD, SEAT, SESSION, Column, ExportedTable
+from fextask.tasks.columns import CHILD, CI_HIGH, CI_LOW, SEAT, SESSION, SIMULATED, Column, ExportedTable
 
 SESSIONS = (
     CHILD,
@@ -48,10 +48,11 @@ SESSIONS = (
     ),
     Column("runs", "integer", "1, plus the number of times that the session was resumed."),
     Column("phase", "text", "The phase marked for that day: familiarisation, baseline, treatment or follow-up."),
-    Column("trained", "yes/no", "This or an earlier session of the child's had the purpose training."),
+    Column("trained", "yes/no", "This or an earlier session of the child's had the purpose training, and was played."),
     Column("setup_changed", "yes/no", "Device, input or accommodations differ from the child's last of this protocol."),
     Column("faults", "text", "What failed during the session: sound_lost, serial_lost or lsl_lost."),
     Column("rig_warnings", "text", "The checks of the machine that warned before the session, separated by spaces."),
+    Column("played", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
 )
 
 
@@ -60,13 +61,38 @@ SCORES = (
     SESSION,
     Column("measure", "text", "The measure's name."),
     Column("value", "number", "Its value. Empty when it cannot be given, and flag then says why."),
-    Column("ci_low", "number", "The lower end of the 95% interval."),
-    Column("ci_high", "number", "The upper end of the 95% interval."),
+    CI_LOW,
+    CI_HIGH,
     Column("n", "integer", "How many trials or decisions it rests on."),
     Column("flag", "text", "Why the value is empty or needs care; several are separated by spaces."),
     Column("calibration", "text", "The difficulty weights behind an ability score."),
     SEAT,
     Column("trimming", "text", "The trimming rule behind a Clumsy Witch RT measure."),
+    Column("groups_only", "yes/no", "The measure is for groups only, being mostly noise in one child."),
+)
+
+CHANGES = (
+    CHILD,
+    Column("protocol", "text", "The series' protocol, whose purpose is assessment or research."),
+    Column("measure", "text", "The measure's name."),
+    Column("change", "number", "The mean after, less the mean before. Empty if there is nothing to compare."),
+    CI_LOW,
+    CI_HIGH,
+    Column("verdict", "text", "rise, fall or unclear. It cannot separate treatment from practice."),
+    Column("sessions_before", "integer", "Valid sessions before: complete, answered, not disengaged or excluded."),
+    Column("sessions_after", "integer", "Valid sessions after."),
+    Column(
+        "comparison",
+        "text",
+        "baseline or untreated (against all since treatment or training began), halves (of the series) or none.",
+    ),
+    Column("mean_before", "number", "The mean of the sessions before."),
+    Column("mean_after", "number", "The mean of the sessions after."),
+    Column("nap", "number", "Non-overlap of all pairs, with three or more sessions in each of two phases."),
+    Column("tau_u", "number", "Tau-U, for the same sessions."),
+    Column("protocol_hash", "text", "SHA-256 of the protocol's resolved settings."),
+    Column("calibration", "text", "The difficulty weights behind an ability score."),
+    SIMULATED,
 )
 
 OUTCOMES = (
@@ -74,7 +100,7 @@ OUTCOMES = (
     Column("date", "text", "The day of the outcome, ISO 8601."),
     Column("outcome", "text", "Its name, as typed."),
     Column("value", "number", "Its value."),
-    Column("simulated", "yes/no", "It belongs to a simulated child."),
+    SIMULATED,
 )
 
 
@@ -131,6 +157,11 @@ FLOW = (
     _SIMULATED_STUDY,
 )
 
+# Each rests on all of a child's exported sessions.
+OF_CHILDREN = (
+    ExportedTable("changes", "ch", CHANGES),
+    *(table for task in TASKS.values() if task.scoring.of_children for table in task.scoring.of_children.exported),
+)
 EXPORTED = (
     ExportedTable("sessions", "ses", SESSIONS),
     *(table for task in TASKS.values() for table in task.tables.exported),
@@ -139,6 +170,7 @@ EXPORTED = (
     ExportedTable("visits", "vis", VISITS),
     ExportedTable("deviations", "dev", DEVIATIONS),
     ExportedTable("flow", "fl", FLOW),
+    *OF_CHILDREN,
 )
 TABLES = {table.name: table.columns for table in EXPORTED}
 CODEBOOK_HEADER = ("table", "name", "type", "meaning")
@@ -147,4 +179,4 @@ CODEBOOK_HEADER = ("table", "name", "type", "meaning")
 def codebook_rows() -> list[tuple[str, str, str, str]]:
     """Every column, and then every value that `measure` can take."""
     columns = [(table, each.name, str(each.kind), each.meaning) for table in TABLES for each in TABLES[table]]
-    return columns + [("scores.measure", each.name, "number", each.definition) for each in MEASURES.values()]
+    return columns + [("scores.measure", each.name, "number", each.meaning) for each in MEASURES.values()]

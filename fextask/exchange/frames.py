@@ -8,7 +8,7 @@ import pandas as pd
 from fextask.casework.study.methods import choose_method
 from fextask.casework.study.plans import find_study
 from fextask.errors import DataError, near_match
-from fextask.exchange.codebook import TABLES
+from fextask.exchange.codebook import OF_CHILDREN, TABLES
 from fextask.exchange.source import empty_table, read_source, typed
 from fextask.store.database import Database
 from fextask.store.selection import Selection
@@ -25,7 +25,7 @@ def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFr
 
 
 def from_export(folder: Path) -> dict[str, pd.DataFrame]:
-    """An earlier release's export lacks the columns and the tasks that have been added since. They come back empty."""
+    """An earlier release's export lacks the columns and tables that have been added since. They come back empty."""
     sessions = _read_csv(folder, "sessions")
     unplayed = [
         table.name
@@ -33,9 +33,10 @@ def from_export(folder: Path) -> dict[str, pd.DataFrame]:
         if game not in set(sessions["game"])
         for table in task.tables.exported
     ]
+    may_lack = [*unplayed, *(table.name for table in OF_CHILDREN)]
     frames = {"sessions": sessions}
     for name, columns in TABLES.items():
-        if name in unplayed and not (folder / f"{name}.csv").exists():
+        if name in may_lack and not (folder / f"{name}.csv").exists():
             frames[name] = _plain(typed(empty_table(name), columns))
         elif name not in frames:
             frames[name] = _read_csv(folder, name)

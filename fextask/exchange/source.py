@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
+from itertools import chain
 
 import pandas as pd
 
+from fextask.casework.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
 from fextask.casework.scoring import read_frames, score
 from fextask.casework.study.exclusions import BY_RULE, ruled_out, with_reasons
 from fextask.casework.study.tables import study_tables
-from fextask.exchange.codebook import TABLES
+from fextask.exchange.codebook import OF_CHILDREN, TABLES
 from fextask.stats.method import Method
 from fextask.store.database import Database
 from fextask.store.outcomes import outcome_frame
@@ -39,19 +42,20 @@ def empty_table(name: str) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Source:
-    """Frames have the codebook's columns and types. `batches` gives the other tables, for whole sessions in order."""
+    """Frames have the codebook's columns and types. `batches` is by whole sessions, and `of_children` by children."""
 
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
     batches: Callable[[], Iterator[Frames]]
     of_studies: Frames
+    of_children: Callable[[], Iterator[Frames]]
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table at least once, and a long one in several parts."""
         yield "sessions", self.sessions
         yield "outcomes", self.outcomes
         yield from self.of_studies.items()
-        for batch in self.batches():
+        for batch in chain(self.batches(), self.of_children()):
             yield from batch.items()
 
 
@@ -75,7 +79,25 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
 
     whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}
     whole = _shifted(whole) if shift_dates else whole
-    return Source(whole.pop("sessions"), whole.pop("outcomes"), batches, whole)
+    return Source(
+        whole.pop("sessions"),
+        whole.pop("outcomes"),
+        batches,
+        whole,
+        partial(_of_children, db, selection, sessions, method),
+    )
+
+
+def _of_children(db: Database, selection: Selection, sessions: pd.DataFrame, method: Method) -> Iterator[Frames]:
+    yield {table.name: typed(empty_table(table.name), table.columns) for table in OF_CHILDREN}
+    sessions = counting(sessions)
+    batch_of_child = sessions.groupby("child").size().cumsum() // (2 * BATCH_SESSIONS)
+    for _, these in sessions.groupby(sessions["child"].map(batch_of_child)):
+        frames = read_frames(db, replace(selection, sessions=these["session"].unique().tolist()), these)
+        tables = score_children(these, frames)
+        judged = these[these["purpose"].isin(JUDGED_PURPOSES)]
+        tables["changes"] = pd.DataFrame(change_rows(judged, score(judged, frames, replace(method, errors=False))))
+        yield {name: typed(frame, TABLES[name]) for name, frame in tables.items() if len(frame)}
 
 
 def _shifted(tables: Frames) -> Frames:

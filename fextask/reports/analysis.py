@@ -1,7 +1,8 @@
 """What `fextask analyze` prints: for each series, one session, one child over time, or a cohort."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,13 +12,16 @@ from rich.table import Table
 from rich.text import Text
 
 from fextask.casework.measures import MEASURES, flags_in
+from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
-from fextask.document.wording import NO_NORMS, SIMULATED, change_sentences
+from fextask.document.verdicts import change_sentences
+from fextask.document.wording import NO_NORMS, SIMULATED
 from fextask.reports import summary
-from fextask.reports.terminal import filled_table, plain_table
+from fextask.reports.progress.findings import history_of
+from fextask.reports.terminal import plain_table, printed
 from fextask.stats.agreement import FEWEST_CHILDREN
-from fextask.stats.change import Retests, change_in, scored_series
+from fextask.stats.change import Comparison, Verdict
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method
 from fextask.stats.reference import FEWEST_CONTROLS, against_reference
@@ -34,7 +38,6 @@ Reliabilities = dict[tuple[str, str, str], Any]  # by measure, method and ages
 class Analysis:
     results: Results
     method: Method
-    retests: Retests
     reference: pd.DataFrame | None
     quick: bool
     progress: Callable[[str, int], Callable[[], object]]  # starts a bar of so many steps, and gives its tick
@@ -51,6 +54,7 @@ class Analysis:
             else:
                 yield from self._cohort(sessions, scores)
             yield ""
+        yield from self._children()
         if excluded.any():
             yield f"{excluded.sum()} excluded session(s) were left out."
         yield from _outcomes(self.results.outcomes)
@@ -61,29 +65,32 @@ class Analysis:
         yield from summary.session_scores(session, scores)
         if self.reference is not None:
             own = summary.scores_of(session, scores)
-            of_child = own["measure"].isin([name for name, measure in MEASURES.items() if not measure.of_machine])
-            yield from _reference(against_reference(session, own[of_child], self.reference))
+            comparable = [name for name, each in MEASURES.items() if not (each.of_machine or each.groups_only)]
+            yield from _reference(against_reference(session, own[own["measure"].isin(comparable)], self.reference))
 
     def _child(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         first = sessions.iloc[0]
         yield from _title(first, f"{first['child']}, {len(sessions)} sessions")
         yield _listing(sessions.tail(LISTED), scores)
-        if _scoring(sessions).judges_change:
-            yield from self._change(sessions, scores)
+        for series, change in judged_series(sessions, scores):
+            label = MEASURES[_scoring(sessions).headline].label
+            yield from change_sentences(label, change, bool(series["trained"].any()))
         yield ""
         yield from self._session(sessions.iloc[-1], scores)
 
-    def _change(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
-        scoring, first = _scoring(sessions), sessions.iloc[0]
-        series = scored_series(sessions, scores, [scoring.headline])
-        change = change_in(series, self.retests.get((first["protocol_hash"], first["simulated"])))
-        if change is None:
-            return
-        yield from change_sentences(MEASURES[scoring.headline].label, change, bool(series["trained"].any()))
-        if scoring.first_and_latest:
-            compared = scoring.first_and_latest(series.iloc[[0, -1]], self.results.frames, self.method)
-            if compared.rows:
-                yield from ("", filled_table(compared))
+    def _children(self) -> Parts:
+        """What rests on all of a child's sessions, whatever their protocols."""
+        reporting = [task.reporting for task in TASKS.values()]
+        for simulated, sessions in counting(self.results.sessions).groupby("simulated"):
+            if sessions["child"].nunique() == 1:
+                history = history_of(replace(self.results, sessions=sessions))
+                chapters = [chapter for each in reporting if each.child for chapter in each.child(history)]
+            else:
+                tables = score_children(sessions, self.results.frames)
+                chapters = [chapter for each in reporting if each.cohort for chapter in each.cohort(tables)]
+            if simulated and chapters:
+                yield Text(SIMULATED, "bold yellow")
+            yield from printed(chapters)
 
     def _cohort(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         scoring = _scoring(sessions)
@@ -103,6 +110,7 @@ class Analysis:
         elif raised := flags_in(scores["flag"]):
             counts = scores.drop_duplicates(["session", "seat"])["flag"].str.split().explode().value_counts()
             yield "Flagged sessions: " + ", ".join(f"{flag} {counts[flag]}" for flag in raised) + "."
+        yield from _verdicts(sessions, scores)
         yield from summary.method_line(scores)
         if self.reference is not None:
             yield "The reference sample is compared with one child at a time: add --child ID."
@@ -141,6 +149,13 @@ def _listing(sessions: pd.DataFrame, scores: pd.DataFrame) -> RenderableType:
             row["flag"],
         )
     return table
+
+
+def _verdicts(sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
+    changes = (change for _, change in judged_series(sessions, scores))
+    if verdicts := Counter(change.verdict for change in changes if change.comparison is not Comparison.NONE):
+        counts = ", ".join(f"{verdict} {verdicts[verdict]}" for verdict in Verdict)
+        yield f"Children by their own change, which includes practice: {counts}."
 
 
 def _medians(scores: pd.DataFrame, reliable: Reliabilities) -> RenderableType:

@@ -7,7 +7,7 @@ import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
-from fextask.casework.measures import FLAGS, GROUPS, JUDGED_FOR_CHANGE, flags_in
+from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flags_in
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.wording import NO_NORMS, SIMULATED
@@ -20,6 +20,8 @@ def after_session(results: Results) -> Iterator[RenderableType]:
         yield from heading(session)
         yield from session_scores(session, results.scores)
         yield ""
+    if results.sessions["child"].notna().any():
+        yield Text("For the profile and change over all of a child's sessions: fextask analyze --child ID", "dim")
     yield Text(NO_NORMS, "dim")
 
 
@@ -39,7 +41,7 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
     scores = scores_of(session, scores)
     given = {row["measure"]: row for row in scores[scores["value"].notna()].to_dict("records")}
     table = plain_table("Measure", "Value", "95% interval", "Trials", numbers=range(1, 4))
-    for group, measures in GROUPS.items():
+    for group, measures in FOR_ONE_CHILD.items():
         if present := [measure for measure in measures if measure.name in given]:
             table.add_row(Text(group, "bold"))
         for measure in present:

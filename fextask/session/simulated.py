@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from random import Random
 from typing import Protocol, Self
 
@@ -10,6 +11,7 @@ from fextask.session.scene import Scene
 
 SPEED_SD, TRIAL_SD = 0.2, 0.3  # in log time: between children, and between one child's presses
 BUTTON_MS = 2000
+VARIED_AGES, VARIED_SHARED_SD = (5, 10), 0.7
 
 Player = Callable[[Scene], Iterable[Press]]  # sees a scene, and presses at times counted from its onset
 
@@ -22,6 +24,18 @@ def tap(scene: Scene, name: str, after_ms: float, seat: int | None = None) -> Pr
         if target.name == name and (None in (seat, target.seat) or seat == target.seat)
     )
     return Press(after_ms, x=target.x, y=target.y)
+
+
+@dataclass(frozen=True)
+class Background:
+    """What a child of the varied population brings to every task."""
+
+    age: float  # in years
+    shared: float  # a part of every log-odds of slipping
+
+    @classmethod
+    def draw(cls, rng: Random) -> "Background":
+        return cls(rng.uniform(*VARIED_AGES), rng.gauss(0, VARIED_SHARED_SD))
 
 
 class Traits(Protocol):

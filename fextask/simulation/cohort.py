@@ -1,7 +1,8 @@
 """Send simulated children through the real runner and into the store."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import count
 from random import Random
@@ -12,7 +13,7 @@ from fextask.casework.sessions import MAX_SEED, book, conduct
 from fextask.casework.study.placing import StudyPlace
 from fextask.protocol.base import AnyProtocol
 from fextask.protocol.chance import stream
-from fextask.records import Settings
+from fextask.records import Population, Settings
 from fextask.session.simulated import Player
 from fextask.simulation.people import Person, seated
 from fextask.simulation.stage import VirtualStage
@@ -21,6 +22,8 @@ from fextask.store.database import Database
 
 DAYS_APART = 7
 DAY_SD = 0.3  # of a good or a bad day, in logits
+PRACTICE_LOGITS, PRACTICE_SESSIONS = 0.6, 4  # the most that practice gives, and how soon it levels off
+DAYS_IN_YEAR = 365.25
 
 
 @dataclass(frozen=True)
@@ -29,18 +32,21 @@ class Drift:
 
     day_to_day: bool = False
     learning: float = 0.0  # how far each slip's logit falls with every session
+    practice: bool = False  # a further fall, which levels off
 
     def logit(self, earlier_sessions: int, rng: Random) -> float:
         day = rng.gauss(0, DAY_SD)  # always drawn, so that the rest of the session's draws are the same either way
-        return (day if self.day_to_day else 0) - self.learning * earlier_sessions
+        practised = PRACTICE_LOGITS * (1 - math.exp(-earlier_sessions / PRACTICE_SESSIONS)) if self.practice else 0
+        return (day if self.day_to_day else 0) - self.learning * earlier_sessions - practised
 
 
 STABLE = Drift()
 
 
-def person(seed: int, number: int) -> Person:
+def person(seed: int, number: int, population: Population = Population.PLAIN) -> Person:
     """The true traits of a cohort's child, counting from 0."""
-    return Person.draw(stream(seed, "child", number))
+    rng = stream(seed, "child", number)
+    return Person.varied(rng) if population is Population.VARIED else Person.draw(rng)
 
 
 def groups_needed(protocol: AnyProtocol, children: int) -> int:
@@ -49,14 +55,22 @@ def groups_needed(protocol: AnyProtocol, children: int) -> int:
 
 
 def simulate(
-    db: Database, protocol: AnyProtocol, children: int, sessions: int, seed: int, drift: Drift = STABLE
+    db: Database,
+    protocol: AnyProtocol,
+    children: int,
+    sessions: int,
+    seed: int,
+    drift: Drift = STABLE,
+    population: Population = Population.PLAIN,
 ) -> Iterator[str]:
     """New children, with a session each week up to today. Yields each session's UUID once it is stored."""
     language = load_language("en")
+    if population is Population.VARIED:
+        drift = replace(drift, day_to_day=True, practice=True)
     first = datetime.now().astimezone() - timedelta(days=DAYS_APART * (sessions - 1))
-    newcomers = new_children(db, seed, first.date())
+    newcomers = new_children(db, seed, first.date(), population)
     for group in range(groups_needed(protocol, children)):
-        people = [person(seed, group * protocol.players + n) for n in range(protocol.players)]
+        people = [person(seed, group * protocol.players + n, population) for n in range(protocol.players)]
         registered = [next(newcomers) for _ in people]
         for visit in range(sessions):
             rng = stream(seed, "visit", group, visit)
@@ -66,13 +80,16 @@ def simulate(
             yield run_simulated(db, protocol, registered, seated(protocol, today, rng), plan_seed, language, started)
 
 
-def new_children(db: Database, seed: int, on: date) -> Iterator[Child]:
-    """Aged five to eight. Age has no bearing on how they play."""
+def new_children(db: Database, seed: int, on: date, population: Population = Population.PLAIN) -> Iterator[Child]:
+    """Plain children are five to eight, and their age has no bearing on how they play."""
     taken = {child.shared_code or child.code for child in select_children(db)}
     codes = (code for n in count(1) if (code := f"sim-{n:03}") not in taken)
     for number, code in enumerate(codes):
-        born = on - timedelta(days=stream(seed, "age", number).randrange(5 * 366, 9 * 365))
-        yield add_child(db, code, born=born, simulated=True)
+        if background := person(seed, number, population).background:
+            days = math.ceil(background.age * DAYS_IN_YEAR) + 1  # so that a child of five has had the birthday
+        else:
+            days = stream(seed, "age", number).randrange(5 * 366, 9 * 365)
+        yield add_child(db, code, born=on - timedelta(days=days), simulated=True)
 
 
 def run_simulated(

@@ -1,22 +1,31 @@
 """Simulated children who can play any task."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
 from fextask.protocol.base import AnyProtocol
-from fextask.session.simulated import Player
+from fextask.session.simulated import Background, Player
 from fextask.tasks import TASKS
 
 
 @dataclass(frozen=True)
 class Person:
     traits: Mapping[str, Any]  # by task
+    background: Background | None = None  # of a child of the varied population
 
     @classmethod
     def draw(cls, rng: Random) -> "Person":
         return cls({name: task.simulated.draw(rng) for name, task in TASKS.items()})
+
+    @classmethod
+    def varied(cls, rng: Random) -> "Person":
+        background, traits = Background.draw(rng), {}
+        for name, task in TASKS.items():
+            draw_varied = task.simulated.draw_varied
+            traits[name] = draw_varied(background, rng) if draw_varied else task.simulated.draw(rng)
+        return cls(traits, background)
 
     @classmethod
     def typical(cls) -> "Person":
@@ -24,7 +33,7 @@ class Person:
 
     def shifted(self, logit: float) -> "Person":
         """The same child on a worse day (above 0), or after learning (below 0)."""
-        return Person({name: traits.shifted(logit) for name, traits in self.traits.items()})
+        return replace(self, traits={name: traits.shifted(logit) for name, traits in self.traits.items()})
 
 
 def seated(protocol: AnyProtocol, people: Sequence[Person], rng: Random) -> Player:

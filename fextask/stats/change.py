@@ -1,54 +1,84 @@
 """One child's change in a measure over a series: the sessions of one protocol, scored on one calibration."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from fextask.records import CarePhase
-from fextask.stats.grouped import Z95
+from fextask.stats.grouped import Z95, Floats, Mask
 from fextask.stats.rows import in_time_order
-from fextask.stats.single_case import nap, reliable_change, tau_u
+from fextask.stats.single_case import Nap, nap, tau_u
 
-FEWEST_PAIRS, FEWEST_IN_PHASE = 10, 3
-
-
-@dataclass(frozen=True)
-class Retest:
-    """What happens from one session to the next when nothing is being treated."""
-
-    practice_effect: float
-    practice_variance: float  # of that estimate
-    day_variance: float  # of one session's true score from day to day, beyond its measurement error
-    pairs: int
+FEWEST_IN_PHASE = 3  # for NAP and Tau-U
+DAY_SD = 0.25  # the assumed spread of good and bad days, in logits...
+PRIOR_SESSIONS = 20  # ...which, with the sessions' own errors, is held as firmly as this many of the child's sessions
 
 
-Retests = Mapping[tuple[Any, ...], Retest | None]  # by protocol hash, and whether the children are simulated
-_NO_RETEST = Retest(practice_effect=0, practice_variance=0, day_variance=0, pairs=0)
+class Verdict(StrEnum):
+    RISE = "rise"
+    FALL = "fall"
+    UNCLEAR = "unclear"
+
+    @classmethod
+    def of(cls, low: float, high: float) -> "Verdict":
+        """From the interval of a change."""
+        return cls.RISE if low > 0 else cls.FALL if high < 0 else cls.UNCLEAR
+
+
+class Role(StrEnum):
+    """The part that a session has in a verdict. Only the first two decide it."""
+
+    BEFORE = "before"
+    AFTER = "after"
+    FAMILIARISATION = "familiarisation"
+    UNMARKED = "not baseline"
+    STOPPED = "stopped"
+    DISENGAGED = "disengaged"
+
+
+class Comparison(StrEnum):
+    BASELINE = "baseline"  # sessions marked as baseline, against those since treatment or training began
+    UNTREATED = "untreated"  # the same, where none was marked
+    HALVES = "halves"  # the earlier half against the later, where there are not two phases
+    NONE = "none"
 
 
 @dataclass(frozen=True)
 class Change:
-    before: float
-    after: float
-    sessions_before: int
-    margin: float  # a difference from the practice effect beyond this is reliable
-    reliable: bool
-    retest: Retest | None
-    nap: float
-    nap_low: float
-    nap_high: float
-    tau_u: float
+    """The means before and after, and their difference's 95% interval. All are NaN if there is nothing to compare."""
+
+    comparison: Comparison
+    roles: tuple[Role, ...]  # of each session in the series
+    before: float = np.nan
+    after: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    nap: Nap | None = None
+    tau_u: float = np.nan
 
     @property
-    def beyond_practice(self) -> float:
-        return self.after - self.before - (self.retest.practice_effect if self.retest else 0)
+    def size(self) -> float:
+        return self.after - self.before
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.of(self.low, self.high)
+
+    @property
+    def sessions_before(self) -> int:
+        return self.roles.count(Role.BEFORE)
+
+    @property
+    def sessions_after(self) -> int:
+        return self.roles.count(Role.AFTER)
 
 
 def scored_series(sessions: pd.DataFrame, scores: pd.DataFrame, measures: Collection[str]) -> pd.DataFrame:
-    """The sessions that count and have a score, with it and its variance, in order of time.
+    """The sessions that are not excluded and have a score, with it and its variance, in order of time.
 
     `measures` names one for each task, so that no session has two.
     """
@@ -57,49 +87,61 @@ def scored_series(sessions: pd.DataFrame, scores: pd.DataFrame, measures: Collec
     return in_time_order(rows.assign(variance=((rows["ci_high"] - rows["ci_low"]) / (2 * Z95)) ** 2))
 
 
-def retest_from(series: pd.DataFrame) -> Retest | None:
-    """From consecutive sessions that are marked as baseline and came before any training, in all children."""
-    untreated = series[
-        (series["phase"] == CarePhase.BASELINE) & (series["trained"] != 1) & (series["status"] == "complete")
-    ]
-    by_child = untreated.groupby("child")
-    gains = by_child["value"].diff().dropna()
-    if len(gains) < FEWEST_PAIRS:
-        return None
-    explained = (untreated["variance"] + by_child["variance"].shift()).mean()
-    spread = float(np.var(gains, ddof=1))
-    return Retest(float(gains.mean()), spread / len(gains), max(spread - explained, 0) / 2, len(gains))
-
-
-def change_in(series: pd.DataFrame, retest: Retest | None) -> Change | None:
-    """The latest session against the mean of the earlier baseline sessions, or else against the first."""
-    series = series[series["phase"] != CarePhase.FAMILIARISATION]
-    if len(series) < 2:
-        return None
-    earlier, latest = series.iloc[:-1], series.iloc[-1]
-    marked = earlier[earlier["phase"] == CarePhase.BASELINE]
-    before = marked if len(marked) else earlier.iloc[:1]
-    untreated = retest or _NO_RETEST
-    variance_before = (before["variance"].mean() + untreated.day_variance) / len(before)
-    variance_after = latest["variance"] + untreated.day_variance
-    error = float(np.sqrt(variance_before + variance_after + untreated.practice_variance))
-    start = float(before["value"].mean())
-    index = reliable_change(start, latest["value"], se_difference=error, practice_effect=untreated.practice_effect)
-
-    baseline = series.loc[series["phase"] == CarePhase.BASELINE, "value"]
-    treatment = series.loc[series["phase"] == CarePhase.TREATMENT, "value"]
-    if min(len(baseline), len(treatment)) < FEWEST_IN_PHASE:
-        baseline, treatment = baseline[:0], treatment[:0]  # too few to compare, so NAP and Tau-U are NaN
-    overlap = nap(baseline, treatment)
+def change_in(series: pd.DataFrame) -> Change:
+    """The mean of the valid sessions after, against the mean of those before. `series` is one child's."""
+    comparison, roles = _roles(series)
+    before, after = roles == Role.BEFORE, roles == Role.AFTER
+    parts = tuple(map(Role, roles))
+    if comparison is Comparison.NONE:
+        return Change(comparison, parts)
+    values = series["value"].to_numpy(float)
+    first, second = values[before], values[after]
+    size, margin = second.mean() - first.mean(), _margin(values, series["variance"].to_numpy(float), before, after)
+    phases = comparison is not Comparison.HALVES and min(len(first), len(second)) >= FEWEST_IN_PHASE
     return Change(
-        before=start,
-        after=latest["value"],
-        sessions_before=len(before),
-        margin=Z95 * error,
-        reliable=bool(index.reliable),
-        retest=retest,
-        nap=overlap.value,
-        nap_low=overlap.ci_low,
-        nap_high=overlap.ci_high,
-        tau_u=tau_u(baseline, treatment).value,
+        comparison,
+        parts,
+        before=first.mean(),
+        after=second.mean(),
+        low=size - margin,
+        high=size + margin,
+        nap=nap(first, second) if phases else None,
+        tau_u=tau_u(first, second).value if phases else np.nan,
     )
+
+
+def _roles(series: pd.DataFrame) -> tuple[Comparison, np.ndarray]:
+    """A session that a stop rule ended is complete, and counts: otherwise weak children would lose their worst ones."""
+    phase = series["phase"].fillna("").to_numpy(object)
+    roles = np.full(len(series), Role.BEFORE, object)
+    roles[["disengaged" in cell.split() for cell in series["flag"].fillna("")]] = Role.DISENGAGED
+    roles[series["status"].to_numpy(object) != "complete"] = Role.STOPPED
+    roles[phase == CarePhase.FAMILIARISATION] = Role.FAMILIARISATION
+    valid = roles == Role.BEFORE
+
+    # Training ends a baseline, whether or not anyone marked the next phase.
+    treated = series["trained"].to_numpy(bool) | (phase == CarePhase.TREATMENT) | (phase == CarePhase.FOLLOW_UP)
+    begun, marked = np.logical_or.accumulate(treated), phase == CarePhase.BASELINE
+    has_baseline = (valid & marked & ~begun).any()
+    if has_baseline:
+        # A mark lasts until the next, so an unmarked session came before the baseline.
+        roles[valid & ~marked & ~begun] = Role.UNMARKED
+    if (valid & begun).any() and (valid & ~begun).any():
+        roles[valid & begun] = Role.AFTER
+        return Comparison.BASELINE if has_baseline else Comparison.UNTREATED, roles
+    if has_baseline or (begun.any() and not (valid & begun).any()) or valid.sum() < 2:
+        roles[valid & begun] = Role.AFTER
+        return Comparison.NONE, roles
+    roles[np.flatnonzero(valid)[valid.sum() // 2 :]] = Role.AFTER
+    return Comparison.HALVES, roles
+
+
+def _margin(values: Floats, variances: Floats, before: Mask, after: Mask) -> float:
+    """Half the interval. A session's assumed variance is scaled by how much this child's really scatter in a phase."""
+    assumed = variances + DAY_SD**2
+    scatter = sum(
+        ((values[phase] - values[phase].mean()) ** 2).sum() / assumed[phase].mean() for phase in (before, after)
+    )
+    freedom = PRIOR_SESSIONS + before.sum() + after.sum() - 2
+    variance = sum(assumed[phase].mean() / phase.sum() for phase in (before, after))
+    return float(special.stdtrit(freedom, 0.975) * np.sqrt(variance * (PRIOR_SESSIONS + scatter) / freedom))

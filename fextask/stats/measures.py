@@ -1,6 +1,6 @@
 """What a measure is, and the reasons and flags that any task's scores can carry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,15 @@ class Measure:
     unit: str  # share, points (a difference of shares), ms, fine ms, number or level
     definition: str
     of_machine: bool = False  # it describes the computer, not the child
+    groups_only: bool = False  # it is mostly noise in one child, and is never shown for one
+
+    @property
+    def meaning(self) -> str:
+        return f"{self.definition} For groups only." if self.groups_only else self.definition
+
+
+def for_groups(*measures: Measure) -> list[Measure]:
+    return [replace(measure, groups_only=True) for measure in measures]
 
 
 SHARED_REASONS = {"too_few_trials": "The session has too few trials of the kind that the measure needs."}

@@ -79,6 +79,7 @@ class Rows:
             flag=flags_text,
             calibration="",
             trimming="",
+            groups_only=0,
         )
 
 

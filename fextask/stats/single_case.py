@@ -56,7 +56,7 @@ def nap(baseline: ArrayLike, treatment: ArrayLike) -> Nap:
     Chance is 0.5. Where lower is better, negate both phases. The standard error is the unbiased one, kept above 0 when
     the phases do not overlap, and the 95% interval is Newcombe's score interval. Both assume independent observations.
 
-    Missing values are dropped. NaN if a phase has fewer than two values, or if all the values are the same.
+    Missing values are dropped. NaN if a phase has fewer than two values. With all the values tied it is 0.5.
     """
     a, b = _observed(baseline, "baseline"), _observed(treatment, "treatment")
     if not _comparable(a, b):
@@ -86,7 +86,7 @@ def tau_u(baseline: ArrayLike, treatment: ArrayLike) -> TauU:
     S is the number of pairs that rise minus the number that fall, and m and n are the lengths of the phases, each given
     in time order. With this denominator the value can pass -1 or 1; other variants divide by more pairs.
 
-    Missing values are dropped. NaN if a phase has fewer than two values, or if all the values are the same.
+    Missing values are dropped. NaN if a phase has fewer than two values. With all the values tied it is 0.
     """
     a, b = _observed(baseline, "baseline"), _observed(treatment, "treatment")
     if not _comparable(a, b):
@@ -141,4 +141,4 @@ def _observed(values: ArrayLike, name: str) -> Floats:
 
 
 def _comparable(a: Floats, b: Floats) -> bool:
-    return len(a) > 1 and len(b) > 1 and bool(np.ptp(np.concatenate([a, b])) > 0)
+    return len(a) > 1 and len(b) > 1

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import ColumnElement, ScalarSelect, column, func, insert, select, true, tuple_
+from sqlalchemy import ColumnElement, ScalarSelect, func, insert, select, true, tuple_
 
 from fextask.records import CarePhase
 from fextask.store import schema
 from fextask.store.database import Database, new_uuid, next_stamp
-from fextask.store.ownership import OF_A_SESSION, task_tables
 
 _FIELD = "phase:"
 
@@ -39,16 +38,6 @@ def phase_marks(db: Database, children: Sequence[str] = ()) -> dict[str, list[tu
     return dict(marks)
 
 
-def latest_with_baselines(db: Database, count: int) -> list[str]:
-    """The children whose baseline was marked most recently."""
-    rows = schema.child_edits.c
-    query = (
-        select(rows.child).where(rows.field.startswith(_FIELD), rows.value == CarePhase.BASELINE).group_by(rows.child)
-    )
-    with db.reading() as connection:
-        return list(connection.scalars(query.order_by(func.max(rows.at).desc(), rows.child).limit(count)))
-
-
 def phase_on(child: ColumnElement[str], day: ColumnElement[str]) -> ScalarSelect[str]:
     """The phase in force for a child on a day, inside a query."""
     marks, later = schema.child_edits.alias().c, schema.child_edits.alias().c
@@ -60,11 +49,3 @@ def phase_on(child: ColumnElement[str], day: ColumnElement[str]) -> ScalarSelect
     begun = (marks.field.startswith(_FIELD), func.substr(marks.field, len(_FIELD) + 1) <= day, marks.value.is_not(None))
     query = select(marks.value).where(marks.child == child, *begun, ~replaced.exists())
     return query.order_by(marks.field.desc()).limit(1).scalar_subquery()
-
-
-def baseline_stamp(db: Database) -> tuple[object, ...]:
-    """Cheap to read, and different whenever a mark, a session, an exclusion, a plan or an erasure is added."""
-    with db.reading() as connection:
-        tables = (schema.child_edits, schema.erasures, schema.study_plans, *OF_A_SESSION, *task_tables(connection))
-        last_rows = [select(func.max(column("rowid"))).select_from(each).scalar_subquery() for each in tables]
-        return tuple(connection.execute(select(*last_rows)).one())

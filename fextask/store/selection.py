@@ -15,11 +15,10 @@ from sqlalchemy import (
     select,
 )
 
-from fextask.records import CarePhase, SeatKey, SeatKind
+from fextask.records import SeatKey, SeatKind
 from fextask.store import schema
 from fextask.store.consents import may_be_studied
 from fextask.store.database import Database
-from fextask.store.phases import phase_on
 from fextask.store.schema import LOCAL_DAY
 
 _SESSIONS, _SEATS, _CHILDREN, _PROTOCOLS = schema.sessions, schema.seats, schema.children, schema.protocols
@@ -33,7 +32,6 @@ class Selection:
     until: date | None = None
     sessions: Sequence[str] = ()  # UUIDs
     study: str | None = None  # UUID
-    baseline_only: bool = False
     guests: bool = True
     simulated: bool = True
     research_only: bool = False  # leave out children without research consent
@@ -53,8 +51,6 @@ def what_conditions(selection: Selection) -> list[ColumnElement[bool]]:
         conditions.append(_SESSIONS.c.uuid.in_(selection.sessions))
     if selection.study:
         conditions.append(_SEATS.c.study == selection.study)
-    if selection.baseline_only:
-        conditions.append(phase_on(_SEATS.c.child, LOCAL_DAY) == CarePhase.BASELINE)
     if selection.since:
         conditions.append(selection.since.isoformat() <= LOCAL_DAY)
     if selection.until:

@@ -26,7 +26,7 @@ COLUMNS = (
     *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
     *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
     *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
-    *("study", "site", "group", "visit"),
+    *("study", "site", "group", "visit", "played"),
 )
 
 
@@ -101,6 +101,7 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
         age = int(row["age_at_start"]) + age_months(date.fromisoformat(row["start"]), started.date())
     return row | {
         "age_months": age,
+        "played": int(row["input"] is not None),
         "sound": row["sound"] and int("sound_lost" not in faults),
         "faults": " ".join(faults) or None,
         "rig_warnings": " ".join(sorted(warnings)) or None,
@@ -122,7 +123,7 @@ def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         changed = setups.get((child, row["protocol"]), setup) != setup
         if child:
             setups[child, row["protocol"]] = setup
-            if row["purpose"] == "training":
+            if row["purpose"] == "training" and row["played"]:
                 trained.add(child)
         yield row | {
             "trained": int(child in trained),

@@ -15,6 +15,9 @@ class Column:
 
 CHILD = Column("child", "text", "The typed ID. Empty for a guest or computer.")
 SESSION = Column("session", "text", "The session's UUID.")
+SIMULATED = Column("simulated", "yes/no", "It belongs to a simulated child.")
+CI_LOW = Column("ci_low", "number", "The lower end of the 95% interval.")
+CI_HIGH = Column("ci_high", "number", "The upper end of the 95% interval.")
 SEAT = Column("seat", "integer", "The player's seat, from 1.")
 
 

@@ -8,13 +8,13 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 
 from fextask.document.history import History
-from fextask.document.parts import Chapter, TextTable
+from fextask.document.parts import Chapter
 from fextask.protocol.base import AnyProtocol, Outline
 from fextask.records import Scope
 from fextask.session.director import Director
 from fextask.session.ports import Presenter
 from fextask.session.scene import Picture
-from fextask.session.simulated import Player, Traits
+from fextask.session.simulated import Background, Player, Traits
 from fextask.session.stopwatch import Stopwatch
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method, Weights
@@ -36,6 +36,7 @@ class SimulatedChild(Generic[T]):
     draw: Callable[[Random], T]
     typical: T  # of middling speed, and seldom slipping: for a protocol's likely length
     player: Callable[[T, Random, int], Player]  # the last argument is the seat
+    draw_varied: Callable[[Background, Random], T] | None = None  # without it, the varied population uses `draw`
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ class Calibrating:
 
 
 @dataclass(frozen=True)
+class OfChildren:
+    """Results that rest on all of a child's sessions together."""
+
+    exported: Sequence[ExportedTable]
+    score: Callable[[pd.DataFrame, Frames], Frames]  # is given only registered children's sessions that count
+
+
+@dataclass(frozen=True)
 class Scoring:
     """Each function takes rows of the table of sessions, and then what `Tables.read` gave."""
 
@@ -70,7 +79,7 @@ class Scoring:
     judges_change: bool = False  # whether one child's change in the headline is judged
     reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
     reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None
-    first_and_latest: Callable[[pd.DataFrame, Frames, Method], TextTable] | None = None  # is given those two sessions
+    of_children: OfChildren | None = None
     calibrating: Calibrating | None = None
 
 
@@ -79,6 +88,8 @@ class Reporting:
     clinician: Callable[[History], list[Chapter]]
     parents: Callable[[History], list[Chapter]]
     introduction: Callable[[History], list[str]] | None = None  # sentences for the start of the parents' page
+    child: Callable[[History], list[Chapter]] | None = None  # for `analyze`, on one child's sessions together...
+    cohort: Callable[[Frames], list[Chapter]] | None = None  # ...and on several children's rows of `OfChildren`
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,10 @@ def _overview(progress: Progress) -> Iterator[Part]:
         said = [f"{counted(len(sessions), 'session')} {period(sessions)}: {time_played(sessions)} of play."]
     if progress.excluded:
         said.append(f"Left out of every figure: {counted(progress.excluded, 'excluded session')}.")
+    if progress.declined:
+        said.append(f"Not counted as played: {counted(progress.declined, 'session')} that the child said no to.")
+    if progress.unanswered:
+        said.append(f"Not counted as played: {counted(progress.unanswered, 'session')} with no answer at all.")
     yield Paragraph(" ".join([*said, NO_NORMS]))
 
 
@@ -62,8 +66,8 @@ def _limits(progress: Progress) -> Iterator[Part]:
         f"{NO_NORMS} They do not compare the child with other children.",
         "Training rehearses the assessment. After any training, ability is performance on the trained task, and no "
         "benefit beyond the game is claimed.",
-        "An interval covers the luck of one session's trials. Tiredness, mood, sight, language and motor skill can "
-        "also move a score.",
+        "A score's interval covers the luck of its trials, and a change's also allows for good and bad days. Sight, "
+        "language and motor skill can move a score too.",
         "A change larger than noise does not show what caused it.",
     ]
     if progress.history.series and progress.calibrations:

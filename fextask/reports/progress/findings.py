@@ -1,15 +1,15 @@
 """What a report rests on, before any of it is put into words."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
 import pandas as pd
 
-from fextask.casework.measures import JUDGED_FOR_CHANGE, flags_in
+from fextask.casework.measures import flags_in
+from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.history import History, Score, ScoredSession, Series
-from fextask.stats.change import Retests, change_in, scored_series
+from fextask.stats.change import Comparison
 from fextask.stats.rows import in_time_order
 from fextask.store.children import Child
 
@@ -28,29 +28,46 @@ class Progress:
     simulated: bool
     history: History
     excluded: int  # sessions
+    declined: int  # sessions that the child said no to
+    unanswered: int  # other sessions without one answer
     outcomes: tuple[OutsideValue, ...]
     calibrations: tuple[str, ...]
 
 
-def child_progress(child: Child, results: Results, retests: Retests, today: date) -> Progress:
+def child_progress(child: Child, results: Results, today: date) -> Progress:
     """`results` are this child's alone."""
-    counting = results.sessions[results.sessions["excluded_reason"].isna()]
-    scored = _scored_sessions(counting, results.scores)
-    series = sorted(
-        _series(counting, results.scores, scored, retests),
-        key=lambda each: (each.change is not None, each.latest.started.date(), len(each.sessions)),
-        reverse=True,
-    )
+    included = results.sessions[results.sessions["excluded_reason"].isna()]
+    unplayed = included[included["played"] == 0]
+    declined = int((unplayed["stop_reason"] == "no_assent").sum())
     outcomes = results.outcomes.sort_values(["date", "outcome"]).to_dict("records")
     return Progress(
         child=child,
         today=today,
-        simulated=bool(child.simulated or counting["simulated"].any()),
-        history=History(tuple(scored.values()), tuple(series)),
-        excluded=len(results.sessions) - len(counting),
+        simulated=bool(child.simulated or included["simulated"].any()),
+        history=history_of(results),
+        excluded=len(results.sessions) - len(included),
+        declined=declined,
+        unanswered=len(unplayed) - declined,
         outcomes=tuple(OutsideValue(row["outcome"], date.fromisoformat(row["date"]), row["value"]) for row in outcomes),
         calibrations=tuple(name for name in results.scores["calibration"].unique() if name),
     )
+
+
+def history_of(results: Results) -> History:
+    """`results` are one child's alone."""
+    sessions = counting(results.sessions)
+    scored = _scored_sessions(sessions, results.scores)
+    series = [
+        Series(tuple(scored[session] for session in rows["session"]), change)
+        for rows, change in judged_series(sessions[sessions["purpose"] == "assessment"], results.scores)
+    ]
+    series.sort(key=_how_telling, reverse=True)
+    return History(tuple(scored.values()), tuple(series), score_children(sessions, results.frames))
+
+
+def _how_telling(series: Series) -> tuple[bool, bool, int, datetime]:
+    judged, by_phase = (series.change.comparison is not each for each in (Comparison.NONE, Comparison.HALVES))
+    return judged, by_phase, len(series.deciding), series.latest.started
 
 
 def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, ScoredSession]:
@@ -63,6 +80,7 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
         flag_cells.setdefault(session, []).append(cell)
     return {
         row["session"]: ScoredSession(
+            uuid=row["session"],
             started=datetime.fromisoformat(row["started"]).replace(tzinfo=None),
             protocol=row["protocol"],
             protocol_hash=row["protocol_hash"],
@@ -70,6 +88,7 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
             purpose=row["purpose"],
             phase=row["phase"] if pd.notna(row["phase"]) else None,
             minutes=row["active_minutes"] if pd.notna(row["active_minutes"]) else 0,
+            complete=row["status"] == "complete",
             trained=bool(row["trained"]),
             accommodations=row["accommodations"] if pd.notna(row["accommodations"]) else None,
             scores=found.get(row["session"], {}),
@@ -77,12 +96,3 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
         )
         for row in in_time_order(sessions).to_dict("records")
     }
-
-
-def _series(
-    sessions: pd.DataFrame, scores: pd.DataFrame, scored: Mapping[str, ScoredSession], retests: Retests
-) -> Iterator[Series]:
-    assessed = sessions[sessions["purpose"] == "assessment"]
-    if len(assessed):
-        for key, rows in scored_series(assessed, scores, JUDGED_FOR_CHANGE).groupby(["protocol_hash", "simulated"]):
-            yield Series(tuple(scored[session] for session in rows["session"]), change_in(rows, retests.get(key)))

@@ -31,6 +31,10 @@ def _done(progress: Progress) -> Iterator[Part]:
         ]
     if progress.excluded:
         said.append(f"We have left out {counted(progress.excluded, 'visit')} that we could not use.")
+    if progress.declined:
+        said.append(f"Your child chose not to play {times(progress.declined)}, which is always allowed.")
+    if progress.unanswered:
+        said.append(f"We have not counted {counted(progress.unanswered, 'visit')} with no answers.")
     for task in TASKS.values():
         if task.reporting.introduction:
             said += task.reporting.introduction(progress.history)

@@ -3,18 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from fextask.document.numbers import shown
-from fextask.document.parts import TextTable
 from fextask.stats.method import Method, Weights
-from fextask.tasks.task import Calibrating, Frames, Scoring, StartProgress
+from fextask.tasks.task import Calibrating, Frames, OfChildren, Scoring, StartProgress
+from fextask.tasks.witch.child_columns import CHILD_TABLES
 from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration
 from fextask.tasks.witch.scores.calibration import fit_calibration
+from fextask.tasks.witch.scores.children import score_children
 from fextask.tasks.witch.scores.measures import FLAGS, GROUPS, REASONS
-from fextask.tasks.witch.scores.reliability import on_shared_rungs, reliability
+from fextask.tasks.witch.scores.reliability import reliability
 from fextask.tasks.witch.scores.sessions import score_sessions
 
 PERMUTATION_BUDGET = 500_000  # one session of each child's trials, times permutations
-COMPARED = ("Working memory", "Inhibition", "Flexibility")
 
 
 def _calibration(method: Method) -> Calibration:
@@ -50,16 +49,8 @@ def _reliability(sessions: pd.DataFrame, frames: Frames, method: Method, start: 
     )
 
 
-def _first_and_latest(sessions: pd.DataFrame, frames: Frames, method: Method) -> TextTable:
-    first, latest = sessions.iloc[:1], sessions.iloc[1:]
-    pairs = on_shared_rungs(first, latest, frames["witch_trials"], _calibration(method), method.trimming)
-    rows = [
-        [measure.label, *(shown(value, measure.unit) for value in pairs[measure.name][0])]
-        for group in COMPARED
-        for measure in GROUPS[group]
-        if np.isfinite(pairs[measure.name]).all()
-    ]
-    return TextTable(["On the rungs that both reached", "First", "Latest"], rows, numbers=(1, 2))
+def _score_children(sessions: pd.DataFrame, frames: Frames) -> Frames:
+    return score_children(sessions, frames["witch_trials"])
 
 
 def _fit(sessions: pd.DataFrame, frames: Frames, name: str) -> tuple[Weights, pd.DataFrame]:
@@ -74,6 +65,6 @@ SCORING = Scoring(
     headline="ability",
     judges_change=True,
     reliability=_reliability,
-    first_and_latest=_first_and_latest,
+    of_children=OfChildren(CHILD_TABLES, _score_children),
     calibrating=Calibrating(provisional=PROVISIONAL, checked=Calibration, fit=_fit),
 )

@@ -65,6 +65,15 @@ class Figure(StrEnum):
         return Direction.CW if self is Figure.WITCH else Direction.CCW
 
 
+class Rule(StrEnum):
+    """What there is to learn beyond counting, in the order of teaching."""
+
+    GREEN = "green"
+    BLUE = "blue"
+    FEX = "fex"
+    ORANGE = "orange"
+
+
 @dataclass(frozen=True, slots=True)
 class Roll:
     """The purple, green, blue and orange dice. A die that is left out is None."""

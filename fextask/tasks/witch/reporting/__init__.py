@@ -1,6 +1,12 @@
-"""What a child's report says of Clumsy Witch."""
+"""What the reports and `analyze` say of Clumsy Witch."""
 
 from fextask.tasks.task import Reporting
-from fextask.tasks.witch.reporting import clinician, parents
+from fextask.tasks.witch.reporting import clinician, cohort, parents
 
-REPORTING = Reporting(clinician=clinician.chapters, parents=parents.chapters, introduction=parents.introduction)
+REPORTING = Reporting(
+    clinician=clinician.chapters,
+    parents=parents.chapters,
+    introduction=parents.introduction,
+    child=clinician.skills,
+    cohort=cohort.chapters,
+)

@@ -8,17 +8,40 @@ from fextask.document import charts
 from fextask.document.history import History, ScoredSession, Series, by_protocol, period, time_played
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
-from fextask.document.wording import change_sentences, counted, day_text, first_and_last, flag_names
-from fextask.tasks.witch.reporting.error_profile import RARE_SLIP, error_profile
-from fextask.tasks.witch.scores.measures import MEASURES
+from fextask.document.verdicts import change_sentences
+from fextask.document.wording import counted, day_text, first_and_last, flag_names, listed
+from fextask.stats.change import Role
+from fextask.tasks.witch.reporting import rules
+from fextask.tasks.witch.reporting.profile import profile_parts
 
 
 def chapters(history: History) -> list[Chapter]:
     return [
+        *skills(history),
         Chapter("Ability over time", list(_ability(history))),
         Chapter("Training", list(_training(history))),
-        Chapter("Which rules trip the child up", list(_errors(history))),
     ]
+
+
+def skills(history: History) -> list[Chapter]:
+    if not history.sessions_of("witch"):
+        return []
+    return [
+        Chapter("What the child can do", list(_can_do(history))),
+        Chapter("Profile of processes", list(profile_parts(history))),
+    ]
+
+
+def _can_do(history: History) -> Iterator[Part]:
+    if missed := rules.not_learned(history, "The child"):
+        yield Paragraph(" ".join(missed), "finding")
+    said = [*rules.learned(history, "The child"), *rules.rung_reached(history, "The child")]
+    if unclear := rules.rules_that_are(history, "unclear"):
+        said.append(f"The answers do not yet show whether the child knows {listed(unclear)}.")
+    if untested := rules.rules_that_are(history, "not_tested"):
+        said.append(f"No usable trial has tested {listed(untested)}.")
+    if said:
+        yield Paragraph(" ".join(said))
 
 
 def _ability(history: History) -> Iterator[Part]:
@@ -34,13 +57,10 @@ def _series(history: History, series: Series) -> Iterator[Part]:
     label = "Ability on the trained task" if latest.trained else "Ability"
     first_score, latest_score = sessions[0].scores["ability"], latest.scores["ability"]
     yield Paragraph(f"{latest.protocol_version}: {counted(len(sessions), 'session')}", "subheading")
-    if series.change:
-        verdict, *caveats = change_sentences("Ability", series.change, latest.trained)
-    else:
-        verdict = f"{label} was {latest_score.text()} on {day_text(latest.started)}."
-        caveats = ["Change can be judged once there are two sessions of this protocol, apart from familiarisation."]
-    if doubts := [flag for flag in latest.flags if flag != "trained_task"]:
-        caveats.append(f"The latest session is flagged: {flag_names(doubts)}. See Flags before relying on it.")
+    verdict, *caveats = change_sentences("Ability", series.change, latest.trained)
+    raised = (flag for each in series.deciding for flag in each.flags if flag != "trained_task")
+    if doubts := list(dict.fromkeys(raised)):
+        caveats.append(f"Flags on sessions that count: {flag_names(doubts)}. See Flags before relying on them.")
     yield Paragraph(verdict, "finding")
     if len(sessions) > 1:
         yield charts.over_time(
@@ -51,16 +71,18 @@ def _series(history: History, series: Series) -> Iterator[Part]:
             "The table below has every value.",
             f"{label}, with 95% intervals. Higher is better; zero is not an average for any age.",
         )
-    yield Bullets(caveats)
-    header = ["Day", "Phase", "Ability", "95% interval", "Trials", "Flags"]
-    yield TextTable(header, [_ability_row(each) for each in sessions], numbers=(2, 3, 4))
+    if caveats:
+        yield Bullets(caveats)
+    header = ["Day", "Phase", "Counts as", "Ability", "95% interval", "Trials", "Flags"]
+    yield TextTable(header, list(map(_ability_row, sessions, series.change.roles)), numbers=(3, 4, 5))
 
 
-def _ability_row(session: ScoredSession) -> list[str]:
+def _ability_row(session: ScoredSession, role: Role) -> list[str]:
     score = session.scores["ability"]
     return [
         day_text(session.started),
         session.phase or "-",
+        role.value if role in (Role.BEFORE, Role.AFTER) else "-",
         shown(score.value),
         span(score.low, score.high),
         str(score.n),
@@ -88,23 +110,3 @@ def _training(history: History) -> Iterator[Part]:
                 height=150,
                 least_span=5,
             )
-
-
-def _errors(history: History) -> Iterator[Part]:
-    profile = error_profile(history)
-    if profile is None:
-        yield Paragraph("No session has had enough trials for an error profile.")
-        return
-    said = [
-        f"{MEASURES[name].label.lower()}, {charts.share_text(profile.slips[name])}" for name in profile.standing_out
-    ]
-    yield Paragraph(f"Standing out: {'; '.join(said)}." if said else "No kind of slip stands out.", "finding")
-    labelled = {MEASURES[name].label: score for name, score in profile.slips.items()}
-    yield charts.rates(
-        labelled,
-        [MEASURES[name].label for name in profile.standing_out],
-        "Rate of each slip. " + " ".join(f"{label}: {charts.share_text(score)}." for label, score in labelled.items()),
-        f"Each slip's rate per opportunity, with its 95% interval, in {profile.session.protocol} on "
-        f"{day_text(profile.session.started)}. A slip stands out if its whole interval is above both {RARE_SLIP:.0%} "
-        "and the median of the others. Slips with too few opportunities are not shown.",
-    )

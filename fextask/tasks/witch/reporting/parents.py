@@ -3,24 +3,28 @@
 from collections.abc import Iterator
 
 from fextask.document import charts
-from fextask.document.history import History, time_played
+from fextask.document.history import History, Series, time_played
 from fextask.document.parts import Chapter, Paragraph, Part
-from fextask.document.wording import listed
-from fextask.stats.change import Change
-from fextask.tasks.witch.reporting.error_profile import error_profile
+from fextask.document.wording import counted, listed
+from fextask.stats.change import Comparison, Role, Verdict
+from fextask.tasks.witch.reporting import rules
+from fextask.tasks.witch.reporting.profile import can_be_compared, standing_out
 
-MOST_SLIPS = 2
 HARD_PARTS = {
-    "slip_wrong_figure": "remembering whose turn it is to move",
-    "slip_other_rules": "switching between the witch's rules and Fex's",
-    "slip_direction": "working out which way to go",
-    "slip_side": "choosing the cauldron on the correct side",
-    "slip_count": "counting the steps",
-    "slip_search_rule": "remembering what to look for in the cauldron",
-    "slip_last_dice": "letting go of the turn before",
-    "slip_guess": "keeping the dice in mind",
+    "memory": "keeping the dice in mind",
+    "inhibition": "doing the opposite when a rule calls for it",
+    "flexibility": "switching between the witch and Fex",
+    "counting": "counting the steps",
 }
-_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input"}
+_VERDICTS = {
+    Verdict.RISE: "Your child did better in the later check-up games than in the earlier ones. We cannot tell how much "
+    "of that comes from getting used to the game.",
+    Verdict.FALL: "Your child did less well in the later check-up games than in the earlier ones. There can be many "
+    "reasons, so let us talk it over.",
+    Verdict.UNCLEAR: "We cannot tell yet whether your child's check-up games have changed. The usual ups and downs "
+    "could explain the difference so far.",
+}
+_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned"}
 
 
 def introduction(history: History) -> list[str]:
@@ -39,54 +43,58 @@ def introduction(history: History) -> list[str]:
 
 
 def chapters(history: History) -> list[Chapter]:
+    if not history.sessions_of("witch"):
+        return []
     return [
-        Chapter("How it is going", list(_going(history))),
+        Chapter("What your child can do", list(_can_do(history))),
         Chapter("What is still tricky", list(_tricky(history))),
+        Chapter("How it is going", list(_going(history))),
     ]
+
+
+def _can_do(history: History) -> Iterator[Part]:
+    if said := [*rules.learned(history, "Your child"), *rules.rung_reached(history, "Your child")]:
+        yield Paragraph(" ".join(said))
+
+
+def _tricky(history: History) -> Iterator[Part]:
+    said, weak = rules.not_learned(history, "Your child"), standing_out(history)
+    if hard := [HARD_PARTS[name] for name in weak if name in HARD_PARTS]:
+        said.append(f"Over all the games, {listed(hard)} gave more trouble than the other parts.")
+    if "lapses" in weak:
+        said.append("Quite a few answers looked like guesses, as when attention drifts.")
+    if said:
+        said.append("The game is meant to be a challenge.")
+    elif can_be_compared(history):
+        said.append("So far we have not found one part of the game that is clearly harder than the others.")
+    else:
+        said.append("We need more games before we can say.")
+    yield Paragraph(" ".join(said))
 
 
 def _going(history: History) -> Iterator[Part]:
     series = next(iter(history.series_of("witch")), None)
-    if not series or not series.change:
-        yield Paragraph("It is too early to say whether anything has changed. We need more check-up games.", "finding")
+    if not series or series.change.comparison is Comparison.NONE:
+        early = "It is too early to say whether anything has changed. We need more check-up games."
+        yield Paragraph(" ".join([early, *(_not_counted(series) if series else ())]), "finding")
         return
-    verdict = _verdict(series.change)
-    if set(series.latest.flags) - _HARMLESS_FLAGS:
-        verdict += " That check-up did not go quite as usual, so please ask us about it."
-    yield Paragraph(verdict, "finding")
+    said = [_VERDICTS[series.change.verdict], *_not_counted(series)]
+    if any(set(each.flags) - _HARMLESS_FLAGS for each in series.deciding):
+        said.append("Not every check-up that we counted went as usual, so please ask us about that.")
+    yield Paragraph(" ".join(said), "finding")
     yield charts.over_time(
-        [(each.started, each.scores["ability"]) for each in series.sessions],
+        [(each.started, each.scores["ability"]) for each in series.deciding],
         [],
         "Higher is better",
-        f"Scores in {len(series.sessions)} check-up games. {verdict}",
+        f"Scores in {len(series.deciding)} check-up games. {said[0]}",
         "Each dot is a check-up game. No score is exact, so the bar through it shows how far off it could be.",
-        height=160,
+        height=140,
         numbered=False,
     )
 
 
-def _verdict(change: Change) -> str:
-    latest = "In the latest check-up game, your child"
-    if not change.reliable:
-        usual = "the usual ups and downs" + (" and getting used to the game" if change.retest else "")
-        return f"So far, any change in your child's check-up games is small enough to come from {usual}."
-    if change.beyond_practice > 0 and change.after > change.before:
-        if change.retest:
-            return (
-                f"{latest} did better than at the start, by more than luck or getting used to the game would explain."
-            )
-        return f"{latest} did better than at the start. A good day, or knowing the game better, may be the reason."
-    if change.beyond_practice < 0 and change.after < change.before:
-        return f"{latest} found it harder than at the start. One hard day can do this, so let us talk it over."
-    compared = "better" if change.beyond_practice > 0 else "less well"
-    return f"{latest} did {compared} than we would expect from simply playing it again. Let us talk it over."
-
-
-def _tricky(history: History) -> Iterator[Part]:
-    profile = error_profile(history)
-    if profile is None:
-        return
-    if hard := [HARD_PARTS[name] for name in profile.standing_out[:MOST_SLIPS]]:
-        yield Paragraph(f"Your child had most trouble with {listed(hard)}. The game is meant to be a challenge.")
-    else:
-        yield Paragraph("No one rule stood out as harder for your child than the others.")
+def _not_counted(series: Series) -> Iterator[str]:
+    reasons = {Role.STOPPED: "that stopped early", Role.DISENGAGED: "in which your child seemed to lose interest"}
+    counts = {reason: series.change.roles.count(role) for role, reason in reasons.items()}
+    if games := [f"{counted(number, 'check-up game')} {reason}" for reason, number in counts.items() if number]:
+        yield f"We have not counted {listed(games)}."

@@ -120,4 +120,5 @@ def ability(trials: Trials, calibration: Calibration) -> Estimates:
 
     n = trials.groups.count(rows)
     found = Estimates.of(weights @ grid, quantile(0.025), quantile(0.975), n)
+    found = found.without((n > 0) & ~trials.groups.any(rows & trials.answered), "no_answers")
     return found.without((n == 0) & trials.groups.any(trials.moves), "no_cauldron_choice").needing(1)

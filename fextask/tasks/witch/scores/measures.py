@@ -1,6 +1,6 @@
 """The measures and flags of Clumsy Witch. The codebook and the manual are generated from here."""
 
-from fextask.stats.measures import Measure
+from fextask.stats.measures import Measure, for_groups
 
 
 def _costs(name: str, label: str, contrast: str) -> list[Measure]:
@@ -23,7 +23,11 @@ _OVERALL = [
     ),
     Measure("training_level", "Training level", "level", "The median level in an adaptive session."),
     Measure(
-        "fatigue_accuracy", "Fatigue", "points", "Share of right moves: the closing easy trials minus the first rung."
+        "fatigue_accuracy",
+        "Fatigue",
+        "points",
+        "Share of right moves: the closing easy trials minus the first rung.",
+        groups_only=True,
     ),
 ]
 _MEMORY = [
@@ -34,16 +38,20 @@ _MEMORY = [
     Measure("accuracy_short_delay", "Right, short delay", "share", "Share of right moves after a delay of up to 1 s."),
     Measure("accuracy_long_delay", "Right, long delay", "share", "Share of right moves after a longer delay."),
 ]
-_INHIBITION = [
+_REVERSING = [
     *_costs("fex", "Reversal cost of Fex", "Fex minus the witch, with the same dice"),
     *_costs("hat", "Reversal cost of the hat", "hat minus face"),
     *_costs("turn", "Reversal cost of turning", "arrow against the facing minus arrow with it"),
 ]
-_FLEXIBILITY = [
+_SWITCHING = [
     *_costs("switch", "Switch cost", "switch minus repeat trials in mixed blocks"),
     *_costs("mixing", "Mixing cost", "repeat trials in mixed blocks minus single-figure blocks with the same dice"),
     Measure(
-        "perseveration_rate", "Perseverations", "share", "Switch trials answered with the last figure, or by its rules."
+        "perseveration_rate",
+        "Perseverations",
+        "share",
+        "Switch trials answered with the last figure, or by its rules. A forgotten orange die and a missed reversal "
+        "give the same answers, so it overstates perseveration.",
     ),
 ]
 _SPEED = [
@@ -59,6 +67,7 @@ _SPEED = [
         "Post-error slowing",
         "ms",
         "Mean of the RT after an error minus the RT before it, both right.",
+        groups_only=True,
     ),
     Measure(
         "inverse_efficiency_ms", "Inverse efficiency", "ms", "Mean right RT over the share of answered moves right."
@@ -105,19 +114,21 @@ _TIMING = [
 ]
 GROUPS = {
     "Overall": _OVERALL,
-    "Working memory": _MEMORY,
-    "Inhibition": _INHIBITION,
-    "Flexibility": _FLEXIBILITY,
+    "Memory load": for_groups(*_MEMORY),
+    "Reversal costs": for_groups(*_REVERSING),
+    "Switching costs": for_groups(*_SWITCHING),
     "Speed": _SPEED,
     "Error profile": _ERRORS,
     "Timing": _TIMING,
 }
 MEASURES = {measure.name: measure for group in GROUPS.values() for measure in group}
+GROUPS_ONLY = [name for name, each in MEASURES.items() if each.groups_only]
 # Those that rest on response times, and so name their trimming rule.
 TIMED = [name for name, each in MEASURES.items() if each.unit == "ms"] + ["rt_variability", "rate_correct_score"]
 
 REASONS = {
     "ladder_too_short": "An assessment ladder has too few trials for one child's RT cost. Use witch-switch, on groups.",
+    "no_answers": "The child answered none of the moves.",
     "no_cauldron_choice": "Only ingredients were chosen, and ability rests on the cauldron.",
     "counted_as_direction": "Without a search, these trials cannot tell this slip from a wrong direction.",
 }
@@ -127,7 +138,9 @@ FLAGS = {
     "few_trials": "There are fewer than 10 scored moves.",
     "at_chance": "Guessing, at 1 in 10, would do as well more than 5% of the time.",
     "too_fast": "More than 10% of moves were answered within 500 ms.",
-    "timed_out": "More than 25% of moves timed out.",
+    "timed_out": "More than 25% of moves timed out, or none was answered.",
+    "disengaged": "For a long stretch the child seems to have guessed or stopped answering. It decides no verdict.",
+    "rule_not_learned": "The child kept missing one rule, in its practice or throughout, as if it were not known.",
     "stuck_on_one_answer": "Half of 10 or more moves got the same answer.",
     "badly_timed": "The timing of more than 5% of trials slipped.",
     "mixed_input": "Answers came in more than one way. RTs use only the commonest.",

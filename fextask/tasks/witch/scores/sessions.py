@@ -8,7 +8,7 @@ import pandas as pd
 from fextask.stats.grouped import Estimates, Mask, difference
 from fextask.stats.trimming import DEFAULT_TRIMMING
 from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration, ability
-from fextask.tasks.witch.scores.measures import TIMED
+from fextask.tasks.witch.scores.measures import GROUPS_ONLY, TIMED
 from fextask.tasks.witch.scores.slip_answers import perseverations
 from fextask.tasks.witch.scores.slip_rates import slip_rates
 from fextask.tasks.witch.scores.speed import speed_estimates
@@ -36,6 +36,7 @@ def score_sessions(
     table = trials.scores([*estimates(trials, calibration, errors), *timing_estimates(trials)], witch_flags(trials))
     table.loc[table["measure"].isin(TIMED), "trimming"] = trimming
     table.loc[table["measure"] == "ability", "calibration"] = calibration.name
+    table.loc[table["measure"].isin(GROUPS_ONLY), "groups_only"] = 1
     return table
 
 
@@ -66,6 +67,7 @@ def _level_reached(trials: Trials) -> Estimates:
     highest = np.zeros(groups.size)
     np.maximum.at(highest, groups.of_row[trials.moves & on_ladder], trials.number("rung")[trials.moves & on_ladder])
     found = Estimates.of(highest, np.nan, np.nan, groups.count(trials.moves & on_ladder))
+    found = found.without(trials.silent & groups.any(on_ladder), "no_answers")
     return found.without((highest == 0) & ~groups.any(trials.failed_practice & on_ladder), "too_few_trials")
 
 

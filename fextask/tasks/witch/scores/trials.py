@@ -17,7 +17,7 @@ SCORED_COLUMNS = (
     *("transition", "after_break", "figure", "start_square", "start_facing", "other_square", "other_facing"),
     *("pips", "arrow", "look", "sign", "covered", "planned_delay_ms", "slip_ms", "target_cauldron", "outcome"),
     *("chosen_cauldron", "chosen_ingredient", "cauldron_correct", "correct", "move_rt_ms", "search_rt_ms", "input"),
-    "found",
+    *("found", "planned_dice_ms"),
 )
 
 
@@ -71,6 +71,16 @@ class Trials(Rows):
         floored = (self.sessions["stop_reason"] == "practice_not_passed").to_numpy() & ~self.groups.any(self.all_moves)
         practice = self.yes("practice") & ~self.yes("guided") & self.equals("task", "move") & self.given("correct")
         return np.asarray(practice & floored[self.groups.of_row] & self._chosen)
+
+    @cached_property
+    def answered(self) -> Mask:
+        return self.given("chosen_cauldron") | self.given("chosen_ingredient")
+
+    @cached_property
+    def silent(self) -> Mask:
+        """By session: it asked for moves, and not one was answered without the pointing hand."""
+        asked = self.equals("task", "move") & ~self.yes("guided") & self.given("correct")
+        return self.groups.any(asked) & ~self.groups.any(asked & self.answered)
 
     @cached_property
     def dice(self) -> Floats:

@@ -8,6 +8,9 @@ from scipy import special
 from fextask.stats.grouped import Groups, Mask
 from fextask.tasks.witch.game.rules import RING
 from fextask.tasks.witch.scores.ability import GUESS
+from fextask.tasks.witch.scores.process.choices import Choices
+from fextask.tasks.witch.scores.process.learning import rule_not_learned
+from fextask.tasks.witch.scores.process.readings import read_sessions
 from fextask.tasks.witch.scores.timing import slipped_share
 from fextask.tasks.witch.scores.trials import Trials
 
@@ -21,12 +24,17 @@ def witch_flags(trials: Trials) -> Iterator[tuple[str, Mask]]:
     n = groups.count(moves)
     yield from trials.session_flags()
     yield "ended_early", trials.sessions["stop_reason"].isin(["practice_not_passed", "stop_rule"]).to_numpy()
-    yield "floor", groups.any(trials.failed_practice)
+    yield "floor", groups.any(trials.failed_practice) & ~trials.silent
     yield "few_trials", (n > 0) & (n < ENOUGH)
     as_many_by_luck = special.bdtrc(groups.count(moves & trials.right) - 1, np.maximum(n, 1), GUESS)
-    yield "at_chance", (n >= ENOUGH) & (as_many_by_luck > 0.05)
+    yield "at_chance", (n >= ENOUGH) & (as_many_by_luck > 0.05) & ~trials.silent
     yield "too_fast", groups.count(moves & (trials.move_rt < TOO_FAST_MS)) > TOO_FAST_SHARE * n
-    yield "timed_out", groups.count(moves & trials.equals("outcome", "timeout")) > TIMED_OUT_SHARE * n
+    counted = moves | trials.failed_practice
+    timeouts = groups.count(counted & trials.equals("outcome", "timeout"))
+    yield "timed_out", (timeouts > TIMED_OUT_SHARE * groups.count(counted)) | trials.silent
+    readings = read_sessions(trials, Choices.of(trials))
+    yield "disengaged", readings.disengaged
+    yield "rule_not_learned", rule_not_learned(trials, readings)
 
     choice = np.where(
         trials.given("chosen_cauldron"), trials.number("chosen_cauldron"), trials.number("chosen_ingredient")

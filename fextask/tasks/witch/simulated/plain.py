@@ -1,18 +1,15 @@
-"""A simulated child for Clumsy Witch: a process that slips on each rule at its own rate.
-
-It knows nothing of the scoring model, and sees only the scenes.
-"""
+"""The plain simulated child, who learns every rule at once and slips on each at a steady rate."""
 
 import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Self
 
 from fextask.records import Press
 from fextask.session.scene import MIDDLE, Scene
 from fextask.session.simulated import BUTTON_MS, SPEED_SD, happens, tap, time_taken
-from fextask.tasks.task import SimulatedChild
 from fextask.tasks.witch.game.rules import (
     PIPS,
     RING,
@@ -22,6 +19,7 @@ from fextask.tasks.witch.game.rules import (
     Move,
     Placement,
     Roll,
+    Rule,
     Search,
     Sign,
     mover,
@@ -59,7 +57,7 @@ class WitchTraits:
             reversal_cost=rng.gauss(PER_REVERSAL, COST_SD / 2),
         )
 
-    def shifted(self, logit: float) -> "WitchTraits":
+    def shifted(self, logit: float) -> Self:
         return replace(self, logits={process: value + logit for process, value in self.logits.items()})
 
 
@@ -124,36 +122,46 @@ class WitchChild:
 
     def _think(self, figures: tuple[Placement, ...], roll: Roll, switch: bool) -> Move:
         rng = self._rng
-        slips = {slip for slip, rate in self._traits.planted.items() if rng.random() < rate}
+        slips = self._further_slips()
         if Slip.LAST_DICE in slips and (last := self._last_roll) and last.dice == roll.dice:
             roll = replace(last, sign=roll.sign if len(figures) == 1 else last.sign)
         # A forgotten die is guessed.
         roll = Roll(
-            rng.choice(PIPS) if self._slips("forget") else roll.pips,
-            rng.choice(list(Direction)) if roll.arrow and self._slips("forget") else roll.arrow,
-            rng.choice(list(Look)) if roll.look and self._slips("forget") else roll.look,
-            rng.choice(list(Sign)) if len(figures) == 2 and self._slips("forget") else roll.sign,
+            rng.choice(PIPS) if self._forgets(roll) else roll.pips,
+            rng.choice(list(Direction)) if roll.arrow and self._forgets(roll) else roll.arrow,
+            rng.choice(list(Look)) if roll.look and self._forgets(roll) else roll.look,
+            rng.choice(list(Sign)) if len(figures) == 2 and self._forgets(roll) else roll.sign,
         )
-        if switch and self._slips("perseverate"):
+        if switch and self._perseverates():
             roll = replace(roll, sign=self._movers[-1].sign)
         start = mover(figures, roll)
-        if start.figure is Figure.FEX and self._slips("reversal"):
+        if start.figure is Figure.FEX and self._misses(Rule.FEX, start):
             slips.add(Slip.OTHER_RULES)
-        if roll.arrow is start.facing.opposite and self._slips("reversal"):
+        if roll.arrow is start.facing.opposite and self._misses(Rule.GREEN, start):
             slips.add(Slip.DIRECTION)
-        if roll.look is Look.HAT and self._slips("reversal"):
+        if roll.look is Look.HAT and self._misses(Rule.BLUE, start):
             slips.add(Slip.SIDE)
-        miscount = rng.choice((-1, 1)) if Slip.COUNT in slips or self._slips("miscount") else 0
+        miscount = rng.choice((-1, 1)) if Slip.COUNT in slips or self._miscounts(roll) else 0
         made = slipped(figures, roll, slips, miscount)
         return replace(made, cauldron=rng.randrange(RING)) if Slip.GUESS in slips else made
 
-    def _slips(self, process: str) -> bool:
-        return happens(self._traits.logits[process], self._rng)
+    def _further_slips(self) -> set[Slip]:
+        return {slip for slip, rate in self._traits.planted.items() if self._rng.random() < rate}
+
+    def _forgets(self, roll: Roll) -> bool:
+        return self._slips("forget")
+
+    def _perseverates(self) -> bool:
+        return self._slips("perseverate")
+
+    def _misses(self, rule: Rule, start: Placement) -> bool:
+        return self._slips("reversal")
+
+    def _miscounts(self, roll: Roll) -> bool:
+        return self._slips("miscount")
+
+    def _slips(self, process: str, harder_by: float = 0.0) -> bool:
+        return happens(self._traits.logits[process] + harder_by, self._rng)
 
     def _time(self, median_ms: float) -> float:
         return time_taken(median_ms, self._traits.speed, self._rng)
-
-
-SIMULATED = SimulatedChild(
-    draw=WitchTraits.draw, typical=WitchTraits(dict.fromkeys(PROCESSES, MEAN_LOGIT - 1)), player=WitchChild
-)
