@@ -67,9 +67,8 @@ def false_weaknesses(children: int) -> None:
         found = profiles(played(Design(MIXED, own_parts=False, population=population), children, seed))
         rate = found["stands_out"].max(axis=1).mean()
         target = f" (at most 10%: {verdict(rate <= 0.1)})" if population is Population.VARIED else ""
-        print(
-            f"{len(found['value'])} {population} children without own parts: any process stands out in {rate:.1%}{target}"
-        )
+        who = f"{len(found['value'])} {population} children without own parts"
+        print(f"{who}: any process stands out in {rate:.1%}{target}")
 
 
 def planted_weaknesses(children: int) -> None:

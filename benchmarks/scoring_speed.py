@@ -2,8 +2,8 @@
 
 python benchmarks/scoring_speed.py
 
-The database holds 100 `witch-assess` sessions of varied children, copied under new keys. Each figure is the median of three
-runs in a fresh process, and scoring includes loading, and each child's profile, rules and change.
+The database holds 100 `witch-assess` sessions of varied children, copied under new keys. Each figure is the median
+of three runs in a fresh process, and scoring includes loading, and each child's profile, rules and change.
 """
 
 import resource

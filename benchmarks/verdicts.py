@@ -62,9 +62,8 @@ def guessing(children: int) -> None:
     fell = changes["verdict"] == "fall"
     print(f"Guessing from halfway: flagged in {flagged.mean():.1%} of {len(flagged)}, and a fall in {fell.mean():.1%}")
     flagged_able, fell_able = flagged[able].mean(), fell[able].mean()
-    print(
-        f"  of {able.sum()} who had been 70% right, flagged in {flagged_able:.1%} (75%: {verdict(flagged_able >= 0.75)})"
-    )
+    print(f"  of the {able.sum()} who had been 70% right,")
+    print(f"  flagged in {flagged_able:.1%} (75%: {verdict(flagged_able >= 0.75)})")
     print(f"  and a fall in {fell_able:.1%} (at most 10%: {verdict(fell_able <= 0.1)})")
 
 
