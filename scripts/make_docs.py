@@ -23,7 +23,7 @@ def measures_page() -> str:
         return table((header, "meaning"), ((f"`{name}`", meaning) for name, meaning in meanings.items()))
 
     parts = {
-        group: table(("measure", "definition"), ((f"`{each.name}`", each.definition) for each in measures))
+        group: table(("measure", "definition"), ((f"`{each.name}`", each.meaning) for each in measures))
         for group, measures in GROUPS.items()
     }
     weights = ((f"`{name}`", meaning, PROVISIONAL.weights[name]) for name, meaning in FEATURES.items())

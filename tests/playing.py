@@ -11,6 +11,7 @@ from fextask.records import Scope, Settings
 from fextask.simulation.stage import VirtualStage
 from fextask.store.selection import Selection
 from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
+from fextask.tasks.witch.simulated.varied import VariedChild, VariedTraits
 from fextask.tasks.witch.storage import witch_frame
 
 ALL_DICE = {"purple": "rolled", "green": "rolled", "blue": "rolled", "orange": "rolled"}
@@ -70,3 +71,9 @@ def trials(db, session, *columns):
     frame = witch_frame(db, Selection(sessions=[session]), columns).astype(object)
     rows = list(frame.where(frame.notna(), None).itertuples(index=False, name=None))
     return [row[0] for row in rows] if len(columns) == 1 else rows
+
+
+def varied_child(seed=0, drifting=-50.0, logits=None, **planted):
+    """A varied simulated child who by default learns every rule at once, and never slips or drifts off."""
+    traits = VariedTraits(dict.fromkeys(PROCESSES, -50.0) | (logits or {}), drifting=drifting, **planted)
+    return VariedChild(traits, Random(seed))

@@ -1,6 +1,5 @@
-"""Change over time, reliability, calibration and the study scripts, on one simulated study."""
+"""The analyze command, reliability, calibration and the study scripts, on one simulated study."""
 
-import math
 import os
 import shutil
 import subprocess
@@ -16,7 +15,6 @@ import fextask as package
 from fextask import scoring
 from fextask.casework.protocols import load_protocol
 from fextask.simulation.cohort import Drift, simulate
-from fextask.stats.change import change_in, retest_from
 from fextask.store.database import Database
 from fextask.tasks.witch.scores.ability import PROVISIONAL
 from fextask.tasks.witch.scores.reliability import on_shared_rungs
@@ -42,37 +40,6 @@ def study(study_file, tmp_path):
     return shutil.copy(study_file, tmp_path / "test.db")
 
 
-def series(values, phases=None, child="a", variance=0.125):
-    rows = {"child": child, "value": values, "variance": variance, "phase": phases, "trained": 0, "status": "complete"}
-    return pd.DataFrame(rows)
-
-
-@pytest.mark.parametrize(("after", "reliable"), [(0.97, False), (0.99, True), (-0.99, True)])
-def test_change_is_reliable_beyond_1_96_standard_errors(after, reliable):
-    change = change_in(series([0, after]), None)
-    assert (change.margin, change.reliable) == (pytest.approx(1.96 * 0.5, abs=1e-3), reliable)
-
-
-def test_baselines_are_averaged_familiarisation_is_left_out_and_phases_are_compared():
-    phases = ["familiarisation"] + ["baseline"] * 3 + ["treatment"] * 3
-    change = change_in(series([-9, 0.1, 0.2, 0.3, 0.25, 1, 2], phases), None)
-    assert (change.before, change.after, change.sessions_before) == (pytest.approx(0.2), 2, 3)
-    assert (change.nap, change.tau_u) == pytest.approx((8 / 9, (7 - 3) / 9))
-
-
-def test_practice_and_day_to_day_error_come_only_from_untreated_sessions():
-    gains = [-0.5, 1.5] * 5
-    untreated = pd.concat([series([0, gain], "baseline", child=n) for n, gain in enumerate(gains)], ignore_index=True)
-    treated = pd.concat(
-        [series([0, 9], ["baseline", "treatment"], "t"), series([0, 9], "baseline", "u").assign(trained=1)]
-    )
-    retest = retest_from(pd.concat([untreated, treated], ignore_index=True))
-    assert (retest.pairs, retest.practice_effect, retest.day_variance) == pytest.approx((10, 0.5, (10 / 9 - 0.25) / 2))
-    assert retest_from(untreated[:18]) is None
-    change = change_in(series([0, 2.4]), retest)
-    assert (change.margin, change.reliable) == (pytest.approx(1.96 * math.sqrt(10 / 9 + 1 / 9), abs=1e-3), False)
-
-
 def test_two_visits_are_compared_only_on_the_rungs_that_both_reached(db):
     for player in (Misreading(HABITS[2][1]), None):  # the first cannot pass the third rung
         play(db, load_protocol("witch-assess"), player)
@@ -82,13 +49,17 @@ def test_two_visits_are_compared_only_on_the_rungs_that_both_reached(db):
     assert np.isnan(pairs["accuracy_dice_4"]).all()
 
 
-def test_analyze_says_what_a_change_can_and_cannot_show(fextask, study):
-    assert "cannot be separated from practice" in " ".join(fextask("analyze", "--child", "sim-001").split())
-    for n in range(21, 33):
-        fextask("phase", f"sim-{n:03}", "baseline", "--from", "2000-01-01")
-    printed = fextask("analyze", "--child", "sim-001")
-    assert "in 12 pairs of untreated sessions" in printed and "SIMULATED" in printed
-    assert fextask("phase", "sim-021", "none", "--from", "2000-01-01") == "No phases are marked.\n"
+def test_analyze_says_what_a_change_rests_on(fextask, study):
+    def said():
+        return " ".join(fextask("analyze", "--child", "sim-001").split())
+
+    assert "(1 session in the earlier half)" in said() and "SIMULATED" in said()
+    fextask("phase", "sim-001", "baseline", "--from", "2000-01-01")
+    assert "Change cannot be judged yet" in said()
+    fextask("phase", "sim-001", "treatment", "--from", date.today() - timedelta(days=1))
+    assert "(1 session at baseline)" in said()
+    fextask("phase", "sim-002", "baseline", "--from", "2000-01-01")
+    assert fextask("phase", "sim-002", "none", "--from", "2000-01-01") == "No phases are marked.\n"
 
 
 def test_analyze_filters_by_date_and_gives_a_cohorts_reliability(fextask, study):

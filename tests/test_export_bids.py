@@ -17,7 +17,8 @@ import pytest
 
 from fextask.casework.scoring import USUAL
 from fextask.exchange import bids
-from fextask.exchange.source import read_source
+from fextask.exchange.codebook import OF_CHILDREN
+from fextask.exchange.source import Source, read_source
 from fextask.records import Settings
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
@@ -43,6 +44,8 @@ def awkward_source(folder):
             locked_study(db, children[:2])
             for who in [*children[:-1], None, None, children[0]]:
                 play(db, short, who=[who], settings=Settings(operator='@home\t"A"\nB'))
+            for _ in range(2):  # enough for a verdict, and for a profile over time
+                play(db, protocol({"trials": 150}, purpose="assessment"), who=[children[3]])
             play(db, soup(2, witches=["honest", "sly"]), people(2), who=children[:2])
             with suppress(KeyboardInterrupt):
                 play(db, short, interrupt, who=[children[2]])
@@ -50,17 +53,22 @@ def awkward_source(folder):
             insert_outcomes(db, [OutsideOutcome(who.uuid, date(2024, 5, day), "+span", x) for who, day, x in marks])
         with db.reading():
             source = read_source(db, Selection(), USUAL)
-            batches = list(source.batches())
+            batches, of_children = list(source.batches()), list(source.of_children())
 
     def renamed(frame):
         """Afterwards, so that the export is tested on IDs that registration may refuse."""
         names = {child.code: name for child, name in zip(children, IDS, strict=True)}
         return frame.replace({"child": names})
 
-    batches = [{name: renamed(frame) for name, frame in batch.items()} for batch in batches]
-    source = replace(source, of_studies={name: renamed(frame) for name, frame in source.of_studies.items()})
-    return replace(
-        source, sessions=renamed(source.sessions), outcomes=renamed(source.outcomes), batches=batches.__iter__
+    def all_renamed(frames):
+        return {name: renamed(frame) for name, frame in frames.items()}
+
+    return Source(
+        sessions=renamed(source.sessions),
+        outcomes=renamed(source.outcomes),
+        batches=list(map(all_renamed, batches)).__iter__,
+        of_studies=all_renamed(source.of_studies),
+        of_children=list(map(all_renamed, of_children)).__iter__,
     )
 
 
@@ -136,7 +144,7 @@ def test_sessions_are_listed_in_order_and_an_empty_one_has_no_rows(dataset):
 
 
 def test_the_other_tables_are_whole_and_negative_numbers_stay_numbers(source, dataset):
-    for table in ("scores", "soup_turns", "soup_players", "outcomes"):
+    for table in ("scores", "soup_turns", "soup_players", "outcomes", *(each.name for each in OF_CHILDREN)):
         assert len(read(*dataset.rglob(f"{table}.tsv"))) == len(whole(source, table)) > 0
     outcome = read(dataset / "sourcedata" / "outcomes.tsv")[0]
     assert (outcome["child"], outcome["outcome"], outcome["value"]) == ("007", "'+span", "-1.5")

@@ -62,7 +62,7 @@ def test_r_loads_the_csv_files_with_ids_as_text(export, db):
     )
     script += 'format(sum(t$witch_trials$move_rt_ms), nsmall = 3), anyNA(t$sessions$child), length(t), sep = "|")'
     *words, total, missing, tables = tool("Rscript", "-e", script, cwd=export("csv")).split("|")
-    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", "10")
+    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", "14")
     assert float(total) == pytest.approx(stored_rts(db))
 
 
@@ -104,7 +104,8 @@ def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
         table = parquet.read_table(path).to_pandas().map(csv_export.as_text)
         texts = {name: str for name in ("child", "choice") if name in table}
         expected = pd.read_csv(plain / f"{path.stem}.csv", dtype=texts, keep_default_na=False, na_values=[""])
-        assert len(table) == len(expected) > 0
+        assert len(table) == len(expected)
+        assert len(table) or path.stem in ("changes", "profile_periods")  # these children played too little
         for name in table:
             assert table[name].dropna().tolist() == pytest.approx(expected[name].dropna().tolist(), abs=1e-5), name
 

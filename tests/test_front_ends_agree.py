@@ -8,13 +8,10 @@ from datetime import date
 import pytest
 
 from fextask.casework.children import usual_settings
-from fextask.casework.results import retests
-from fextask.records import CarePhase
 from fextask.session.simulated import tap
 from fextask.store.audit import latest_log
 from fextask.store.children import child_by_uuid
 from fextask.store.consents import consent_history
-from fextask.store.phases import mark_phase
 from tests.playing import Scripted, enrolled
 from tests.studying import PLAN, days_ago, give, locked_study
 from tests.test_study_console import opened
@@ -42,7 +39,7 @@ def stuck_at_first(db, codes, plan=RULED):
 
 
 @pytest.mark.parametrize(("plan", "counts"), [(RULED, False), (PLAN, True)], ids=["rule", "no rule"])
-def test_a_session_that_a_studys_rule_excludes_is_no_baseline_anywhere(db, fextask, browser, tmp_path, plan, counts):
+def test_a_session_that_a_studys_rule_excludes_is_left_out_everywhere(db, fextask, browser, tmp_path, plan, counts):
     ((anna, pre_test),) = stuck_at_first(db, ["anna"], plan).items()
     fextask("report", "anna", "-o", tmp_path / "report.html")
     fextask("report", "anna", "--for", "parents", "-o", tmp_path / "parents.html")
@@ -52,18 +49,11 @@ def test_a_session_that_a_studys_rule_excludes_is_no_baseline_anywhere(db, fexta
         browser.get(f"/children/{anna.uuid}/").text,
         browser.get(f"/children/{anna.uuid}/report-clinician.html").text,
     ):
-        assert ("a rise larger than noise" in shown, "1 excluded session" in shown) == (counts, not counts)
-    assert ("did better than at the start" in (tmp_path / "parents.html").read_text("utf-8")) == counts
+        assert ("1 session flagged as disengaged" in shown, "1 excluded session" in shown) == (counts, not counts)
+        assert "a rise larger than noise" not in shown
+    assert ("seemed to lose interest" in (tmp_path / "parents.html").read_text("utf-8")) == counts
     page = browser.get(f"/children/{anna.uuid}/sessions/{pre_test}").text
     assert ("study rule: stuck_on_one_answer" in page) != counts and "Count it again" not in page
-
-
-@pytest.mark.parametrize(("plan", "counts"), [(RULED, False), (PLAN, True)], ids=["rule", "no rule"])
-def test_nor_does_it_count_towards_the_practice_effect(db, plan, counts):
-    for child in stuck_at_first(db, [f"c{n}" for n in range(10)], plan):
-        mark_phase(db, child.uuid, days_ago(30), CarePhase.BASELINE)
-    (retest,) = retests(db).values()
-    assert (retest is not None) == counts
 
 
 def test_nor_towards_a_calibration(db, fextask):

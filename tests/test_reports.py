@@ -12,12 +12,12 @@ from fextask.assets.language import load_language
 from fextask.casework.children import add_child
 from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
+from fextask.document.history import Series
 from fextask.protocol.chance import stream
 from fextask.records import CarePhase
 from fextask.reports.progress import as_html, as_pdf, child_progress
 from fextask.simulation.cohort import person, run_simulated
 from fextask.simulation.people import seated
-from fextask.stats.change import Retest
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
 from fextask.store.phases import mark_phase
@@ -41,7 +41,7 @@ def visit(db, who, plan, player, day):
 
 
 def progress_of(db, who):
-    return child_progress(who, load_results(db, Selection([who.uuid])), {}, TODAY)
+    return child_progress(who, load_results(db, Selection([who.uuid])), TODAY)
 
 
 def pages(pdf):
@@ -80,7 +80,7 @@ def course(tmp_path_factory):
 
 @pytest.fixture
 def progress(course):
-    return child_progress(*course, {}, TODAY)
+    return child_progress(*course, TODAY)
 
 
 def test_the_clinician_gets_the_scored_values(course, progress):
@@ -91,17 +91,17 @@ def test_the_clinician_gets_the_scored_values(course, progress):
     bluffs = scored[scored["measure"] == "bluff_rate"].iloc[0]
     before, after = ability["value"][:3].mean(), ability["value"].iloc[-1]
     for text in both_formats(progress, "clinician"):
-        assert f"from {before:.2f} (the mean of 3 baselines) to {after:.2f}: a rise larger than noise" in text
-        for row in ability.itertuples():
-            assert f"{row.phase} {row.value:.2f} {row.ci_low:.2f} to {row.ci_high:.2f} 40" in text
+        assert f"from {before:.2f} (the mean of 3 sessions at baseline) to {after:.2f} (1 session since" in text
+        assert "a rise larger than noise" in text
+        for row, role in zip(ability.itertuples(), ["before"] * 3 + ["after"], strict=True):
+            assert f"{row.phase} {role} {row.value:.2f} {row.ci_low:.2f} to {row.ci_high:.2f} 40" in text
         assert "7 sessions from 8 Jan 2024 to 11 Mar 2024" in text
         assert "Age 7 years 1 month" in text
         assert f"minutes of play. Level {levels.iloc[0]:.0f} at first, and latterly {levels.iloc[1]:.0f}." in text
         assert f"Bluffs by choice {bluffs.value:.0%} ({bluffs.ci_low:.0%} to {bluffs.ci_high:.0%}) {bluffs.n}" in text
-        assert "Standing out: miscounted" in text
         assert f"{OUTCOME} 18 Mar 2024 1.5" in text
         assert PROTOCOL in text
-        for caveat in ("cannot be separated from practice", "trained task", "no norms", "score of honesty"):
+        for caveat in ("cannot separate treatment from practice", "trained task", "no norms", "score of honesty"):
             assert caveat in text
 
 
@@ -123,7 +123,8 @@ def test_every_page_has_its_number_and_the_id(progress):
 
 def test_parents_get_one_plain_page_however_much_there_is(progress):
     outcomes = tuple(replace(progress.outcomes[0], name=f"{n} {'Wide words ' * 18}") for n in range(40))
-    series = replace(progress.history.series[0], sessions=progress.history.series[0].sessions * 100)
+    series = progress.history.series[0]
+    series = Series(series.sessions * 100, replace(series.change, roles=series.change.roles * 100))
     long = replace(progress.child, name="W" * 200, code="W" * 64)
     for each in (
         progress,
@@ -132,29 +133,19 @@ def test_parents_get_one_plain_page_however_much_there_is(progress):
         ),
     ):
         [page] = pages(as_pdf(each, "parents"))
-        for said in ("did better than at the start", "counting the steps", "how honest", "tell us what you see."):
+        for said in ("did better in the later", "has learned the green", "how honest", "tell us what you see."):
             assert said in page
         assert not re.search(r"logit|interval|baseline|protocol|noise|ability|NAP", page)
-
-
-def test_a_gain_that_practice_explains_is_not_called_a_rise(course, progress):
-    change = progress.history.series[0].change
-    retests = {
-        (progress.history.series[0].sessions[0].protocol_hash, 1): Retest(change.after - change.before, 0.01, 0.1, 20)
-    }
-    allowed = child_progress(*course, retests, TODAY)
-    assert "no more than noise, allowing for practice" in as_html(allowed, "clinician")
-    assert "the usual ups and downs and getting used to the game" in as_html(allowed, "parents")
 
 
 def test_an_excluded_session_is_counted_and_left_out(course):
     who, results = course
     sessions = results.sessions.assign(excluded_reason=[*[None] * 6, "fire alarm"])
-    text = words(as_html(child_progress(who, replace(results, sessions=sessions), {}, TODAY), "clinician"))
+    text = words(as_html(child_progress(who, replace(results, sessions=sessions), TODAY), "clinician"))
     assert "6 sessions from 8 Jan 2024 to 7 Feb 2024" in text
     assert "1 excluded session." in text
     assert "11 Mar" not in text
-    assert "the mean of 2 baselines" in text
+    assert "Change cannot be judged yet" in text
 
 
 def test_versions_of_a_protocol_never_share_a_series(db):
@@ -162,10 +153,10 @@ def test_versions_of_a_protocol_never_share_a_series(db):
     for day, trials in enumerate((40, 44)):
         visit(db, who, probe(trials), playing.child(), day)
     progress = progress_of(db, who)
-    assert [(len(each.sessions), each.change) for each in progress.history.series] == [(1, None)] * 2
+    assert [len(each.sessions) for each in progress.history.series] == [1, 1]
     for text in both_formats(progress, "clinician"):
-        assert text.count("Change can be judged once there are two sessions") == 2
-        assert "No kind of slip stands out." in text
+        assert text.count("Change cannot be judged yet") == 2
+        assert "No process clearly stands out." in text
     assert "too early to say" in pages(as_pdf(progress, "parents"))[0]
 
 

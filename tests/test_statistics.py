@@ -214,10 +214,20 @@ def test_tau_u_takes_off_the_trend_of_the_baseline():
     assert [tau_u(baseline, [4, 5]).value for baseline in ([1, 2, 3], [2, 2, 2], [3, 2, 1])] == [0.5, 1, 1.5]
 
 
-@pytest.mark.parametrize("values", [[], [0.1], [0.1] * 3, [None] * 3])
-def test_too_few_observations_give_nan(values):
+def test_phases_that_are_all_tied_overlap_wholly():
+    tied = nap([0.1] * 3, [0.1] * 4)
+    assert (tied.value, tau_u([0.1] * 3, [0.1] * 4).value) == (0.5, 0)
+    assert tied.ci_low < 0.5 < tied.ci_high
+
+
+@pytest.mark.parametrize("values", [[], [0.1], [None] * 3])
+def test_too_short_a_phase_gives_nan(values):
     assert all_nan(nap(values, [0.1, 0.1]))
     assert all_nan(tau_u([0.1, 0.1], values))
+
+
+@pytest.mark.parametrize("values", [[], [0.1], [0.1] * 3, [None] * 3])
+def test_controls_that_do_not_differ_give_nan(values):
     test = crawford_howell(1, values)
     assert np.isnan([test.t, test.p, test.z, test.percent_below, test.ci_low, test.ci_high]).all()
 

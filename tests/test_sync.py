@@ -94,7 +94,8 @@ def test_a_pool_is_analysed_and_exported_as_the_laptop_is(db, url, fextask, expo
     assert "Nothing has been pooled" in fextask("analyze", "--db", url, refused=True)
     fextask("sync", url)
     local = exported("--study", "trial")
-    assert exported("--study", "trial", "--db", url) == local and all(local.values())
+    assert exported("--study", "trial", "--db", url) == local
+    assert [name for name, rows in local.items() if not rows] == ["profile_periods"]
     assert fextask(f"--db={url}", "analyze") == fextask("analyze")
     for name, table in package.load(url).items():
         pd.testing.assert_frame_equal(table, package.load(db.path)[name])

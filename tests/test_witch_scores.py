@@ -177,7 +177,7 @@ def test_every_measure_is_a_bounded_estimate_or_empty_with_a_reason(db, fextask,
         else:
             assert row["n"] > 0 and not (row["ci_low"] > row["value"] or row["ci_high"] < row["value"]), name
     ability = table.loc["ability"]
-    assert math.isnan(ability["value"]) == (case in ("no data", "no right answer", "only ingredients"))
+    assert math.isnan(ability["value"]) == (case in ("no data", "no right answer", "only ingredients", "all timed out"))
     assert not abs(ability["value"]) > 4
     assert "no norms" in fextask("analyze")
 
@@ -201,7 +201,7 @@ def test_a_child_who_fails_the_first_practice_gets_a_flagged_floor(db):
     ("player", "options", "expected"),
     [
         (Scripted({("move", 15): [Press(1, key="ctrl+q")]}), {}, {"incomplete"}),
-        (Scripted({"move": [Press(900, key="3")]}), {}, {"at_chance", "stuck_on_one_answer"}),
+        (Scripted({"move": [Press(900, key="3")]}), {}, {"at_chance", "stuck_on_one_answer", "disengaged"}),
         (altered(lambda scene, press: Press(300, x=press.x, y=press.y)), {}, {"too_fast"}),
         (Scripted({("move", n): [] for n in range(1, 8)}), {}, {"timed_out"}),
         (None, {"dropped_frames": lambda: 1}, {"badly_timed"}),

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-_FORMATS = {"share": "{:.0%}", "ms": "{:.0f}", "fine ms": "{:.1f}", "number": "{:.2f}", "level": "{:.0f}"}
+_FORMATS = {"share": "{:.0%}", "ms": "{:.0f}", "fine ms": "{:.1f}", "number": "{:z.2f}", "level": "{:.0f}"}
 _SUFFIXES = {"ms": " ms", "fine ms": " ms", "points": " points"}
 
 

@@ -26,9 +26,9 @@ def duration(minutes: float) -> str:
     return " ".join(parts) or "under a minute"
 
 
-def listed(words: Iterable[str]) -> str:
+def listed(words: Iterable[str], joined_by: str = "and") -> str:
     *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joined_by} {last}" if others else last
 
 
 def times(number: int) -> str:

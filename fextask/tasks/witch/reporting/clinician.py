@@ -39,7 +39,7 @@ def _can_do(history: History) -> Iterator[Part]:
     if unclear := rules.rules_that_are(history, "unclear"):
         said.append(f"The answers do not yet show whether the child knows {listed(unclear)}.")
     if untested := rules.rules_that_are(history, "not_tested"):
-        said.append(f"No usable trial has tested {listed(untested)}.")
+        said.append(f"No usable trial has tested {listed(untested, 'or')}.")
     if said:
         yield Paragraph(" ".join(said))
 

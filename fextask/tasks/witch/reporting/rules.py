@@ -39,6 +39,12 @@ def rung_reached(history: History, child: str) -> list[str]:
     valid = [each for each in ladders if each.complete and "disengaged" not in each.flags]
     if not valid:
         return []
-    rung = round(valid[-1].scores["level_reached"].value)
-    reached = f"reached rung {rung}" if rung else "did not pass the practice for the first rung"
-    return [f"On {day_text(valid[-1].started)}, {child.lower()} {reached} of the game's ladder of rules."]
+    latest = valid[-1]
+    rung = round(latest.scores["level_reached"].value)
+    if not rung:
+        reached = "did not pass the practice for the first rung"
+    elif "ended_early" in latest.flags:
+        reached = f"reached rung {rung}"
+    else:
+        reached = f"reached rung {rung}, the top"
+    return [f"On {day_text(latest.started)}, {child.lower()} {reached} of the game's ladder of rules."]

@@ -38,7 +38,6 @@ class VariedTraits(WitchTraits):
     guesses_after: float = math.inf
     silent_after: float = math.inf
     quits_after: float = math.inf
-    refuses: bool = False
 
     @classmethod
     def of(cls, background: Background, rng: Random) -> "VariedTraits":
@@ -73,7 +72,7 @@ class VariedChild(WitchChild):
         traits = self._traits
         if scene.name in ("dice", "delay") and scene.duration_ms:
             self._durations[scene.name] = scene.duration_ms
-        if scene.name == "stop_choice" or (scene.name == "assent" and traits.refuses):
+        if scene.name == "stop_choice":
             return [tap(scene, HOME.name, self._time(BUTTON_MS))]
         if scene.name == "move" and self._moves >= traits.quits_after:
             return [Press(self._time(BUTTON_MS), x=HAND.x, y=HAND.y)]
