@@ -28,6 +28,7 @@ def parser(description: str | None, source_optional: bool = False) -> argparse.A
     )
     made.add_argument("--study", help="only this study")
     made.add_argument("--protocol", default="witch-assess")
+    made.add_argument("--form", help="for a protocol with several, such as witch-probe")
     made.add_argument(
         "--simulated", action="store_true", help="use the simulated sessions (the default if there are no others)"
     )
@@ -49,6 +50,12 @@ def series(tables: Tables, arguments: argparse.Namespace) -> pd.DataFrame:
         raise fextask.FextaskError(
             f"There is no child's session of {arguments.protocol}. Name another with --protocol."
         )
+    forms = sorted(sessions["form"].dropna().unique())
+    if arguments.form not in forms and (arguments.form or len(forms) > 1):
+        advice = f"Add --form with one of: {', '.join(forms)}." if forms else "Leave out --form."
+        raise fextask.FextaskError(f"{arguments.protocol} was given in {len(forms) or 1} form(s). {advice}")
+    if arguments.form:
+        sessions = sessions[sessions["form"] == arguments.form]
     if sessions["protocol_hash"].nunique() > 1:
         raise fextask.FextaskError(f"{arguments.protocol} was edited between sessions. Export one version, by date.")
     return pd.DataFrame(sessions.sort_values("started", key=lambda text: pd.to_datetime(text, utc=True), kind="stable"))

@@ -1,4 +1,4 @@
-"""Length, floor and ceiling of the assessments, and where training settles, for simulated children.
+"""Length, floor and ceiling of the assessments, for plain simulated children.
 
 python benchmarks/forms.py [--children 500]
 """
@@ -8,8 +8,7 @@ import argparse
 import pandas as pd
 from cohorts import cohort, verdict
 
-COLUMNS = ("session", "task", "practice", "level", "cauldron_correct", "correct")
-TOP_LEVEL, COURSE, SETTLED_FROM = 28, 10, 6
+COLUMNS = ("session", "task", "practice", "cauldron_correct")
 
 
 def lengths(minutes: pd.Series) -> str:
@@ -29,23 +28,9 @@ def assessment(name: str, children: int, target_minutes: float) -> None:
     print(f"  target, a median of at most {target_minutes} min: {verdict(finished.median() <= target_minutes)}")
 
 
-def training(children: int) -> None:
-    sessions, trials = cohort("witch-train", children, COURSE, COLUMNS)
-    late = trials.merge(sessions.loc[sessions["number"] >= SETTLED_FROM, ["session", "child"]])
-    at_limit = late["level"].isin([1, TOP_LEVEL]).groupby(late["child"]).mean() >= 0.1
-    settled = late.groupby("child")["correct"].mean().between(0.70, 0.85)
-    print(f"witch-train, {len(settled)} simulated children, sessions {SETTLED_FROM} to {COURSE}")
-    print(f"  at the easiest or hardest level on a tenth of trials or more: {at_limit.mean():.0%}")
-    print(f"  70 to 85% right: {settled[~at_limit].mean():.1%} of the others, {settled.mean():.1%} of all")
-    print(f"  target, 90% of the others: {verdict(settled[~at_limit].mean() >= 0.9)}")
-    print(f"  {lengths(sessions['active_minutes'])}")
-    print(f"witch-control: {lengths(cohort('witch-control', children, 2, COLUMNS)[0]['active_minutes'])}")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--children", type=int, default=500)
     count = parser.parse_args().children
     assessment("witch-assess", count, 18)
     assessment("witch-brief", count, 8)
-    training(count // 5)

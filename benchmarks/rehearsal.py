@@ -38,7 +38,7 @@ PRACTICE_GAIN = 0.2  # everyone does better the second time
 class Case:
     children: int = 120
     training_visits: int = 12
-    gain: float = 0.0  # how far the whole of witch-train lowers the log-odds of each slip
+    gain: float = 0.0  # how far the whole of witch-coach lowers the log-odds of each slip
     attendance: float = 0.9  # at a training visit
     no_post_test: float = 0.08
     seed: int = 1
@@ -91,10 +91,12 @@ def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, tra
             continue
         child = child_by_uuid(db, each.child.child)
         assert child is not None
-        placement = place_by_visit(db, child, "next", None, day)
-        protocol, traits = placement.protocol(), person(case.seed, number)
         gained = case.gain * trained[child.uuid] / case.training_visits + PRACTICE_GAIN * (visit.name == "post")
-        player = seated(protocol, [traits.shifted(rng.gauss(-gained, DAY_SD))], rng)
-        started = datetime.combine(day, time(9)).astimezone() + timedelta(minutes=number)
-        run_simulated(db, protocol, [child], player, rng.randrange(10**9), language, started, placement)
-        trained[child.uuid] += protocol.name == "witch-train"
+        today = person(case.seed, number).shifted(rng.gauss(-gained, DAY_SD))
+        for earlier in range(len(each.remaining)):
+            placement = place_by_visit(db, child, "next", None, day)
+            protocol = placement.protocol()
+            started = datetime.combine(day, time(9 + 3 * earlier)).astimezone() + timedelta(minutes=number)
+            player = seated(protocol, [today], rng)
+            run_simulated(db, protocol, [child], player, rng.randrange(10**9), language, started, placement)
+            trained[child.uuid] += protocol.name == "witch-coach"

@@ -24,7 +24,7 @@ from cohorts import verdict
 
 import fextask
 from fextask.display import raster
-from fextask.session.scene import HEIGHT, WIDTH, Sprite, Style
+from fextask.session.scene import BACKDROP, HEIGHT, WIDTH, Sprite, Style
 from fextask.tasks.witch.game.board import deal_board
 from fextask.tasks.witch.screens.pictures import BoardPicture
 
@@ -47,7 +47,7 @@ def write_scene(folder: Path) -> None:
     """The peers show fextask's own board: its background and every sprite."""
     board = BoardPicture(deal_board(Random(0)), cover=True)
     sprites = [item for item in board.draw(0, Style()) if isinstance(item, Sprite)]
-    raster.backdrop(WIDTH, HEIGHT).save(folder / "background.png")
+    raster.backdrop(BACKDROP, WIDTH, HEIGHT).save(folder / "background.png")
     for sprite in sprites:
         raster.art(sprite.art, round(sprite.width)).save(folder / f"{sprite.art}.png")
     places = [(str(folder / f"{each.art}.png"), each.x - WIDTH / 2, HEIGHT / 2 - each.y) for each in sprites]

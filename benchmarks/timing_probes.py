@@ -41,7 +41,7 @@ def flip() -> dict[str, float]:
         from psychopy import visual
 
         picture = visual.ImageStim(
-            stage._window, raster.backdrop(stage.rig.width_px, stage.rig.height_px), autoLog=False
+            stage._window, raster.backdrop("background", stage.rig.width_px, stage.rig.height_px), autoLog=False
         )
         wait, draw, mark, prepare, waited = stage.wait, stage.draw, stage.mark, stage.prepare, [0.0]
 

@@ -179,7 +179,7 @@ report = {"played": speaker.play(clip), "problem": speaker.problem}
 if speaker.works:
     report["rate"] = speaker._stream.samplerate
     deadline = time.monotonic() + 20
-    while speaker._playing[1] < len(speaker._playing[0]) + report["rate"] and time.monotonic() < deadline:
+    while speaker._speech.played < len(speaker._speech.samples) + report["rate"] and time.monotonic() < deadline:
         time.sleep(0.001)
 report["works"] = speaker.works
 speaker.hush()

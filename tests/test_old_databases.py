@@ -24,13 +24,16 @@ from tests.databases.make import FOLDER, contents, player
 from tests.playing import trials
 
 KEPT = sorted(FOLDER.glob("schema-*.db"))
+TRAINING = {"schema-0001": "witch-train", "schema-0002": "witch-coach"}  # the protocol of each one's stopped session
 
 
 @pytest.fixture(params=KEPT, ids=lambda path: path.stem)
 def expected(request, tmp_path):
     """Puts a copy where the commands look for their database."""
     shutil.copyfile(request.param, tmp_path / "test.db")
-    return json.loads(request.param.with_suffix(".json").read_text("utf-8"))
+    return json.loads(request.param.with_suffix(".json").read_text("utf-8")) | {
+        "training": TRAINING[request.param.stem]
+    }
 
 
 @pytest.fixture
@@ -61,7 +64,7 @@ def test_every_row_and_value_is_kept(old, expected):
         assert {column: found[name]["columns"][column] for column in table["columns"]} == table["columns"], name
 
 
-def test_the_records_mean_what_they_did(old):
+def test_the_records_mean_what_they_did(old, expected):
     first = find_child(old, "sim-001")
     assert {(child.code, child.simulated) for child in select_children(old)} == {("sim-001", True), ("sim-002", True)}
     assert first.born == date(2018, 1, 9)
@@ -71,13 +74,13 @@ def test_the_records_mean_what_they_did(old):
     assert dict(results.sessions[["protocol", "status"]].to_numpy()) == {
         "witch-brief": "complete",
         "soup-assess": "complete",
-        "witch-train": "stopped",
+        expected["training"]: "stopped",
     }
     assert results.sessions[["study", "group", "visit"]].iloc[-1].tolist() == ["pilot", "training", "training-1"]
-    assert (
-        find_study(old, "pilot").protocol("witch-control").digest()
-        == find_study(old, "pilot").protocols["witch-control"]["hash"]
-    )
+    study = find_study(old, "pilot")
+    assert [study.protocol(name).digest() for name in study.protocols] == [
+        each["hash"] for each in study.protocols.values()
+    ]
     assert results.outcomes[["outcome", "value"]].to_numpy().tolist() == [["simulated_rating", 1.5]]
 
 
@@ -90,8 +93,22 @@ def test_it_exports_and_is_analysed(expected, exported, fextask):
     assert "witch-brief" in fextask("analyze", "--child", "sim-001")
 
 
-def test_its_stopped_session_resumes(old):
-    booking = book_resume(old, "witch-train", [find_child(old, "sim-002")])
+def test_a_read_only_one_is_read_and_left_as_it_is(expected, fextask, tmp_path):
+    path = tmp_path / "test.db"
+    before = path.read_bytes()
+    path.chmod(0o444)
+    assert "witch-brief" in fextask("analyze", "--child", "sim-001")
+    assert "could not be logged" in fextask("report", "sim-001", "-o", tmp_path / "report.html")
+    assert path.read_bytes() == before
+
+
+def test_it_merges_into_a_new_one(expected, fextask, exported, tmp_path):
+    fextask("merge", tmp_path / "test.db", "--db", tmp_path / "new.db")
+    assert exported("--all", "--db", tmp_path / "new.db")["witch_trials"] == exported()["witch_trials"]
+
+
+def test_its_stopped_session_resumes(old, expected):
+    booking = book_resume(old, expected["training"], [find_child(old, "sim-002")])
     read = (old, booking.session.uuid, "trial", "outcome", "move_rt_ms")
     before = trials(*read)
     assert conduct(old, booking, VirtualStage(player(booking.protocol, 1)).open).status is Status.COMPLETE

@@ -83,9 +83,10 @@ PLANNERS = {"witch": witch_plan, "soup": soup_plan}
 def fingerprints(name):
     protocol = load_protocol(name)
     found = {"hash": protocol.digest()}
+    found |= {f"hash of {given.forms[0].name}": given.digest() for given in protocol.as_given() if given.forms}
     for seed in SEEDS:
         for kind, player in PLAYERS.items():
-            plan = list(PLANNERS[protocol.game](protocol, seed, player))
+            plan = [step for given in protocol.as_given() for step in PLANNERS[protocol.game](given, seed, player)]
             found[f"seed {seed}, {kind}"] = f"{len(plan)} {hashlib.sha256(json.dumps(plan).encode()).hexdigest()[:16]}"
     return found
 

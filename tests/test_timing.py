@@ -74,7 +74,7 @@ def test_a_press_that_was_read_late_takes_the_x_servers_time(seen, stamp, began)
     assert press_time(seen, stamp) == pytest.approx(began)
 
 
-@pytest.mark.parametrize("name", ["witch-assess", "witch-train", "witch-timing"])
+@pytest.mark.parametrize("name", ["witch-assess", "witch-train", "witch-coach", "witch-timing"])
 def test_nothing_is_written_or_loaded_while_a_timed_scene_is_on_screen(db, name):
     player, during = Scripted(), []
     stage = VirtualStage(player)
@@ -87,6 +87,8 @@ def test_nothing_is_written_or_loaded_while_a_timed_scene_is_on_screen(db, name)
 @pytest.mark.window
 def test_the_real_window_uploads_nothing_and_collects_no_garbage_in_a_timed_phase(launch, tmp_path):
     path, _ = short_protocol(tmp_path, 'trials = 12\nchant = true\nfeedback = "explain"')
+    aided = 'trials = 3\nteach = "none"\ncounting_aid = true\ndistractor = true\ndelay_ms = 1000\n'
+    path.write_text(f"sounds = true\n{path.read_text()}\n[[block]]\n{aided}")
     log = tmp_path / "work.json"
     finished(launch("run", path, "--guest", "--input", "keyboard", robot=True, ROBOT_WORK=str(log)))
     work = json.loads(log.read_text())

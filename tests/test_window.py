@@ -148,7 +148,7 @@ def test_a_held_button_answers_nothing_and_escape_pauses(exported, launch, xvfb,
     ("command", "fewest_trials"),
     [
         ("run witch-assess --guest", 70),
-        ("run witch-train --guest --language de --large-targets --reduced-motion", 36),
+        ("run witch-coach --guest --language de --large-targets --reduced-motion", 33),
         ("play witch --players 3 --figures both --dice green,blue --beat-that", 12),
         ("play witch --way quick --players 4 --dice blue --input keyboard", 4),
     ],

@@ -39,7 +39,7 @@ def judged_series(sessions: pd.DataFrame, scores: pd.DataFrame) -> Iterator[tupl
 def change_rows(sessions: pd.DataFrame, scores: pd.DataFrame) -> list[dict[str, Any]]:
     """The exported table `changes`."""
     return [
-        {name: series[name].iloc[0] for name in (*_SERIES, "protocol", "measure", "calibration")}
+        {name: series[name].iloc[0] for name in (*_SERIES, "protocol", "form", "measure", "calibration")}
         | {
             "change": change.size,
             "ci_low": change.low,

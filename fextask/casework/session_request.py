@@ -40,7 +40,7 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
     remarks = []
     if request.resume:
         booking = book_resume(db, protocol.name, players, place)
-        if booking.protocol != protocol or request.seed not in (None, booking.session.seed):
+        if booking.protocol not in protocol.as_given() or request.seed not in (None, booking.session.seed):
             remarks.append("This session carries on with the protocol and the seed that it began with.")
     else:
         settings = request.settings
@@ -52,6 +52,8 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
                 f'Using the language, input and accommodations saved for "{child.code}", apart from any that you gave.'
             )
         booking = book(db, protocol, players, settings, request.seed, visit=place)
+        if booking.form:
+            remarks.append(f'The form is "{booking.form.form.name}", {booking.form.reason}.')
     return booking, [*remarks, *_places_in_studies(db, booking)]
 
 

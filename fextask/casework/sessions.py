@@ -8,6 +8,8 @@ from datetime import date, datetime
 
 from fextask.assets.language import Language, load_language
 from fextask.casework.consent import missing_scopes, require_consent
+from fextask.casework.levels import levels_in, starting_state
+from fextask.casework.probe_forms import FormChoice, next_form
 from fextask.casework.protocols import parse_protocol
 from fextask.casework.study.placing import StudyPlace, place_by_protocol
 from fextask.errors import EntryError, FextaskError, StoreError
@@ -37,6 +39,7 @@ class Booking:
     protocol: AnyProtocol
     started: datetime | None  # None when it is being resumed
     players: Players
+    form: FormChoice | None = None
 
 
 def book(
@@ -60,6 +63,14 @@ def book(
         if child and not simulated:
             _require_real(child)
     seats = [_seat(db, child, protocol, started.date(), visit) if child else Seat(SeatKind.GUEST) for child in players]
+    alone = players[0] if len(players) == 1 else None
+    choice = next_form(db, alone, protocol, started.date()) if protocol.forms else None
+    if choice:
+        protocol = protocol.in_form(choice.form.name)
+    if alone and levels_in(protocol):
+        state = starting_state(db, alone, protocol)
+    else:
+        state = carried_state(db, protocol.name, children) if children else {}
     session = StoredSession(
         uuid=new_uuid(),
         protocol=protocol.resolved(),
@@ -67,10 +78,10 @@ def book(
         seed=secrets.randbelow(MAX_SEED) if seed is None else seed,
         seats=seats + [Seat(SeatKind.COMPUTER)] * protocol.computers,
         settings=settings,
-        start_state=carried_state(db, protocol.name, children) if children else {},
+        start_state=state,
         simulated=simulated,
     )
-    return Booking(session, protocol, started, players)
+    return Booking(session, protocol, started, players, choice)
 
 
 def _seat(db: Database, child: Child, protocol: AnyProtocol, day: date, visit: StudyPlace | None) -> Seat:

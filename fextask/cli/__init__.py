@@ -23,6 +23,7 @@ from fextask.cli import (
     sessions,
     studies,
     study_progress,
+    tailoring,
 )
 from fextask.cli.common import DbOption
 from fextask.cli.passwords import Invocation, without_passwords
@@ -37,6 +38,7 @@ app = typer.Typer(
 )
 app.add_typer(console.app)
 app.add_typer(sessions.app)
+app.add_typer(tailoring.app)
 app.add_typer(consent.app)
 app.add_typer(report.app)
 app.add_typer(analysis.app)

@@ -16,7 +16,7 @@ from fextask.casework.protocols import usable_protocols
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
 from fextask.casework.study.placing import settings_for
-from fextask.casework.suggested_weeks import SUGGESTED_WEEKS, next_suggested
+from fextask.casework.suggested_weeks import course_for, next_suggested
 from fextask.console import forms
 from fextask.console.results import template_rows
 from fextask.console.state import child_or_404, console, database, in_example, players_options
@@ -74,9 +74,10 @@ def overview(uuid: str) -> ResponseReturnValue:
 
     results = load_results(db, Selection([child.uuid]))
     visits = template_rows(results.sessions)[::-1]
-    due = next_suggested(counting(results.sessions).query("status == 'complete'")["protocol"])
+    completed = counting(results.sessions).query("status == 'complete'")["protocol"].tolist()
+    weeks, due = course_for(completed), next_suggested(completed)
     if not form.sent:
-        form.protocol.data = due.protocol if due else "witch-brief"
+        form.protocol.data = due.protocol if due else weeks[-1].protocols[0]
     progress = child_progress(child, results, date.today())
     return render_template(
         "child.html",
@@ -87,7 +88,7 @@ def overview(uuid: str) -> ResponseReturnValue:
         enrolments=select_enrolments(db, child=uuid),
         studies=study_names(db),
         reasons=Leaving,
-        weeks=SUGGESTED_WEEKS,
+        weeks=weeks,
         marks=phase_marks(db, [uuid]).get(uuid),
         due=due,
         progress=Markup(as_html(progress, "clinician", fragment=True)),

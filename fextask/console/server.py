@@ -15,7 +15,20 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from fextask.assets import art_path
-from fextask.console import caseload, child, consent, data, forms, guard, notes, protocols, results, studies, tools
+from fextask.console import (
+    caseload,
+    child,
+    consent,
+    data,
+    forms,
+    guard,
+    notes,
+    protocols,
+    results,
+    studies,
+    tailoring,
+    tools,
+)
 from fextask.console.state import Console, blind, in_example
 from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError
@@ -33,7 +46,7 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
-    for module in (guard, caseload, child, consent, notes, results, protocols, studies, tools, data):
+    for module in (guard, caseload, child, consent, notes, results, protocols, studies, tailoring, tools, data):
         app.register_blueprint(module.pages)
     CSRFProtect(app)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))

@@ -22,7 +22,7 @@ class Painter:
         self._top = (height_px - HEIGHT * self.scale) / 2
         self._font = font or raster.default_font()
         self._sprites: dict[object, Any] = {}
-        self._backdrop = _upload(raster.backdrop(width_px, height_px)).image
+        self._backdrops: dict[str, Any] = {}
 
     @property
     def renderer(self) -> str:
@@ -33,6 +33,7 @@ class Painter:
         return (x_share * self.width_px - self._left) / self.scale, (y_share * self.height_px - self._top) / self.scale
 
     def load(self, scene: Scene) -> None:
+        self._backdrop(scene.backdrop)
         for at_ms in {0, scene.picture.motion_ms}:
             for item in scene.items(at_ms):
                 self._sprite(item)
@@ -45,13 +46,19 @@ class Painter:
         gl.glLoadIdentity()
         gl.glDisable(gl.GL_BLEND)
         gl.glColor4f(1, 1, 1, 1)
-        self._backdrop.blit(self._backdrop.anchor_x - 1, self._backdrop.anchor_y - 1)
+        backdrop = self._backdrop(scene.backdrop)
+        backdrop.blit(backdrop.anchor_x - 1, backdrop.anchor_y - 1)
         for item in scene.items(at_ms):
             self._paint_item(item)
         if scene.patch is not None:
             self._paint_patch(scene.patch)
         gl.glEnable(gl.GL_BLEND)  # PsychoPy's flip draws a transparent point, and counts on blending
         gl.glFinish()
+
+    def _backdrop(self, name: str) -> Any:
+        if name not in self._backdrops:
+            self._backdrops[name] = _upload(raster.backdrop(name, self.width_px, self.height_px)).image
+        return self._backdrops[name]
 
     def _paint_item(self, item: Item) -> None:
         sprite = self._sprite(item)

@@ -25,9 +25,9 @@ def art(name: str, width_px: int) -> Image.Image:
     return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
-def backdrop(width_px: int, height_px: int) -> Image.Image:
+def backdrop(name: str, width_px: int, height_px: int) -> Image.Image:
     """The background, cropped to cover the screen."""
-    whole = art("background", max(width_px, -(-height_px * 16 // 9)))
+    whole = art(name, max(width_px, -(-height_px * 16 // 9)))
     left, top = (whole.width - width_px) // 2, (whole.height - height_px) // 2
     return whole.crop((left, top, left + width_px, top + height_px))
 

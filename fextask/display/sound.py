@@ -3,11 +3,19 @@
 PsychoPy's own backend takes the first speaker listed, and with none raises an error that is not an Exception.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import soundfile
+
+
+@dataclass
+class _Track:
+    samples: Any = field(default_factory=lambda: np.zeros(0, "float32"))
+    played: int = 0
 
 
 class Speaker:
@@ -16,7 +24,7 @@ class Speaker:
     def __init__(self) -> None:
         self.problem: str | None = None
         self._clips: dict[Path, Any] = {}
-        self._playing: list[Any] = [np.zeros(0, "float32"), 0]
+        self._speech, self._sounds = _Track(), _Track()
         self._stream: Any = None
         try:
             import sounddevice  # raises OSError where PortAudio is missing
@@ -40,22 +48,32 @@ class Speaker:
     def play(self, path: Path) -> bool:
         self.load(path)
         if self.works:
-            self._playing = [self._clips[path], 0]
+            self._speech = _Track(self._clips[path])
         return self.works
 
+    def play_alongside(self, sounds: Sequence[tuple[float, Path]]) -> None:
+        for _, path in sounds:
+            self.load(path)
+        if self.works:
+            placed = [(round(at_ms / 1000 * self._stream.samplerate), self._clips[path]) for at_ms, path in sounds]
+            mixed = np.zeros(max(start + len(clip) for start, clip in placed), "float32")
+            for start, clip in placed:
+                mixed[start : start + len(clip)] += clip
+            self._sounds = _Track(mixed)
+
     def hush(self) -> None:
-        self._playing = [np.zeros(0, "float32"), 0]
+        self._speech, self._sounds = _Track(), _Track()
 
     def close(self) -> None:
         if self._stream is not None:
             self._stream.close()
 
     def _fill(self, out: Any, frames: int, _time: Any, _status: Any) -> None:
-        playing = self._playing  # read once: the main thread swaps in a new list and never edits this one
-        chunk = playing[0][playing[1] : playing[1] + frames]
-        playing[1] += frames
-        out[: len(chunk), 0] = chunk
-        out[len(chunk) :, 0] = 0
+        out[:] = 0
+        for track in (self._speech, self._sounds):  # the main thread swaps in new tracks, and never edits these
+            chunk = track.samples[track.played : track.played + frames]
+            track.played += frames
+            out[: len(chunk), 0] += chunk
 
 
 def _resampled(samples: Any, ratio: float) -> Any:

@@ -3,7 +3,7 @@
 import gc
 import math
 import platform
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
@@ -100,6 +100,9 @@ class WindowStage:
         playing = self._speaker.play(clip.path)
         self._faults += [] if playing else ["sound_lost"]
         return playing
+
+    def play_alongside(self, sounds: Sequence[tuple[float, Clip]]) -> None:
+        self._speaker.play_alongside([(at_ms, clip.path) for at_ms, clip in sounds])
 
     def hush(self) -> None:
         self._speaker.hush()

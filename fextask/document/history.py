@@ -8,7 +8,7 @@ from itertools import groupby
 import pandas as pd
 
 from fextask.document.numbers import shown, span
-from fextask.document.wording import day_text, duration
+from fextask.document.wording import day_text, duration, protocol_version
 from fextask.stats.change import Change, Role
 
 
@@ -31,6 +31,7 @@ class ScoredSession:
     started: datetime  # by the clock in the room
     protocol: str
     protocol_hash: str
+    form: str | None
     game: str
     purpose: str
     phase: str | None
@@ -43,7 +44,7 @@ class ScoredSession:
 
     @property
     def protocol_version(self) -> str:
-        return f"{self.protocol} ({self.protocol_hash[:8]})"
+        return protocol_version(self.protocol, self.form, self.protocol_hash)
 
 
 @dataclass(frozen=True)

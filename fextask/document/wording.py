@@ -35,6 +35,11 @@ def times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
 
 
+def protocol_version(name: str, form: object, protocol_hash: str) -> str:
+    """`form` is not text if the protocol has none."""
+    return name + (f", form {form}" if isinstance(form, str) else "") + f" ({protocol_hash[:8]})"
+
+
 def flag_names(flags: Iterable[str]) -> str:
     return ", ".join(flag.replace("_", " ") for flag in flags)
 

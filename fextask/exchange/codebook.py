@@ -5,6 +5,7 @@ from fextask.casework.study.deviations import KINDS
 from fextask.tasks import TASKS
 from fextask.tasks.columns import CHILD, CI_HIGH, CI_LOW, SEAT, SESSION, SIMULATED, Column, ExportedTable
 
+_FORM = Column("form", "text", "The form of a protocol that has several. Each has its own hash. Never pool them.")
 SESSIONS = (
     CHILD,
     SESSION,
@@ -53,6 +54,7 @@ SESSIONS = (
     Column("faults", "text", "What failed during the session: sound_lost, serial_lost or lsl_lost."),
     Column("rig_warnings", "text", "The checks of the machine that warned before the session, separated by spaces."),
     Column("played", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
+    _FORM,
 )
 
 
@@ -93,6 +95,7 @@ CHANGES = (
     Column("protocol_hash", "text", "SHA-256 of the protocol's resolved settings."),
     Column("calibration", "text", "The difficulty weights behind an ability score."),
     SIMULATED,
+    _FORM,
 )
 
 OUTCOMES = (

@@ -20,17 +20,18 @@ _NAMES = {
     "age_years": ("age in years", "years", "alter jahre", "alter in jahren", "edad años", "edad en años"),
     "age": ("alter", "edad"),
     "protocol": ("protokoll", "protocolo"),
+    "form": ("forma",),
     "calibration": ("kalibrierung", "calibración"),
 }
 _SUMMARIES = {
     *("total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd"),
     *("summe", "gesamt", "mittelwert", "suma", "media", "promedio"),
 }
-_COLUMNS = ["measure", "value", "age_months", "protocol", "calibration"]
+_COLUMNS = ["measure", "value", "age_months", "protocol", "calibration", "form"]
 
 
 def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
-    """A row for each person and measure. An absent age is NaN, and an absent protocol or calibration is ""."""
+    """A row for each person and measure. An absent age is NaN, and an absent protocol, form or calibration is ""."""
     if path.is_dir():
         return _from_export(path)
     table = read_table(path, _NAMES | dict.fromkeys(MEASURES, ()))
@@ -40,8 +41,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
     age_column, months_in_unit = _age_column(table)
     numeric = list(sources) if age_column is None else [*sources, age_column]
     numbers = read_numbers(table, numeric, spelling)
-    children, protocols, calibrations = map(table.texts, ("child", "protocol", "calibration"))
-    found: dict[tuple[str | int, str], tuple[str, float, float | None, str, str]] = {}
+    children, protocols, calibrations, forms = map(table.texts, ("child", "protocol", "calibration", "form"))
+    found: dict[tuple[str | int, str, str], tuple[str, float, float | None, str, str, str]] = {}
     for n, row in enumerate(table.rows):
         if fold(label := next(cell for cell in row.cells if cell)) in _SUMMARIES:
             table.fault(row, f"{quoted(label)} looks like a summary. Remove the row, or give the person another ID.")
@@ -57,7 +58,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
                 table.fault(row, f"unknown measure {quoted(measure)}. {hint}")
             elif MEASURES[measure].unit == "share" and not 0 <= value <= 1:
                 table.fault(row, f"{measure} is a share from 0 to 1, not {value:g}. Write 85% as 0.85, or with its %.")
-            found.setdefault((children[n] or n, measure), (measure, value, age, protocols[n], calibrations[n]))
+            entry = (measure, value, age, protocols[n], calibrations[n], forms[n])
+            found.setdefault((children[n] or n, measure, forms[n]), entry)
     table.refuse_faults()
     if not found:
         raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
@@ -65,11 +67,11 @@ def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
 
 
 def _from_export(folder: Path) -> pd.DataFrame:
-    """Each child's first complete session of each protocol, and who they are, so that none is their own control."""
+    """Each child's first complete session of each protocol and form. Who they are keeps them from their own sample."""
     tables = from_export(folder)
     sessions = tables["sessions"].dropna(subset="child")
     usable = sessions[(sessions["status"] == "complete") & sessions["excluded_reason"].isna()]
-    rows = usable.drop_duplicates(["child", "protocol"]).merge(tables["scores"].dropna(subset="value"))
+    rows = usable.drop_duplicates(["child", "protocol", "form"]).merge(tables["scores"].dropna(subset="value"))
     return rows[[*_COLUMNS, "child", "simulated"]].fillna({"calibration": ""})
 
 

@@ -19,6 +19,15 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Form(Section):
+    """One version of a protocol, for some children. It has the blocks that name it, and those that name no form."""
+
+    name: Annotated[str, Field(min_length=1, max_length=40)]
+    title: Annotated[str, Field(max_length=300)] = ""
+    from_rung: Count | None = None
+    from_age_months: Count | None = None
+
+
 B = TypeVar("B", bound=Section)
 
 
@@ -31,6 +40,7 @@ class BaseProtocol(Section, Generic[B]):
     patch: Switch = False
     blocks: Annotated[tuple[B, ...], Field(alias="block", min_length=1, max_length=100)]
     orders: tuple[tuple[Count, ...], ...] = ()
+    forms: Annotated[tuple[Form, ...], Field(alias="form", max_length=20)] = ()  # easiest first
 
     if TYPE_CHECKING:  # each task's model has these, as keys or as properties
 
@@ -54,6 +64,29 @@ class BaseProtocol(Section, Generic[B]):
                 raise ValueError(f"the order {list(order)} must name each of the blocks 1 to {len(self.blocks)} once.")
         return self
 
+    @model_validator(mode="after")
+    def _forms_have_blocks(self) -> Self:
+        names, used = [form.name for form in self.forms], {_form_of(block) for block in self.blocks} - {""}
+        if len(set(names)) < len(names):
+            raise ValueError("two forms have the same name. Rename one.")
+        if unknown := sorted(used - set(names)):
+            raise ValueError(f'a block has form = "{unknown[0]}", but no [[form]] has that name. Add it.')
+        if unused := [name for name in names if name not in used]:
+            raise ValueError(f'no block has form = "{unused[0]}". Add one, or remove that [[form]].')
+        if self.forms and self.orders:
+            raise ValueError("forms have different blocks, so orders cannot number them. Remove orders.")
+        return self
+
+    def in_form(self, name: str) -> Self:
+        """What is given in that form. It has a hash of its own, so that forms are never pooled."""
+        forms = tuple(form for form in self.forms if form.name == name)
+        blocks = tuple(block for block in self.blocks if _form_of(block) in ("", name))
+        return self.model_copy(update={"forms": forms, "blocks": blocks})
+
+    def as_given(self) -> list[Self]:
+        """Each form, or just the protocol if it has none."""
+        return [self.in_form(form.name) for form in self.forms] or [self]
+
     def ordered(self, seed: int) -> list[B]:
         """The blocks in the order that this seed gives, so that seeds 1, 2, 3... counterbalance."""
         if not self.orders:
@@ -66,11 +99,17 @@ class BaseProtocol(Section, Generic[B]):
 
     def digest(self) -> str:
         """A hash of the settings. Title, comments and encoding do not change it, nor will a new optional key."""
-        settings = self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"title"})
+        settings = self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=_WORDS)
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
 
 AnyProtocol = BaseProtocol[Any]
+_WORDS: dict[str, Any] = {"title": True, "forms": {"__all__": {"title"}}}
+
+
+def _form_of(block: Section) -> str:
+    """Not every task's blocks have the key."""
+    return str(getattr(block, "form", ""))
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def _explain(error: ValidationError, model: type[BaseModel], source: str, writte
 
 
 def _place(loc: tuple[int | str, ...], written: Mapping[str, Any]) -> str:
+    if len(loc) > 2 and loc[1] == "levels" and isinstance(loc[2], int):
+        return f", level {loc[2] + 1}"
     if len(loc) < 2 or not isinstance(loc[1], int) or not isinstance(written.get(str(loc[0])), list):
         return ""
     section = written[str(loc[0])][loc[1]]

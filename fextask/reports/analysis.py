@@ -16,7 +16,7 @@ from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.verdicts import change_sentences
-from fextask.document.wording import NO_NORMS, SIMULATED
+from fextask.document.wording import NO_NORMS, SIMULATED, protocol_version
 from fextask.reports import summary
 from fextask.reports.progress.findings import history_of
 from fextask.reports.terminal import plain_table, printed
@@ -132,7 +132,7 @@ def _scoring(sessions: pd.DataFrame) -> Scoring:
 def _title(first: Any, what: str) -> Parts:
     if first["simulated"]:
         yield Text(SIMULATED, "bold yellow")
-    yield Text(f"{first['protocol']} ({first['protocol_hash'][:8]}): {what}", "bold")
+    yield Text(f"{protocol_version(*first[['protocol', 'form', 'protocol_hash']])}: {what}", "bold")
 
 
 def _listing(sessions: pd.DataFrame, scores: pd.DataFrame) -> RenderableType:

@@ -10,13 +10,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from fextask.assets.language import Clip, Language
+from fextask.assets.sounds import sound
 from fextask.records import Input, Phase, Press, Settings
 from fextask.session import overlay, pacing
 from fextask.session.controls import Interruption, Request, adult_request
 from fextask.session.ports import Stage
-from fextask.session.scene import Item, Picture, Scene, Sprite, Style, Target, target_at
+from fextask.session.scene import BACKDROP, Cue, Item, Picture, Scene, Sprite, Style, Target, target_at
 
 AFTER_SPEECH_MS = 300
+SOUND_LAG_MS = 200  # allowed for a sound card's delay, so that no sound runs on into the next scene
+DRAW_AHEAD_MS = 250  # the end of a timed scene, which is kept for drawing the next
 ANY, GAP = "any", "gap"
 _ARROWS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1}
 
@@ -42,6 +45,8 @@ class Director:
         self.style = Style(settings.accommodations.large_targets, settings.accommodations.reduced_motion)
         self.overlay = overlay.Overlay()
         self.voiced = stage.rig.sound
+        self.backdrop = BACKDROP
+        self.sounds = False  # whether the scenes' cues are played
         self.trial = 0  # the number that markers carry
         self.phases: list[Phase] = []  # since `begin`
         self._patch = patch
@@ -60,7 +65,8 @@ class Director:
     def prepare(self, scenes: Iterable[Scene]) -> None:
         dressed = [self._dress(scene) for scene in scenes]
         dressed += [self._selecting(scene, target) for scene in dressed for target in scene.targets[-1:]]
-        self.stage.prepare(dressed, [clip for scene in dressed if (clip := self._clip(scene.line))])
+        speech = [clip for scene in dressed if (clip := self._clip(scene.line))]
+        self.stage.prepare(dressed, speech + [clip for scene in dressed for _, clip in self._sounds(scene)])
 
     def show(self, scene: Scene) -> Phase:
         dressed = self._dress(scene)
@@ -81,11 +87,13 @@ class Director:
         if (clip := self._clip(scene.line)) and not self.stage.play(clip):
             self.voiced = False
             self.redraw(scene)
+        if sounds := self._sounds(scene):
+            self.stage.play_alongside(sounds)
         return self._phase
 
-    def say(self, name: str, picture: Picture, line: str, linger_ms: float = 0) -> None:
+    def say(self, name: str, picture: Picture, line: str, linger_ms: float = 0, cues: tuple[Cue, ...] = ()) -> None:
         """Show a picture, with input locked, until both its line and its motion have ended."""
-        scene = self.spoken(name, picture, line, linger_ms)
+        scene = replace(self.spoken(name, picture, line, linger_ms), cues=cues)
         self.prepare([scene])
         self.show(scene)
 
@@ -98,6 +106,14 @@ class Director:
         """Wait out the scene on screen. Presses are logged but answer nothing."""
         while self._next_press(self._ends_ms):
             pass
+
+    def pastime_pressed(self) -> bool:
+        """Wait for a press on the pastime of the scene on screen. False once there is no time left to answer one."""
+        assert self._scene and self._scene.pastime
+        while press := self._next_press(self._ends_ms - DRAW_AHEAD_MS):
+            if target_at([self._scene.pastime], press.key, press.x, press.y):
+                return True
+        return False
 
     def cut(self) -> None:
         """Abandon the scene on screen and its speech."""
@@ -168,7 +184,7 @@ class Director:
             press, previous = self._queue.popleft(), self._last_press
             self._last_press = press
             early = press.at_ms < self._phase.onset_ms
-            hit = None if early or not self._scene else target_at(self._scene.targets, press.key, press.x, press.y)
+            hit = None if early else target_at(self._pressable(), press.key, press.x, press.y)
             logged = replace(press, target=hit.name, seat=hit.seat) if hit else press
             phase = self._phase_before if early else self._phase
             phase.presses.append(logged)
@@ -178,6 +194,16 @@ class Director:
                 raise Interruption(request)
             if not early:
                 return press
+
+    def _pressable(self) -> tuple[Target, ...]:
+        if self._scene is None:
+            return ()
+        return (self._scene.pastime,) if self._scene.pastime else self._scene.targets
+
+    def _sounds(self, scene: Scene) -> list[tuple[float, Clip]]:
+        """Only those that end within their own scene."""
+        cues = [(cue.at_ms, sound(cue.sound)) for cue in scene.cues] if self.sounds and self.voiced else []
+        return [(at, clip) for at, clip in cues if at + clip.duration_ms + SOUND_LAG_MS <= (scene.duration_ms or 0)]
 
     def _clip(self, line: str | None) -> Clip | None:
         return self.language.clips.get(line) if self.voiced and line else None
@@ -195,4 +221,5 @@ class Director:
             items += (Sprite("button_stop", hand.x, hand.y, hand.size),)
         if self.settings.input is Input.KEYBOARD:
             items += overlay.key_labels(scene.targets)
-        return replace(scene, overlay=items, style=self.style, patch=bool(scene.patch) if self._patch else None)
+        patch = bool(scene.patch) if self._patch else None
+        return replace(scene, overlay=items, style=self.style, patch=patch, backdrop=self.backdrop)

@@ -1,6 +1,6 @@
 """What the runner needs from outside: a Stage to show scenes on, a Recorder to keep the facts, and a Presenter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from fextask.assets.language import Clip
@@ -38,6 +38,9 @@ class Stage(Protocol):
 
     def play(self, clip: Clip) -> bool:
         """Start a clip in place of any other. False if the sound device has failed."""
+
+    def play_alongside(self, sounds: Sequence[tuple[float, Clip]]) -> None:
+        """Mix these in with any speech, each after its delay."""
 
     def hush(self) -> None: ...
 

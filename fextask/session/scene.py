@@ -10,6 +10,7 @@ from typing import Protocol
 WIDTH, HEIGHT = 1024, 768
 MIDDLE = WIDTH / 2
 MIN_TARGET = 70  # just over 9% of the height
+BACKDROP = "background"
 INK, CREAM, GOLD, WHITE = "#33234a", "#fff8e6", "#ffd45e", "#ffffff"
 
 
@@ -90,6 +91,12 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
+class Cue:
+    sound: str
+    at_ms: float = 0  # from the scene's onset
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     name: str
     picture: Picture
@@ -100,6 +107,9 @@ class Scene:
     patch: bool | None = None  # the photodiode patch: white, black or absent
     overlay: tuple[Item, ...] = ()
     style: Style = Style()
+    pastime: Target | None = None  # something to press that neither answers nor ends the scene
+    cues: tuple[Cue, ...] = ()
+    backdrop: str = BACKDROP
 
     def items(self, at_ms: float) -> list[Item]:
         return [*self.picture.draw(min(at_ms, self.picture.motion_ms), self.style), *self.overlay]

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from fextask.assets.language import load_language
 from fextask.casework.protocols import load_protocol
-from fextask.casework.suggested_weeks import SUGGESTED_WEEKS
+from fextask.casework.suggested_weeks import COURSES
 from fextask.protocol.chance import stream
 from fextask.simulation.cohort import new_children, person, run_simulated
 from fextask.simulation.people import seated
@@ -21,7 +21,7 @@ def fill_example(db: Database) -> None:
     newcomers = new_children(db, SEED, now.date())
     for number, (weeks, learning) in enumerate(WEEKS_AND_LEARNING):
         child, traits, phase = next(newcomers), person(SEED, number), None
-        for week in SUGGESTED_WEEKS[:weeks]:
+        for week in COURSES[0][:weeks]:
             monday = now - timedelta(weeks=weeks - week.number + 1)
             if week.phase is not phase:
                 phase = week.phase

@@ -1,7 +1,7 @@
 """A Stage on a virtual clock: waiting takes no time."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
@@ -64,6 +64,9 @@ class VirtualStage:
 
     def play(self, clip: Clip) -> bool:
         return True
+
+    def play_alongside(self, sounds: Sequence[tuple[float, Clip]]) -> None:
+        """Nothing sounds."""
 
     def hush(self) -> None:
         """Nothing sounds."""

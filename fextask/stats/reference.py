@@ -15,6 +15,8 @@ def against_reference(session: Any, scores: pd.DataFrame, reference: pd.DataFram
     Where the sample gives a protocol, a calibration or an age, only the rows that match the session count.
     """
     alike = reference[reference["protocol"].isin(["", session["protocol"]])]
+    if pd.notna(session["form"]):  # forms differ in difficulty, so a row that names none cannot count
+        alike = alike[alike["form"] == session["form"]]
     if "child" in alike:
         alike = alike[(alike["child"] != session["child"]) & (alike["simulated"] == session["simulated"])]
     if pd.notna(session["age_months"]):

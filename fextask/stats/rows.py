@@ -48,6 +48,10 @@ class Rows:
     def yes(self, column: str) -> Mask:
         return np.asarray(self.number(column) == 1)
 
+    def yes_if_given(self, column: str) -> Mask:
+        """For a column that an earlier release's export lacks."""
+        return self.yes(column) if column in self._frame else np.zeros(len(self._order), bool)
+
     def equals(self, column: str, *values: str) -> Mask:
         return np.asarray(self._column((column, "equals", *values), lambda cells: cells.isin(values)))
 

@@ -56,6 +56,15 @@ def edit_child(db: Database, child: str, changes: Mapping[str, Any]) -> None:
             correct_enrolled_ages(connection, child, changes["born"])
 
 
+def latest_edit(db: Database, child: str, field: str) -> tuple[str, str] | None:
+    """The edit's own UUID, and its value."""
+    rows = schema.child_edits.c
+    query = select(rows.uuid, rows.value).where(rows.child == child, rows.field == field)
+    with db.reading() as connection:
+        row = connection.execute(query.order_by(rows.at.desc(), rows.uuid.desc()).limit(1)).first()
+    return (row.uuid, row.value) if row else None
+
+
 def _append(connection: Connection, child: str, field: str, value: Any) -> None:
     table = schema.personal if field in _PERSONAL else schema.child_edits
     row = {"uuid": new_uuid(), "child": child, "at": next_stamp(connection, table, table.c.child == child)}

@@ -6,13 +6,13 @@ import sqlite3
 import tempfile
 import unicodedata
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Self, cast
 
-from sqlalchemy import ColumnElement, Connection, StaticPool, Table, create_engine, event, func, select
+from sqlalchemy import ColumnElement, Connection, Engine, StaticPool, Table, create_engine, event, func, select
 from sqlalchemy.exc import DBAPIError
 
 from fextask.errors import DamagedStoreError, StoreError
@@ -21,6 +21,7 @@ from fextask.store.backups import back_up_before_migration
 from fextask.store.migrate import APPLICATION_ID, known_revisions, migrate
 
 BUSY_S = 5.0
+_PRAGMAS = ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY")
 _ANOTHER = "Choose another file with --db."
 
 
@@ -53,13 +54,7 @@ class Database:
         if not write and not _writable(path):
             # In a read-only folder SQLite cannot make its shared-memory file, but with no journal it needs none.
             self._query = "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
-        self._engine = create_engine(
-            "sqlite://",
-            creator=self._connect,
-            poolclass=StaticPool,
-            json_serializer=compact_json,
-        )
-        event.listen(self._engine, "begin", self._begin)
+        self._engine = self._engine_for(self._connect)
         self._connection: Connection | None = None
         self._begin_with = "BEGIN"
         try:
@@ -118,6 +113,11 @@ class Database:
 
         self._driver().backup(target, progress=give_up_if_locked)
 
+    def _engine_for(self, connect: Callable[[], sqlite3.Connection]) -> Engine:
+        engine = create_engine("sqlite://", creator=connect, poolclass=StaticPool, json_serializer=compact_json)
+        event.listen(engine, "begin", self._begin)
+        return engine
+
     def _driver(self) -> sqlite3.Connection:
         assert self._connection is not None
         return cast(sqlite3.Connection, self._connection.connection.dbapi_connection)
@@ -127,21 +127,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         uri = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\")) + self._query
-        driver = sqlite3.connect(uri, timeout=BUSY_S, isolation_level=None, uri=True)
-        driver.create_function("folded", 1, _folded, deterministic=True)
-        try:
-            for pragma in (
-                "foreign_keys = ON",
-                "synchronous = FULL",
-                "fullfsync = ON",
-                "secure_delete = ON",
-                "temp_store = MEMORY",
-            ):
-                driver.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error:
-            driver.close()
-            raise
-        return driver
+        return _connected(uri)
 
     def _check_place(self, write: bool) -> None:
         path = self.path
@@ -171,13 +157,27 @@ class Database:
         known = known_revisions()
         if revision is not None and revision not in known:
             raise StoreError(f"{self.path} was written by a newer version of fextask. Upgrade fextask to open it.")
-        if revision != known[-1]:
-            with self._explained():
-                if revision:
-                    back_up_before_migration(self.copy_into, self.path, revision)
-                self.unwrapped("PRAGMA journal_mode = WAL")
-                self._begin_with = "BEGIN IMMEDIATE"
-                migrate(connection)
+        if revision == known[-1]:
+            return
+        with self._explained():
+            if revision and not _writable(self.path):
+                self._upgrade_in_memory()
+                return
+            if revision:
+                back_up_before_migration(self.copy_into, self.path, revision)
+            self.unwrapped("PRAGMA journal_mode = WAL")
+            self._begin_with = "BEGIN IMMEDIATE"
+            migrate(connection)
+
+    def _upgrade_in_memory(self) -> None:
+        """A read-only file from an earlier release stays as it is, and an upgraded copy is read in its place."""
+        copy = _connected(":memory:")
+        self.copy_into(copy)
+        self.close()
+        self._engine = self._engine_for(lambda: copy)
+        self._connection = self._engine.connect()
+        migrate(self._connection)
+        self.unwrapped("PRAGMA query_only = ON")
 
     def _read_only(self) -> str:
         return f"The database {self.path} or its folder is read-only. Allow writing to both, or copy it and use --db."
@@ -210,6 +210,18 @@ def scratch_database() -> Iterator[Database]:
     """An empty database that is thrown away afterwards."""
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder, "scratch.db"), write=True) as db:
         yield db
+
+
+def _connected(uri: str) -> sqlite3.Connection:
+    driver = sqlite3.connect(uri, timeout=BUSY_S, isolation_level=None, uri=True)
+    driver.create_function("folded", 1, _folded, deterministic=True)
+    try:
+        for pragma in _PRAGMAS:
+            driver.execute(f"PRAGMA {pragma}")
+    except sqlite3.Error:
+        driver.close()
+        raise
+    return driver
 
 
 def _folded(text: str | None) -> str:

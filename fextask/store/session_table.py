@@ -26,7 +26,7 @@ COLUMNS = (
     *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
     *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
     *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
-    *("study", "site", "group", "visit", "played"),
+    *("study", "site", "group", "visit", "played", "form"),
 )
 
 
@@ -62,6 +62,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         _SESSIONS.c.uuid.label("session"),
         _PROTOCOLS.c.name.label("protocol"),
         *_PROTOCOLS.c["game", "purpose"],
+        func.json_extract(_PROTOCOLS.c.resolved, "$.form[0].name").label("form"),
         *_SEATS.c["seat", "age_months", "study", "visit"],
         *(of_enrolment(field).label(label) for label, field in _ENROLMENT.items()),
         *_SESSIONS.c[(*_STORED, "settings", "started_at", "utc_offset_minutes")],

@@ -28,6 +28,7 @@ P = TypeVar("P", bound=AnyProtocol)
 C = TypeVar("C")  # the task's Course
 T = TypeVar("T", bound=Traits)
 Frames = dict[str, pd.DataFrame]  # by the name of the exported table
+State = Mapping[str, Any]  # what a session starts from
 StartProgress = Callable[[int], Callable[[], object]]  # is told the number of steps, and gives what to call after each
 
 
@@ -93,6 +94,18 @@ class Reporting:
 
 
 @dataclass(frozen=True)
+class Tailoring(Generic[P]):
+    """How a protocol is fitted to one child. Frames are that child's rows of `OfChildren`."""
+
+    levels: Callable[[P], list[str]]  # each in words; none if a therapist cannot set this protocol's level
+    level_in: Callable[[P, State], int]
+    at_level: Callable[[State, int], State]
+    informed: Callable[[State, Frames], State]  # adds what the child's results mean for a protocol with levels
+    rung_measure: str  # the measure that a form's `from_rung` is compared with
+    too_soon: Callable[[P, Frames], bool]  # whether this form needs something that the child has not learned
+
+
+@dataclass(frozen=True)
 class Task(Generic[P, C]):
     title: str
     scopes: tuple[Scope, ...]  # the consent that a child needs
@@ -104,5 +117,6 @@ class Task(Generic[P, C]):
     tables: Tables
     scoring: Scoring
     reporting: Reporting
+    tailoring: Tailoring[P] | None = None
     busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
     board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options

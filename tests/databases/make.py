@@ -17,6 +17,7 @@ from fextask.assets import ASSETS
 from fextask.assets.language import load_language
 from fextask.casework.children import add_child, find_child, link_children
 from fextask.casework.consent import record_consent
+from fextask.casework.levels import set_level
 from fextask.casework.outcomes import add_outcome
 from fextask.casework.protocols import load_protocol
 from fextask.casework.study import locking
@@ -69,7 +70,8 @@ def fill(db):
     set_laptop_value(db, SERVER, "postgresql://lab@localhost/pool")
     assign(db, study, play("witch-brief", first, 0), "pre")
     exclude(db, play("soup-assess", first, 1), 1, "A simulated reason")
-    play("witch-train", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})
+    set_level(db, second, load_protocol("witch-coach"), 14)
+    play("witch-coach", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})
     play("witch-brief", erased, 3)
     erase(db, erased.uuid)
 

@@ -81,7 +81,8 @@ def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str,
         yield "old_plan", ", ".join(changed)
     if given.protocol not in visit.protocols(child.arm):
         yield "wrong_protocol", f"{given.protocol}, not {' or '.join(visit.protocols(child.arm)) or 'nothing'}"
-    elif given.protocol_hash != (planned := then.protocols[given.protocol]["hash"]):
+    elif given.protocol_hash not in then.hashes[given.protocol]:
+        planned = then.protocols[given.protocol]["hash"]
         yield "changed_protocol", f"{given.protocol} {given.protocol_hash[:12]}, not {planned[:12]}"
     if then.stored.locked and (others := given.versions - {then.stored.content["version"]}):
         yield "other_version", f"{', '.join(sorted(others))}, not {then.stored.content['version']}"

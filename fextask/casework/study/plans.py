@@ -51,6 +51,14 @@ class Study:
         return parse_protocol(self.protocols[name]["settings"], f'the study "{self.name}"')
 
     @cached_property
+    def hashes(self) -> dict[str, set[str]]:
+        """By name, those that a session of each protocol may have: its own, or one of its forms'."""
+        return {
+            name: {each["hash"], *(form.digest() for form in self.protocol(name).as_given())}
+            for name, each in self.protocols.items()
+        }
+
+    @cached_property
     def versions(self) -> dict[str | None, "Study"]:
         """The study as each of its plans had it, by the plan's UUID."""
         return {each.uuid: Study(self.name, each, self.history) for each in self.history}

@@ -12,6 +12,7 @@ from fextask.tasks.witch.scoring import SCORING
 from fextask.tasks.witch.screens.pictures import busiest_picture
 from fextask.tasks.witch.screens.presenter import WitchPresenter
 from fextask.tasks.witch.simulated import SIMULATED
+from fextask.tasks.witch.tailoring import TAILORING
 
 WITCH = Task(
     title="Clumsy Witch",
@@ -24,6 +25,7 @@ WITCH = Task(
     tables=TABLES,
     scoring=SCORING,
     reporting=REPORTING,
+    tailoring=TAILORING,
     busiest_picture=busiest_picture,
     board_game=board_game_protocol,
 )

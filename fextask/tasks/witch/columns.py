@@ -60,6 +60,10 @@ _COLUMNS = (
     Column("found", "text", "What the chosen ingredient was in the opened cauldron: missing, twin or neither."),
     Column("slip_ms", "number", "Real minus planned duration of the dice or the delay, whichever is further out."),
     Column("input", "text", "How the first answer was given: mouse, touch, keyboard or adult."),
+    Column("counting_aid", "yes/no", "The stones round the figure were lit, and showed their distance in dots."),
+    Column("distractor", "yes/no", "There were fireflies to tap during the delay."),
+    Column("distractor_taps", "integer", "How many were tapped, up to the delay's last 250 ms."),
+    Column("focus", "text", "In coaching, the weak process that this trial was chosen to exercise."),
 )
 
 

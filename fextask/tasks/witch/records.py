@@ -18,6 +18,7 @@ class WitchResponse:
     search_rt_ms: float | None = None
     input: str | None = None
     found: str | None = None  # what the chosen ingredient was in the opened cauldron: missing, twin or neither
+    distractor_taps: int | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sqlalchemy import (
     ForeignKeyConstraint,
     Integer,
     Text,
+    false,
 )
 
 from fextask.store.schema import belongs_to_seat, belongs_to_session, required, task_table
@@ -47,6 +48,9 @@ witch_trials = task_table(
     Column("slip_ms", Float),
     required("board", Text),
     required("phases", JSON),
+    required("counting_aid", Boolean, server_default=false()),
+    required("distractor", Boolean, server_default=false()),
+    Column("focus", Text),
     belongs_to_session(),
 )
 witch_responses = task_table(
@@ -64,6 +68,7 @@ witch_responses = task_table(
     Column("input", Text),
     # Set when the adult spoils a trial after it has ended. The rest stays, so that a resume replays the same course.
     required("marked_spoiled", Boolean),
+    Column("distractor_taps", Integer),
     ForeignKeyConstraint(["session", "trial"], ["witch_trials.session", "witch_trials.trial"], ondelete="CASCADE"),
     belongs_to_seat(),
 )

@@ -5,25 +5,29 @@ Resuming is therefore replaying: feed a new Course the stored results and it sta
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import count
 from typing import Any
 
 from fextask.protocol.chance import stream
+from fextask.session import journey
 from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.protocol import board_game, plan, practice, staircase
-from fextask.tasks.witch.protocol.model import Block, WitchProtocol
+from fextask.tasks.witch.protocol.block import Block
+from fextask.tasks.witch.protocol.coaching import Coaching
+from fextask.tasks.witch.protocol.model import WitchProtocol
 from fextask.tasks.witch.protocol.steps import (
     Announcement,
     Break,
     Finale,
-    Lesson,
+    Played,
     Result,
     Step,
     Steps,
     Trial,
-    topics_of,
     transition,
 )
+from fextask.tasks.witch.protocol.teaching import Teacher, topics_of
 
 DECK = 24  # an adaptive block deals each stage's trials from balanced decks of this size
 FALL_BACK_BREAK = 20
@@ -39,10 +43,13 @@ class WitchCourse:
         self.progress = 0.0
         self.shelf: int = start.get("shelf", 0)  # bottles, one for each block finished
         self.end_reason: str | None = None
-        self.topics: tuple[str, ...] = ()  # what "repeat the instruction" shows
+        self.wood = journey.wood_at(self.shelf) if protocol.journey else 0
+        self.new_wood = self.wood != start.get("wood", 0)
+        self.teacher = Teacher(start.get("known", ()))
+        self._coaching = Coaching(protocol.coach, start, self.teacher) if protocol.coach else None
         self._position: float = start.get("position", 0.0)
-        self._known: set[str] = set(start.get("known", ()))
-        self._heard: set[str] = set()
+        self._start = start
+        self._decks: dict[object, Iterator[Puzzle]] = {}  # of the present block
         self._block_number = 0
         self._steps = self._session()
         self.step: Step | None = next(self._steps)
@@ -54,8 +61,6 @@ class WitchCourse:
             self.trials_done += 1
             if not self.step.practice:
                 self.potions.update(seat for seat, response in result.items() if response.correct)
-        if isinstance(self.step, Lesson):
-            self._known.update(self.step.topics)
         try:
             self.step = self._steps.send(result or {})
         except StopIteration:
@@ -64,16 +69,21 @@ class WitchCourse:
     def carried_state(self) -> dict[str, Any]:
         """What the child's next session of this protocol starts from."""
         state: dict[str, Any] = {"shelf": self.shelf} if self.protocol.shelf else {}
+        known = {"known": sorted(self.teacher.known)}
+        if self.protocol.journey:
+            state["wood"] = self.wood
+        if self._coaching:
+            return {**self._start, **state, **known, **self._coaching.state()}
         if any(block.adaptive for block in self.protocol.blocks):
-            state |= {"position": self._position, "known": sorted(self._known)}
-        return state
+            return state | known | {"position": self._position}
+        return state | known if self.protocol.forms else state
 
     def _session(self) -> Steps[None]:
         blocks = self.protocol.ordered(self.seed)
         if self.protocol.greet:
             yield Announcement("welcome")
         if self.protocol.table:
-            yield from self._teach(blocks[0])
+            yield from self.teacher.teach(blocks[0])
             winners = yield from board_game.play(self.protocol.table, blocks[0], self.seed, self.potions)
             yield Finale(winners)
             return
@@ -91,24 +101,12 @@ class WitchCourse:
         if self.protocol.greet:
             yield Finale()
 
-    def _teach(self, block: Block) -> Steps[None]:
-        """Teach what is new to the child, and recall what an earlier session taught."""
-        self.topics = topics_of(block)
-        new = [topic for topic in self.topics if topic not in self._heard]
-        self._heard.update(new)
-        recalled = tuple(topic for topic in new if topic in self._known or block.teach == "reminder")
-        taught = tuple(topic for topic in new if topic not in recalled)
-        if block.teach != "none":
-            if recalled:
-                yield Lesson(recalled, reminder=True)
-            if taught:
-                yield Lesson(taught)
-
     def _block(self, number: int, block: Block, total: int) -> Steps[str | None]:
         """Returns why the session must end early, if it must."""
         self._block_number = number
-        if not block.adaptive:
-            yield from self._teach(block)
+        self._decks.clear()
+        if not (block.adaptive or self._coaching):
+            yield from self.teacher.teach(block)
         if block.practice:
             passed = yield from practice.practise(
                 self.seed, number, block, block.practice, self._newest_topics(block, number)
@@ -117,27 +115,38 @@ class WitchCourse:
                 return NOT_PASSED
             if block.teach != "none":
                 yield Announcement("for_real")
-        decks: dict[object, Iterator[Puzzle]] = {}
         previous, errors = None, 0
         for index in range(block.trials):
             if block.break_every and index and index % block.break_every == 0:
                 yield Break()
-            level = staircase.level_at(block.adaptive, self._position) if block.adaptive else None
-            now = staircase.block_at(block, level) if level else block
-            yield from self._teach(now)
-            deck = decks.setdefault((now.figures, now.dice), self._deck(number, now, index, DECK if level else None))
-            puzzle = next(deck)
-            trial = Trial(number, now, puzzle, transition=transition(now, puzzle, previous), level=level)
-            correct = (yield trial)[1].correct
-            previous = puzzle
+            if self._coaching:
+                deck = partial(self._level_deck, number, index)
+                previous, correct = yield from self._coaching.play(number, block, index, deck, previous)
+            else:
+                previous, correct = yield from self._trial(number, block, index, previous)
             self.progress += 1 / total
             if correct is not None:
                 errors = 0 if correct else errors + 1
-                if block.adaptive:
-                    self._position = staircase.next_position(block.adaptive, self._position, correct)
                 if errors and errors == block.stop_after_errors:
                     return "stop_rule"
         return None
+
+    def _trial(self, number: int, block: Block, index: int, previous: Puzzle | None) -> Steps[Played]:
+        level = staircase.level_at(block.adaptive, self._position) if block.adaptive else None
+        now = staircase.block_at(block, level) if level else block
+        yield from self.teacher.teach(now)
+        deck = self._deck(number, now, index, DECK if level else None)
+        puzzle = next(self._decks.setdefault((now.figures, now.dice), deck))
+        trial = Trial(number, now, puzzle, transition=transition(now, puzzle, previous), level=level)
+        correct = (yield trial)[1].correct
+        if block.adaptive and correct is not None:
+            self._position = staircase.next_position(block.adaptive, self._position, correct)
+        return puzzle, correct
+
+    def _level_deck(self, number: int, index: int, level: Block) -> Iterator[Puzzle]:
+        """Levels that differ only in their times and aids share a deck."""
+        kind = (level.figures, level.dice, level.pips, level.facing)
+        return self._decks.setdefault(kind, self._deck(number, level, index, DECK))
 
     def _fall_back(self, number: int, passed: list[Block]) -> Steps[None]:
         """A child who cannot learn a rung plays on at the last one passed, so that the score rests on enough trials."""
@@ -151,7 +160,7 @@ class WitchCourse:
                 "teach": "reminder",
                 "break_every": FALL_BACK_BREAK,
             }
-            self._heard.clear()
+            self.teacher.start_afresh()
             steps_per_path = round(wanted / (1 - self.progress))  # the cat still gets home
             yield Announcement("go_back")
             yield from self._block(number, rungs[-1].model_copy(update=easier), steps_per_path)

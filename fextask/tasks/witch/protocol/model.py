@@ -1,147 +1,12 @@
-"""The settings of a Clumsy Witch protocol, and which combinations are possible."""
+"""The settings of a whole Clumsy Witch protocol, and which combinations are possible."""
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
-from fextask.protocol.base import BaseProtocol, Count, Deadline, Duration, Section, Share, Switch
-from fextask.tasks.witch.game.rules import PIPS, Figure, Sign
-
-MAX_TRIALS = 5000
-Figures = Annotated[tuple[Figure, ...], Field(min_length=1)]
-Pip = Annotated[int, Field(ge=1, le=6, strict=True)]
-
-
-class Dice(Section):
-    purple: Literal["rolled", 1, 2, 3, 4, 5, 6, "out"] = "rolled"
-    green: Literal["rolled", "cw", "ccw", "out"] = "out"
-    blue: Literal["rolled", "face", "hat", "out"] = "out"
-    orange: Literal["rolled", "star", "moon", "out"] = "out"
-
-
-class RuleSet(Section):
-    figures: Figures = (Figure.WITCH,)
-    dice: Dice = Dice()
-
-    @model_validator(mode="after")
-    def _possible(self) -> Self:
-        orange = self.dice.orange
-        if len(set(self.figures)) < len(self.figures):
-            raise ValueError("a figure is listed twice. List each once.")
-        if self.dice.purple == "out":
-            raise ValueError('every rule set needs the purple die. Set purple = "rolled", or a number of pips.')
-        if len(self.figures) == 2 and orange == "out":
-            raise ValueError('two figures need the orange die to say who moves. Add orange = "rolled" to dice.')
-        if len(self.figures) == 1 and orange not in ("out", self.figures[0].sign):
-            alone = self.figures[0]
-            raise ValueError(
-                f'the orange die would call "{alone.other}", who is not on the board. '
-                f'Set figures = ["witch", "fex"], or orange = "{alone.sign}", or leave the orange die out.'
-            )
-        return self
-
-    @property
-    def movers(self) -> tuple[Figure, ...]:
-        """The figures that can be called to move."""
-        if self.dice.orange in ("star", "moon"):
-            return (Sign(self.dice.orange).figure,)
-        return tuple(figure for figure in Figure if figure in self.figures)
-
-    @property
-    def mixed(self) -> bool:
-        return len(self.movers) == 2
-
-
-class Practice(Section):
-    guided: Annotated[int, Field(ge=0, le=10, strict=True)] = 1
-    to_pass: Annotated[int, Field(ge=0, le=24, strict=True)] = 4
-    max_errors: Annotated[int, Field(ge=1, le=24, strict=True)] = 10
-    max_rule_misses: Annotated[int, Field(ge=1, le=24, strict=True)] = 3
-    on_fail: Literal["end", "continue"] = "end"
-
-
-class Adaptive(Section):
-    stages: Annotated[tuple[RuleSet, ...], Field(min_length=1, max_length=20)]
-    steps: Annotated[int, Field(ge=1, le=20, strict=True)] = 4
-    target: Annotated[float, Field(ge=0.5, le=0.95, strict=True)] = 0.78
-    step_size: Annotated[float, Field(gt=0, le=10, strict=True)] = 1.5
-    dice_ms: tuple[Deadline, Deadline] = (3500, 2000)
-    delay_ms: tuple[Duration, Duration] = (500, 2000)
-
-    @property
-    def levels(self) -> int:
-        return len(self.stages) * self.steps
-
-
-class Block(RuleSet):
-    name: Annotated[str, Field(max_length=80)] = ""
-    task: Literal["move", "tap", "search"] = "move"
-    rung: Annotated[int, Field(ge=1, le=99, strict=True)] | None = None
-    trials: Annotated[int, Field(ge=1, le=MAX_TRIALS, strict=True)]
-    pips: Annotated[tuple[Pip, ...], Field(min_length=1)] = PIPS
-    switch_share: Share = 0.5
-    cover: Switch = True
-    figures_appear: Literal["before", "with", "after"] = "after"
-    facing: Literal["either", "home"] = "either"
-    board: Literal["new", "kept"] = "new"
-    response: Literal["two-step", "cauldron", "ingredient", "any"] = "two-step"
-    feedback: Literal["none", "potion", "move", "explain"] = "none"
-    teach: Literal["full", "reminder", "none"] = "full"
-    chant: Switch = False
-    ready_ms: Duration = 500
-    dice_ms: Annotated[int, Field(ge=10, le=600_000, strict=True)] = 2000
-    delay_ms: Duration = 500
-    move_deadline_ms: Deadline = 20_000
-    chosen_ms: Duration = 300
-    search_deadline_ms: Deadline = 25_000
-    feedback_ms: Duration = 1200
-    step_ms: Annotated[int, Field(ge=10, le=5000, strict=True)] = 400
-    gap_ms: Duration = 400
-    practice: Practice | None = None
-    stop_after_errors: Count = 0
-    break_before: Switch = False
-    break_every: Count = 0
-    adaptive: Adaptive | None = None
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if len(set(self.pips)) < len(self.pips):
-            raise ValueError("a number is listed twice in pips. List each once.")
-        if self.cover and self.figures_appear == "with":
-            raise ValueError(
-                'figures_appear = "with" starts the clock on dice that stay visible. '
-                'Set cover = false, or let the figures appear "before" or "after".'
-            )
-        if self.task != "move" and (self.adaptive or len(self.figures) > 1):
-            raise ValueError(f'a "{self.task}" baseline has one figure and does not adapt. Set task = "move".')
-        if self.response == "any" and (self.practice or self.adaptive or self.stop_after_errors):
-            raise ValueError(
-                'response = "any" has no right answer, so practice, adaptive and stop_after_errors cannot work. '
-                "Remove them or choose another response."
-            )
-        if self.adaptive and (self.practice or self.board == "kept"):
-            raise ValueError(
-                'an adaptive block teaches as it goes, on a new board. Remove practice and board = "kept".'
-            )
-        return self
-
-    @property
-    def pip_choices(self) -> tuple[int, ...]:
-        return (self.dice.purple,) if isinstance(self.dice.purple, int) else self.pips
-
-    @property
-    def asked(self) -> str:
-        """The response, which a baseline settles for itself."""
-        return {"move": self.response, "tap": "cauldron", "search": "ingredient"}[self.task]
-
-    @property
-    def searches(self) -> bool:
-        return self.asked in ("two-step", "ingredient")
-
-    @property
-    def open_board(self) -> bool:
-        """Whether every cauldron shows its pieces, as on the table."""
-        return self.task == "move" and self.response in ("ingredient", "any")
+from fextask.protocol.base import BaseProtocol, Count, Section, Switch
+from fextask.tasks.witch.protocol.block import MAX_TRIALS, Block
+from fextask.tasks.witch.protocol.levels import Coach, settings_by_level
 
 
 class BoardGame(Section):
@@ -154,8 +19,11 @@ class BoardGame(Section):
 class WitchProtocol(BaseProtocol[Block]):
     game: Literal["witch"] = "witch"
     shelf: Switch = False
+    journey: Switch = False
+    sounds: Switch = False
     fall_back_to: Count = 0
     table: BoardGame | None = None
+    coach: Coach | None = None
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -163,6 +31,28 @@ class WitchProtocol(BaseProtocol[Block]):
             raise ValueError(f"it has {total} trials, and the limit is {MAX_TRIALS}. Split it into sessions.")
         if self.table and (len(self.blocks) > 1 or self.blocks[0].task != "move"):
             raise ValueError("a game at the table has one block, of moves. Remove [table] or the other blocks.")
+        if self.journey and not self.shelf:
+            raise ValueError("the journey moves on with the potions on the shelf. Add shelf = true.")
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_coached(self) -> Self:
+        if not self.coach:
+            return self
+        if self.table or self.forms:
+            raise ValueError("[coach] adapts to one child as it goes. Remove [table] and [[form]].")
+        for block in self.blocks:
+            if block.task != "move" or block.adaptive or block.practice or block.board == "kept":
+                raise ValueError(
+                    "[coach] teaches moves as it goes, on a new board. "
+                    'Remove baselines, adaptive, practice and board = "kept".'
+                )
+            for number, settings in enumerate(settings_by_level(self.coach, block), 1):
+                try:
+                    if Block.model_validate(settings).response == "any":
+                        raise ValueError(f'level {number}: response = "any" has no right answer. Choose another.')
+                except ValidationError as error:
+                    raise ValueError(f"level {number}: {error.errors()[0]['ctx']['error']}") from error
         return self
 
     @property

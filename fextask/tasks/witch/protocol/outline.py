@@ -1,17 +1,42 @@
 """A protocol's blocks in words."""
 
 from fextask.protocol.base import Outline
-from fextask.tasks.witch.protocol.model import Block, RuleSet, WitchProtocol
+from fextask.tasks.witch.game.rules import Figure
+from fextask.tasks.witch.protocol.block import Block, RuleSet
+from fextask.tasks.witch.protocol.levels import levels_of
+from fextask.tasks.witch.protocol.model import WitchProtocol
 
 HEADERS = ("Block", "Rules", "Dice", "Response", "Trials")
 
 
 def outline(protocol: WitchProtocol) -> Outline:
-    rows = [
-        (f"{number} {block.name}", _rules(block), _dice(block), block.asked, _trials(block))
+    totals = sorted({sum(block.trials for block in given.blocks) for given in protocol.as_given()})
+    size = f"{totals[0]} to {totals[-1]} trials" if len(totals) > 1 else f"{totals[0]} trials"
+    if protocol.coach:
+        levels = enumerate(levels_of(protocol.coach, protocol.blocks[0]), 1)
+        rows = [(str(number), _rules(level), _dice(level), level.asked) for number, level in levels]
+        return Outline(("Level", *HEADERS[1:-1]), rows, size)
+    blocks = [
+        (f"{number} {_name(block)}", _rules(block), _dice(block), block.asked, _trials(block))
         for number, block in enumerate(protocol.blocks, 1)
     ]
-    return Outline(HEADERS, rows, f"{sum(block.trials for block in protocol.blocks)} trials")
+    return Outline(HEADERS, blocks, size)
+
+
+def level_in_words(level: Block) -> str:
+    """For a therapist who is choosing one."""
+    who = " and ".join("Fex" if figure is Figure.FEX else "the witch" for figure in level.figures)
+    dice = [name for name, face in level.dice if face != "out"]
+    words = [f"{who} with {', '.join(dice)}", f"up to {max(level.pip_choices)} pips"]
+    words.append(
+        f"dice for {level.dice_ms / 1000:g} s, delay {level.delay_ms / 1000:g} s" if level.cover else "dice in view"
+    )
+    extras = {"lit stones": level.aided, "fireflies": level.distracts, "search": level.searches}
+    return "; ".join([*words, *(name for name, used in extras.items() if used)])
+
+
+def _name(block: Block) -> str:
+    return f"{block.form}: {block.name}" if block.form else block.name
 
 
 def _rule_set(rules: RuleSet) -> str:
@@ -25,7 +50,7 @@ def _rules(block: Block) -> str:
     if block.adaptive:
         stages = block.adaptive.stages
         return f"{block.adaptive.levels} levels, from {_rule_set(stages[0])} to {_rule_set(stages[-1])}"
-    return _rule_set(block)
+    return _rule_set(block) + (", counting aid" if block.aided else "") + (", distractor" if block.distracts else "")
 
 
 def _dice(block: Block) -> str:

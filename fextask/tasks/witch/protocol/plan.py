@@ -11,7 +11,7 @@ from fextask.protocol.chance import evenly, shuffled
 from fextask.tasks.witch.game.board import deal_board
 from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.game.rules import RING, Direction, Figure, Look, Placement, Roll, move
-from fextask.tasks.witch.protocol.model import Block
+from fextask.tasks.witch.protocol.block import Block
 
 MAX_FIGURE_RUN = 4
 KEPT_BOARD_TRIES = 60

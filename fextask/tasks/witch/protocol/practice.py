@@ -9,7 +9,7 @@ from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.game.rules import RING, Figure
 from fextask.tasks.witch.game.slips import Slip, leads_to
 from fextask.tasks.witch.protocol import plan
-from fextask.tasks.witch.protocol.model import Block, Dice, Practice
+from fextask.tasks.witch.protocol.block import Block, Dice, Practice
 from fextask.tasks.witch.protocol.steps import Announcement, Lesson, Steps, Trial
 from fextask.tasks.witch.records import WitchResponse
 
@@ -48,7 +48,7 @@ def practise(seed: int, number: int, block: Block, rule: Practice, new_topics: t
             misses += 1
             may_still_pass = misses < rule.max_rule_misses and errors < rule.max_errors
             if misses == REMIND_AFTER_MISSES and may_still_pass and block.teach != "none":
-                yield Lesson(new_topics, reminder=True)
+                yield Lesson(new_topics, block, reminder=True)
     return not waiting
 
 
@@ -68,7 +68,7 @@ def last_success(seed: int, number: int, block: Block) -> Steps[None]:
 
 def _guided(seed: int, number: int, block: Block, trials: int, until_right: bool) -> Steps[None]:
     """Trials in which the dice stay visible and a hand points to the answer."""
-    shown = block.model_copy(update={"cover": False, "figures_appear": "with"})
+    shown = block.shown
     for puzzle in plan.plan_block(shown, trials, stream(seed, "guided", number, until_right)) if trials else ():
         response = (yield Trial(number, shown, puzzle, practice=True, guided=True))[1]
         if response.correct and until_right:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from fextask.tasks.witch.protocol.model import Adaptive, Block
+from fextask.tasks.witch.protocol.block import Adaptive, Block
 
 
 def next_position(adaptive: Adaptive, position: float, correct: bool) -> float:

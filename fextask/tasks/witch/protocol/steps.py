@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from fextask.tasks.witch.game.puzzle import Puzzle
-from fextask.tasks.witch.game.rules import Figure
-from fextask.tasks.witch.protocol.model import Block
+from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.records import WitchResponse
 
 
 @dataclass(frozen=True)
 class Lesson:
     topics: tuple[str, ...]
+    block: Block  # the examples keep to its figures and dice
     reminder: bool = False
 
 
@@ -36,6 +36,7 @@ class Trial:
     transition: str | None = None
     level: int | None = None
     seats: tuple[int, ...] = (1,)
+    focus: str | None = None  # the weak process that it was chosen to exercise
 
     def facts(self) -> dict[str, Any]:
         block = self.block
@@ -56,6 +57,9 @@ class Trial:
             "figures_appear": block.figures_appear if moves else None,
             "planned_dice_ms": block.dice_ms if covered else None,
             "planned_delay_ms": block.delay_ms if covered else None,
+            "counting_aid": block.aided,
+            "distractor": block.distracts,
+            "focus": self.focus,
         }
 
 
@@ -67,28 +71,8 @@ class Finale:
 Step = Lesson | Announcement | Break | Trial | Finale
 Result = Mapping[int, WitchResponse]  # by seat
 T = TypeVar("T")
+Played = tuple[Puzzle, bool | None]  # and whether it was right, which is None if it was spoiled
 Steps = Generator[Step, Result, T]
-
-
-def topics_of(block: Block) -> tuple[str, ...]:
-    """The rules that a player must know for a block, in the order in which they are taught."""
-    if block.task == "tap":
-        return ("tap",)
-    if block.task == "search":
-        return (block.movers[0].search.value,)
-    topics = []
-    for figure in block.movers:
-        topics.append(figure.value)
-        topics += [f"{figure}_{die}" for die in ("green", "blue") if getattr(block.dice, die) != "out"]
-        if block.searches:
-            topics.append(figure.search.value)
-    if len(block.figures) == len(Figure):
-        topics.append("orange")
-    if block.response != "any":
-        topics.append("tiles" if block.response == "ingredient" else "cauldron")
-    if block.cover:
-        topics.append("cover")
-    return tuple(topics)
 
 
 def transition(block: Block, puzzle: Puzzle, previous: Puzzle | None) -> str | None:

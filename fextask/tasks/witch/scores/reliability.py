@@ -35,7 +35,7 @@ def reliability(
     session, and `retest` is ICC(2,1) between their first two. `progress` is called after each permutation.
     """
     if len(sessions[["protocol_hash", "simulated"]].drop_duplicates()) > 1:
-        raise DataError("These sessions mix protocols, or real with simulated children. Pass one series at a time.")
+        raise DataError("These sessions mix protocols or forms, or real with simulated children. Pass one series.")
     visits = in_time_order(
         sessions[(sessions["status"] == "complete") & sessions["child"].notna() & sessions["excluded_reason"].isna()]
     )

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from fextask.session.scene import MIDDLE, Item, Picture, Sprite, Style, eased
+from fextask.session.scene import MIDDLE, Cue, Item, Picture, Sprite, Style, eased
 from fextask.session.screens import potion_art
 from fextask.tasks.witch.game.rules import RING, Move
 from fextask.tasks.witch.screens import layout
@@ -33,6 +33,11 @@ class ActedMove:
     @property
     def motion_ms(self) -> float:
         return self._walk_ends_ms + 2.5 * self.step_ms
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        """A sound for each landing."""
+        return tuple(Cue("hop", self._walk_starts_ms + (n + 0.6) * self.step_ms) for n in range(self.move.steps))
 
     def draw(self, at_ms: float, style: Style) -> list[Item]:
         move, ring = self.move, self.before.ring

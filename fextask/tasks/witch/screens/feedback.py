@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fextask.records import Outcome
-from fextask.session.scene import Picture, Scene
+from fextask.session.scene import Cue, Picture, Scene
 from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.game.slips import Slip, likeliest_slip
 from fextask.tasks.witch.records import WitchResponse
@@ -38,11 +38,10 @@ def feedback_scenes(run: TrialRun, potions: int) -> list[Scene]:
             chosen_tile=response.chosen_ingredient if on_tiles else None,
         )
         linger_ms = 0 if response.correct else block.feedback_ms
-        scenes.append(
-            run.director.spoken("explain", picture, line)
-            if line
-            else Scene("act", picture, picture.motion_ms + linger_ms)
-        )
+        if line:
+            scenes.append(replace(run.director.spoken("explain", picture, line), cues=picture.cues))
+        else:
+            scenes.append(Scene("act", picture, picture.motion_ms + linger_ms, cues=picture.cues))
         backdrop = replace(picture, before=replace(picture.before, roll=None))
     if acted and not response.correct and (searched_wrongly or block.task == "search"):
         solved = SearchPicture(puzzle.board[puzzle.cauldron], puzzle.figure, puzzle.search, response.chosen_ingredient)
@@ -55,7 +54,7 @@ def feedback_scenes(run: TrialRun, potions: int) -> list[Scene]:
     if response.correct and block.feedback_ms:
         winner = response.seat if run.empty.players else None
         won = PotionWon(backdrop, potions, block.feedback_ms, run.empty.dice_y, winner)
-        scenes.append(Scene("potion", won, block.feedback_ms))
+        scenes.append(Scene("potion", won, block.feedback_ms, cues=(Cue("potion"),)))
     return scenes
 
 

@@ -49,6 +49,13 @@ FULL_RING = Ring(432, 288, 1.0)
 QUICK_RING = Ring(298, 290, 0.86)  # leaves the sides to the players' pads
 
 
+# Clear of every cauldron's reach, so that a late tap on a firefly answers nothing.
+FIREFLIES = tuple(
+    Target("firefly", MIDDLE + right, CENTRE_Y + down, 100, ("space",))
+    for right, down in ((-150, -100), (150, 100), (0, -112), (-150, 100), (150, -100), (0, 112))
+)
+
+
 def cauldron_size(large: bool) -> float:
     return 148 if large else 128
 

@@ -7,7 +7,8 @@ from random import Random
 from fextask.session.scene import CREAM, MIDDLE, Item, Label, Panel, Sprite, Style, Target
 from fextask.session.screens import pointing_hand, potion_art
 from fextask.tasks.witch.game.board import INGREDIENTS, Board, Cauldron, deal_board
-from fextask.tasks.witch.game.rules import RING, Figure, Placement, Roll, Search
+from fextask.tasks.witch.game.rules import RING, Direction, Figure, Placement, Roll, Search
+from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.screens import layout
 from fextask.tasks.witch.screens.layout import CENTRE_Y, Point, Ring
 
@@ -47,6 +48,17 @@ def token(figure: Figure, place: Point, heading: float, scale: float) -> list[It
         Sprite(f"{figure}_pointer", *place, 148 * scale, angle=heading),
         Sprite(f"{figure}_token", *place, 80 * scale, angle=lean, mirror=leftwards),
     ]
+
+
+def lit_squares(block: Block, start: Placement) -> tuple[tuple[int, int], ...]:
+    """The counting aid. It reaches as far as any roll could, and both ways wherever a rule decides the direction."""
+    if not block.aided:
+        return ()
+    forwards_only = start.figure is Figure.WITCH and block.dice.green == "out"
+    ways = [start.facing] if forwards_only else list(Direction)
+    furthest = max(block.pip_choices) if forwards_only else min(max(block.pip_choices), RING // 2)
+    lit = {(start.square + way.step * steps) % RING: steps for way in ways for steps in range(1, furthest + 1)}
+    return tuple(lit.items())
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +113,8 @@ class BoardPicture:
     hinted: int | None = None
     hinted_tile: int | None = None
     marked_die: str | None = None
+    lit: tuple[tuple[int, int], ...] = ()  # squares, each with its distance from the figure
+    firefly: Target | None = None
     motion_ms: float = 0
 
     @property
@@ -133,6 +147,7 @@ class BoardPicture:
         ring = self.ring
         size = (146 if self.board else layout.cauldron_size(style.large)) * ring.scale
         items: list[Item] = [Sprite("square", *ring.at(n), 70 * ring.scale) for n in range(RING)]
+        items += [Sprite(f"square_lit_{steps}", *ring.at(n), 88 * ring.scale) for n, steps in self.lit]
         if self.glowing is not None:
             items += [
                 Sprite("glow", *ring.cauldron(self.glowing), 260),
@@ -147,6 +162,8 @@ class BoardPicture:
         for number, cauldron in enumerate(self.board or ()):
             items += pieces(cauldron, *ring.cauldron(number), size)
         items += self._dice()
+        if fly := self.firefly:
+            items += [Sprite("glow", fly.x, fly.y, 170), Sprite("firefly", fly.x, fly.y, fly.size)]
         if self.tiles:
             items += tiles(self.tile_targets(style))
         if self.players:

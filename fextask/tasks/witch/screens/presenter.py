@@ -1,15 +1,14 @@
 """Shows the steps of a Clumsy Witch course and records its trials."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from fextask.records import Ending, Status
-from fextask.session import screens
+from fextask.session import journey, screens
 from fextask.session.controls import Interruption
 from fextask.session.director import GAP, Director
 from fextask.session.overlay import HAND, Overlay
 from fextask.session.prompts import introduce_hand, offer_to_go_on
-from fextask.session.scene import MIDDLE, Scene, Sprite, Target
+from fextask.session.scene import MIDDLE, Cue, Scene, Sprite, Target
 from fextask.session.stopwatch import Stopwatch
 from fextask.store.recorder import SessionRecorder
 from fextask.tasks.witch.protocol.course import WitchCourse
@@ -35,6 +34,7 @@ class WitchPresenter:
         self.spoilable: int | None = None
         self._shelf_at_start = course.shelf
         self._after_break = True
+        director.backdrop, director.sounds = journey.WOODS[course.wood], course.protocol.sounds
 
     @property
     def ending(self) -> Ending | None:
@@ -53,7 +53,7 @@ class WitchPresenter:
             self._after_break = False
             return
         if isinstance(step, Lesson):
-            self._lesson(step.topics, step.reminder)
+            self._lesson(step)
         elif isinstance(step, Announcement):
             self._announce(step.line)
         elif isinstance(step, Break):
@@ -64,9 +64,10 @@ class WitchPresenter:
         self.course.advance()
 
     def repeat_instruction(self) -> None:
-        if isinstance(self.course.step, Trial):  # any other step starts again by itself
+        recap = self.course.teacher.recap
+        if recap and isinstance(self.course.step, Trial):  # any other step starts again by itself
             self._set_overlay()
-            self._lesson(self.course.topics, reminder=True)
+            self._lesson(recap)
 
     def spoil_last(self) -> None:
         if self.spoilable is not None:
@@ -85,14 +86,11 @@ class WitchPresenter:
             hand = _QUICK_HAND
         self.director.overlay = Overlay(None if protocol.table else self.course.progress, hand)
 
-    def _lesson(self, topics: Iterable[str], reminder: bool) -> None:
-        topics = tuple(topics)
-        figures = [name for name in ("witch", "fex") if any(name in topic for topic in topics) or "orange" in topics]
-        figures = figures or ["witch"]
+    def _lesson(self, lesson: Lesson) -> None:
         while True:
-            for beat in lessons.beats(topics, reminder):
-                self.director.say("lesson", beat.picture, beat.line)
-            if offer_to_go_on(self.director, screens.portrait(*figures), "your_turn"):
+            for beat in lessons.beats(lesson):
+                self.director.say("lesson", beat.picture, beat.line, cues=beat.cues)
+            if offer_to_go_on(self.director, screens.portrait(*lesson.block.movers), "your_turn"):
                 return
 
     def _announce(self, line: str) -> None:
@@ -104,6 +102,8 @@ class WitchPresenter:
         if line == "welcome":
             if self.course.protocol.shelf and self.course.shelf:
                 director.say("shelf", screens.Shelf(self.course.shelf, 0), "shelf")
+            if self.course.new_wood:
+                director.say("wood", screens.portrait("witch_cheer"), "wood_new")
             introduce_hand(director, screens.portrait("witch"))
         director.settle()
 
@@ -115,7 +115,11 @@ class WitchPresenter:
         rewarded = any(block.feedback != "none" for block in course.protocol.blocks) and not course.protocol.shelf
         bottles = max(course.potions[1], 1) if rewarded else course.shelf
         new = course.shelf - self._shelf_at_start if course.protocol.shelf else bottles
-        self.director.say("finale", screens.Shelf(bottles, new), "finale", FINALE_MS)
+        self.director.say("finale", screens.Shelf(bottles, new), "finale", FINALE_MS, (Cue("potion"),))
+        if course.protocol.journey:
+            new_treat = journey.treats_at(course.shelf) > journey.treats_at(self._shelf_at_start)
+            line = journey.line_for(course.shelf, new_treat)
+            self.director.say("friends", journey.Friends(course.shelf, new_treat), line, FINALE_MS)
 
     def _players(self, on_turn: int | None) -> Scoreboard | None:
         table = self.course.protocol.table

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from fextask.records import Outcome, Phase
 from fextask.session.director import GAP, Answer, Director
-from fextask.session.scene import Scene, Target
+from fextask.session.scene import Cue, Scene, Target
 from fextask.tasks.witch.game.rules import Search
 from fextask.tasks.witch.protocol.steps import Trial
 from fextask.tasks.witch.records import WitchResponse, WitchTrialRecord
 from fextask.tasks.witch.screens import layout
-from fextask.tasks.witch.screens.pictures import BoardPicture, Scoreboard, SearchPicture
+from fextask.tasks.witch.screens.pictures import BoardPicture, Scoreboard, SearchPicture, lit_squares
 
 TIMED_PHASES = ("dice", "delay")
 
@@ -27,6 +27,7 @@ class TrialRun:
             players=players,
         )
         self.responses: dict[int, WitchResponse] = {}
+        self._fireflies_tapped = 0
         self._lead_in = self._lead_in_scenes()
         self._question = self._question_scene()
 
@@ -54,6 +55,9 @@ class TrialRun:
     def play(self) -> None:
         for scene in self._lead_in:
             self.director.show(scene)
+            while scene.pastime and self.director.pastime_pressed():
+                self._fireflies_tapped += 1
+                self.director.redraw(self._with_firefly(scene))
         if self.quick:
             self._race()
         else:
@@ -63,6 +67,8 @@ class TrialRun:
         phases = self.phases
         unanswered = WitchResponse(0, Outcome.SPOILED)
         responses = [self.responses.get(seat, replace(unanswered, seat=seat)) for seat in self.trial.seats]
+        if self.trial.block.distracts:
+            responses = [replace(each, distractor_taps=self._fireflies_tapped) for each in responses]
         if spoiled:
             responses = [
                 replace(each, outcome=Outcome.SPOILED, correct=None, cauldron_correct=None) for each in responses
@@ -79,13 +85,20 @@ class TrialRun:
     def _lead_in_scenes(self) -> list[Scene]:
         block, puzzle = self.trial.block, self.trial.puzzle
         early = replace(self.empty, figures=puzzle.figures if block.figures_appear == "before" and puzzle.roll else ())
-        scenes = [Scene("ready", early, block.ready_ms)]
+        scenes = [Scene("ready", early, block.ready_ms, cues=(Cue("roll"),) if puzzle.roll else ())]
         if puzzle.roll and (block.cover or block.figures_appear == "after"):
             chant = "chant" if block.chant else None
             scenes.append(Scene("dice", replace(early, roll=puzzle.roll), block.dice_ms, line=chant, patch=True))
         if puzzle.roll and block.cover:
-            scenes.append(Scene("delay", replace(early, cover=True), block.delay_ms))
+            delay = Scene("delay", replace(early, cover=True), block.delay_ms)
+            scenes.append(self._with_firefly(delay) if block.distracts else delay)
         return [scene for scene in scenes if scene.duration_ms]
+
+    def _with_firefly(self, delay: Scene) -> Scene:
+        """Each one that is tapped gives way to another."""
+        assert isinstance(delay.picture, BoardPicture)
+        firefly = layout.FIREFLIES[(self.director.trial + self._fireflies_tapped) % len(layout.FIREFLIES)]
+        return replace(delay, picture=replace(delay.picture, firefly=firefly), pastime=firefly)
 
     def _question_scene(self) -> Scene:
         trial, block, puzzle = self.trial, self.trial.block, self.trial.puzzle
@@ -100,6 +113,7 @@ class TrialRun:
                 cover=block.cover,
                 asking=True,
                 roll=None if block.cover else puzzle.roll,
+                lit=lit_squares(block, puzzle.figures[0]),
             )
         if trial.guided:
             picture = replace(picture, hinted=puzzle.cauldron, hinted_tile=puzzle.ingredient if picture.tiles else None)

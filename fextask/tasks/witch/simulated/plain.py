@@ -78,6 +78,8 @@ class WitchChild:
             self._roll = picture.roll
         if scene.any_press:
             return [Press(self._time(TAP_MS), x=MIDDLE, y=MIDDLE)]
+        if scene.pastime:
+            return [Press(self._time(TAP_MS), x=scene.pastime.x, y=scene.pastime.y)]
         if not scene.targets:
             self._resting = scene.line == "break"
             return []

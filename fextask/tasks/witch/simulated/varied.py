@@ -20,6 +20,7 @@ from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTrai
 # All in log-odds of slipping.
 AT_SEVEN, PER_YEAR, OWN_SD = -2.6, -0.35, 0.7
 PER_DIE, PER_LOG_DICE_TIME, PER_SECOND_OF_DELAY, VISIBLE = 0.35, -0.8, 0.3, -2.0
+DISTRACTED, AIDED = 0.7, -1.5
 IN_LOWER_HALF, ON_A_SWITCH, PER_PIP, NOT_LEARNING = 0.5, 1.0, 0.25, -0.5
 DRIFTING, DRIFTING_SD = -4.0, 0.7
 
@@ -65,13 +66,14 @@ class VariedChild(WitchChild):
         self._taught: set[Rule] = set()  # in this session
         self._moves = 0
         self._drifted = False
-        self._covered = False
+        self._covered = self._distracted = self._aided = False
         self._durations: dict[str, float] = {}  # of this trial's scenes
 
     def __call__(self, scene: Scene) -> list[Press]:
         traits = self._traits
         if scene.name in ("dice", "delay") and scene.duration_ms:
             self._durations[scene.name] = scene.duration_ms
+            self._distracted = scene.pastime is not None
         if scene.name == "stop_choice":
             return [tap(scene, HOME.name, self._time(BUTTON_MS))]
         if scene.name == "move" and self._moves >= traits.quits_after:
@@ -81,7 +83,7 @@ class VariedChild(WitchChild):
         return super().__call__(scene)
 
     def _answer(self, scene: Scene, picture: BoardPicture) -> Press:
-        self._covered = picture.cover
+        self._covered, self._aided = picture.cover, bool(picture.lit)
         press = super()._answer(scene, picture)
         self._durations.clear()
         return press
@@ -125,6 +127,7 @@ class VariedChild(WitchChild):
             PER_DIE * (roll.dice - 2)
             + PER_LOG_DICE_TIME * math.log(dice_ms / USUAL_DICE_MS)
             + PER_SECOND_OF_DELAY * max(delay_ms - USUAL_DELAY_MS, 0) / 1000
+            + DISTRACTED * self._distracted
         )
         return self._slips("forget", load)
 
@@ -136,4 +139,4 @@ class VariedChild(WitchChild):
         return not self._knows(rule) or self._slips("reversal", IN_LOWER_HALF * upside_down)
 
     def _miscounts(self, roll: Roll) -> bool:
-        return self._slips("miscount", PER_PIP * (roll.pips - 3))
+        return self._slips("miscount", PER_PIP * (roll.pips - 3) + AIDED * self._aided)

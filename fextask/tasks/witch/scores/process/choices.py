@@ -14,7 +14,7 @@ from fextask.tasks.witch.scores.trials import Trials
 
 # What a trial adds to the log-odds of a slip. These are assumptions, and no child's data has checked them.
 PER_DIE, PER_HALVED_DICE_TIME, PER_SECOND_OF_DELAY, VISIBLE = 0.2, 0.5, 0.25, -1.5
-ON_A_SWITCH, PER_PIP = 0.8, 0.2
+DISTRACTED, ON_A_SWITCH, PER_PIP, AIDED = 0.5, 0.8, 0.2, -1.0
 ROWS_AT_ONCE = 30_000
 Whole = NDArray[np.intp]
 
@@ -62,7 +62,7 @@ class Choices:
             hat=moves.look < 0,
             covered=trials.yes("covered")[row],
             memory_load=_memory_load(trials)[row],
-            counting_load=PER_PIP * (moves.pips - 3.0),
+            counting_load=PER_PIP * (moves.pips - 3.0) + AIDED * trials.yes_if_given("counting_aid")[row],
         )
 
     def at(self, rows: Whole | Mask | slice) -> "Choices":
@@ -80,6 +80,7 @@ def _memory_load(trials: Trials) -> Floats:
         PER_DIE * (trials.dice - 2)
         - PER_HALVED_DICE_TIME * np.log2(np.fmax(trials.number("planned_dice_ms"), 100) / 2000)
         + PER_SECOND_OF_DELAY * np.clip(trials.number("planned_delay_ms") / 1000 - 0.5, 0, 8)
+        + DISTRACTED * trials.yes_if_given("distractor")
     )
     return np.where(trials.yes("covered"), covered, VISIBLE)
 

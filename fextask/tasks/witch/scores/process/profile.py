@@ -9,10 +9,10 @@ from scipy import special
 from fextask.stats.grouped import Z95, Floats, Mask
 from fextask.tasks.witch.scores.process import picking
 from fextask.tasks.witch.scores.process.chances import UNLEARNED
-from fextask.tasks.witch.scores.process.choices import Whole
+from fextask.tasks.witch.scores.process.choices import Choices, Whole
 from fextask.tasks.witch.scores.process.engagement import DRIFT_ENDS
 from fextask.tasks.witch.scores.process.fit import Posterior, fit
-from fextask.tasks.witch.scores.process.likelihood import Evidence
+from fextask.tasks.witch.scores.process.likelihood import PARAMETERS, Evidence
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ MARGIN = 1.25  # a weakness has this many times the odds of slipping of the chil
 MANY_LAPSES = 0.15  # ...or, for lapses, takes this share of trials...
 CREDIBLE = 0.9  # ...with at least this probability
 LOADS_SD = 0.2  # the doubt about the assumed loads, which no number of trials removes from a comparison
+LOADS_OFF_BY = 0.25  # and this share of a load, where a child's trials were far from the usual ones
 _SLIPS = len(PROCESSES) - 1
 
 
@@ -40,7 +41,7 @@ def profiles(evidence: Evidence, unit: Whole, units: int) -> pd.DataFrame:
     """A row for each unit and process. `unit` says whose each trial is, and is -1 for one that does not count."""
     order = np.argsort(unit, kind="stable")[np.count_nonzero(unit < 0) :]
     evidence, unit = evidence.at(order), unit[order]
-    posterior = fit(evidence, unit, units)
+    posterior = _with_doubt_of_loads(fit(evidence, unit, units), evidence.choices, unit)
     n = np.column_stack([np.bincount(unit[rows], minlength=units) for rows in _opportunities(evidence)])
     needed = np.maximum([process.fewest for process in PROCESSES.values()] - n, 0)
 
@@ -60,6 +61,17 @@ def profiles(evidence: Evidence, unit: Whole, units: int) -> pd.DataFrame:
     }
     index = pd.MultiIndex.from_product([range(units), list(PROCESSES)], names=["unit", "process"])
     return pd.DataFrame({name: cells.ravel() for name, cells in columns.items()}, index).reset_index()
+
+
+def _with_doubt_of_loads(posterior: Posterior, choices: Choices, unit: Whole) -> Posterior:
+    """Otherwise a strong child, who trains on the briefest dice, would be called forgetful if that load were wrong."""
+    covariance = posterior.covariance.copy()
+    for name, load in (("memory", choices.memory_load), ("counting", choices.counting_load)):
+        at = PARAMETERS.index(name)
+        slips = special.expit(posterior.logits[unit, at] + load) * choices.answered  # the trials that tell the most
+        total, loaded = (np.bincount(unit, each, len(covariance)) for each in (slips, slips * load))
+        covariance[:, at, at] += (LOADS_OFF_BY * loaded / np.maximum(total, 1e-9)) ** 2
+    return Posterior(posterior.logits, covariance)
 
 
 def _opportunities(evidence: Evidence) -> list[Mask]:

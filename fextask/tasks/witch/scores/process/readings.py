@@ -69,8 +69,8 @@ def read_sessions(trials: Trials, choices: Choices) -> Readings:
 
 def _log_chances(choices: Choices) -> tuple[Whole, NDArray[np.float32]]:
     """Each trial's cell; and the log chance of a cell's answer, by unlearned reversals, way of picking, and level."""
-    load = np.unique(choices.memory_load, return_inverse=True)[1]
-    parts = (choices.called, choices.other, choices.switch, load)
+    loads = [np.unique(load, return_inverse=True)[1] for load in (choices.memory_load, choices.counting_load)]
+    parts = (choices.called, choices.other, choices.switch.astype(np.intp), *loads)
     key = np.ravel_multi_index(parts, [int(each.max()) + 1 for each in parts])
     _, first, cell = np.unique(key, return_index=True, return_inverse=True)
     cells = choices.at(first)
