@@ -15,7 +15,10 @@ from tests.test_analysis import script
 
 def test_three_schools_on_four_laptops_reach_the_group_analysis(fextask, tmp_path):
     laptops = act_out(tmp_path, Case(children=24, training_visits=2, gain=2.5, no_post_test=0.1))
-    assert {name for (name,) in sql(laptops[ASSESSORS], "SELECT name FROM protocols")} == {"witch-assess"}
+    assert {name for (name,) in sql(laptops[ASSESSORS], "SELECT name FROM protocols")} == {
+        "witch-assess",
+        "witch-probe",
+    }
     fextask("consent", "sim-001", "--withdraw", "research", "--db", laptops["north"])
     fextask("child", "erase", "sim-002", "--yes", "--db", laptops["south"])
     lead = ("--db", tmp_path / "lead.db")
@@ -27,7 +30,9 @@ def test_three_schools_on_four_laptops_reach_the_group_analysis(fextask, tmp_pat
     assert tables["deviations"].empty and visits["child"].nunique() == 22
     assert (flow["allocated"], sum(flow["erased"]), sum(flow["research_consent_withdrawn"])) == ([12, 12], 1, 1)
     played = sessions[sessions["purpose"] == "training"].groupby("group")["protocol"].agg(set).to_dict()
-    assert played == {"training": {"witch-train"}, "control": {"witch-control"}}
+    assert played == {"training": {"witch-coach"}, "control": {"witch-coach-control"}}
+    assert sessions.groupby("child")["form"].nunique().max() == 1 < sessions["form"].nunique()
+    sessions = sessions[sessions["protocol"] != "witch-probe"]
     assert (visits["status"] == "done").sum() == len(sessions) and set(visits["status"]) == {"done", "missed"}
 
     result = script("training_effect", tmp_path, tmp_path / "export", "--protocol", "witch-assess")

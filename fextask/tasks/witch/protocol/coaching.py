@@ -62,9 +62,10 @@ class Coaching:
         level = int(self._position) + 1
         now = levels[level - 1]
         new_rules = [rule for rule in now.rules if not self._teacher.known.issuperset(_topics(rule, now))]
+        first_time = not self._teacher.known
         yield from self._teacher.teach(now)
-        if new_rules and now.teach != "none":
-            yield from _guided(number, now, new_rules[-1], deck(now))
+        if (new_rules or first_time) and now.teach != "none":
+            yield from _guided(number, now, new_rules[-1:], deck(now))
 
         due = (index + 1) % FOCUS_EVERY == 0
         focus = self._focus if due and can_exercise(self._focus, now) else None
@@ -121,7 +122,7 @@ class Coaching:
             if rule not in self._retaught and block.teach != "none":
                 self._retaught.add(rule)
                 yield Lesson(_topics(rule, block), block)
-                yield from _guided(number, block, rule, deck)
+                yield from _guided(number, block, [rule], deck)
             elif first and set(block.rules) <= set(levels[first].rules):
                 self._put_off.add(rule)
                 self._teacher.known -= set(_topics(rule, block))
@@ -134,6 +135,7 @@ def _topics(rule: Rule, block: Block) -> tuple[str, ...]:
     return (rule.value,)
 
 
-def _guided(number: int, block: Block, rule: Rule, deck: Iterator[Puzzle]) -> Steps[None]:
-    puzzle = next(each for each in deck if tests(rule, each) or not can_test(rule, block))
+def _guided(number: int, block: Block, rules: list[Rule], deck: Iterator[Puzzle]) -> Steps[None]:
+    """One trial with a pointing hand, which needs these rules."""
+    puzzle = next(each for each in deck if all(tests(rule, each) for rule in rules if can_test(rule, block)))
     yield Trial(number, block.shown, puzzle, practice=True, guided=True)

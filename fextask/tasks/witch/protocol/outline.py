@@ -14,8 +14,7 @@ def outline(protocol: WitchProtocol) -> Outline:
     size = f"{totals[0]} to {totals[-1]} trials" if len(totals) > 1 else f"{totals[0]} trials"
     if protocol.coach:
         levels = enumerate(levels_of(protocol.coach, protocol.blocks[0]), 1)
-        rows = [(str(number), _rules(level), _dice(level), level.asked) for number, level in levels]
-        return Outline(("Level", *HEADERS[1:-1]), rows, size)
+        return Outline(("Level", "Trials"), [(str(number), level_in_words(level)) for number, level in levels], size)
     blocks = [
         (f"{number} {_name(block)}", _rules(block), _dice(block), block.asked, _trials(block))
         for number, block in enumerate(protocol.blocks, 1)
