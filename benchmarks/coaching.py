@@ -63,6 +63,14 @@ def profile_after_training(cohort: Played) -> None:
     print(f"  a process then stands out in {share:.0%}, and is truly below the child's mean in {truly:.0%}")
 
 
+def false_weaknesses(children: int) -> None:
+    """Children whose four processes are equal, and who gain steadily in all of them."""
+    visits = [Visit("witch-assess"), *(Visit(COACH, gain=n / 10) for n in range(15))]
+    cohort = played(Design(visits, own_parts=False), children, 42_000)
+    found = score_children(cohort.sessions, cohort.trials)["profiles"].groupby("child")["stands_out"].max()
+    print(f"  with equal processes and a steady gain, something stands out in {found.mean():.0%} of {len(found)}")
+
+
 def _right_by_level(children: int, level: int) -> float:
     """The same children at every level, each knowing all the rules."""
     coach, language = load_protocol(COACH), load_language("en")
@@ -96,5 +104,6 @@ if __name__ == "__main__":
     course = played(Design([Visit(COACH)] * COURSE), count, 41_000)
     settling(course)
     profile_after_training(course)
+    false_weaknesses(count // 3)
     control = played(Design([Visit("witch-coach-control")] * 4), count // 4, 41_000).sessions["active_minutes"]
     print(f"witch-coach-control: median {control.median():.1f} min")

@@ -49,7 +49,7 @@ def test_each_slip_sends_the_witch_where_the_rules_say():
 def test_the_slopes_are_those_of_a_plainly_written_likelihood(db):
     tables = tables_after(db, varied_child(drifting=-2, logits=dict.fromkeys(SLIGHT, -1.5)), trials=30)
     choices = Choices.of(Trials(tables["sessions"], tables["witch_trials"], "trial", game="witch"))
-    evidence = Evidence(choices, np.zeros(30, int), np.ones(30, int))
+    evidence = Evidence(choices, np.zeros(30, int), np.ones(30, int), np.zeros(30))
 
     def by_trial(logits):
         return np.tile(logits[:, None], 30)
@@ -107,6 +107,15 @@ def test_with_enough_trials_the_profile_is_given_over_time(db):
     earlier, later = tables["profile_periods"].query("process == 'counting'").to_dict("records")
     assert earlier["ci_high"] < later["ci_low"]
     assert [earlier["first_session"], later["last_session"]] == tables["sessions"]["session"].tolist()
+
+
+def test_what_was_measured_before_a_child_improved_is_not_taken_for_a_weakness(db):
+    anna = enrolled(db, "anna")
+    with db.writing():
+        for block, logit in (({"response": "cauldron"}, -1), (MIXED, -3)):
+            player = varied_child(logits=dict.fromkeys(SLIGHT, logit), learned=set(Rule))
+            play(db, protocol(block | {"trials": 300}), player, [anna])
+    assert standing_out(package.load(db.path)) == []
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from fextask.assets.language import load_language
 from fextask.casework.protocols import load_protocol
 from fextask.casework.suggested_weeks import COURSES
 from fextask.protocol.chance import stream
+from fextask.records import Population
 from fextask.simulation.cohort import new_children, person, run_simulated
 from fextask.simulation.people import seated
 from fextask.store.database import Database
@@ -18,9 +19,9 @@ WEEKS_AND_LEARNING = ((10, 0.18), (6, 0.0), (2, 0.0))
 
 def fill_example(db: Database) -> None:
     language, now = load_language("en"), datetime.now().astimezone()
-    newcomers = new_children(db, SEED, now.date())
+    newcomers = new_children(db, SEED, now.date(), Population.VARIED)
     for number, (weeks, learning) in enumerate(WEEKS_AND_LEARNING):
-        child, traits, phase = next(newcomers), person(SEED, number), None
+        child, traits, phase = next(newcomers), person(SEED, number, Population.VARIED), None
         for week in COURSES[0][:weeks]:
             monday = now - timedelta(weeks=weeks - week.number + 1)
             if week.phase is not phase:

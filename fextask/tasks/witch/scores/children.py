@@ -1,5 +1,7 @@
 """Score each child over all their sessions: the profile, how it has moved, and the rules that they know."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from fextask.tasks.witch.scores.process.learning import rule_table
 from fextask.tasks.witch.scores.process.likelihood import Evidence
 from fextask.tasks.witch.scores.process.profile import profiles
 from fextask.tasks.witch.scores.process.readings import read_sessions
+from fextask.tasks.witch.scores.process.trend import shared_gains
 from fextask.tasks.witch.scores.trials import Trials
 
 TRIALS_IN_PERIOD, MOST_PERIODS = 150, 4
@@ -20,15 +23,19 @@ def score_children(sessions: pd.DataFrame, witch_trials: pd.DataFrame) -> dict[s
     trials = Trials(in_time_order(sessions), witch_trials, "trial", game="witch")
     choices = Choices.of(trials)
     readings = read_sessions(trials, choices)
-    evidence = Evidence(choices, readings.reversals[choices.session], readings.way[choices.session])
+    known = (readings.reversals[choices.session], readings.way[choices.session])
+    evidence = Evidence(choices, *known, gain=np.zeros(len(choices.session)))
 
     child, children = _units(trials.sessions, _WHO)
     answers = np.bincount(choices.session[choices.answered], minlength=len(child))
     in_periods = trials.sessions.assign(period=_periods(child, answers))
     period, periods = _units(in_periods, [*_WHO, "period"])
+    by_period = periods.merge(profiles(evidence, period[choices.session], len(periods)))
+    gains = np.append(shared_gains(by_period, len(periods)), 0)  # the last is for a session that is in no period
+    evidence = replace(evidence, gain=gains[period[choices.session]])
     tables = {
         "profiles": children[["unit", *_WHO]].merge(profiles(evidence, child[choices.session], len(children))),
-        "profile_periods": periods.merge(profiles(evidence, period[choices.session], len(periods))),
+        "profile_periods": by_period,
         "rules": children[["unit", *_WHO]].merge(rule_table(trials, choices, readings, child, len(children))),
     }
     return {name: table.drop(columns="unit") for name, table in tables.items()}

@@ -26,9 +26,10 @@ class Evidence:
     choices: Choices
     reversals: Whole  # a row of UNLEARNED
     way: Whole  # of picking.WAYS
+    gain: Floats  # how much lower than the child's usual the four log-odds of slipping then were
 
     def at(self, rows: Whole | Mask | slice) -> "Evidence":
-        return Evidence(self.choices.at(rows), self.reversals[rows], self.way[rows])
+        return Evidence(self.choices.at(rows), self.reversals[rows], self.way[rows], self.gain[rows])
 
     def slopes(self, logits: Floats) -> Floats:
         """Each trial's share in the slope of the log-likelihood. Both arrays are by parameter, and then by trial."""
@@ -42,6 +43,7 @@ class Evidence:
     def _if_trying(self, logits: Floats) -> tuple[Floats, Floats]:
         """The chance of each answer, and its slopes in the four log-odds of slipping."""
         choices, heeds = self.choices, np.isnan(picking.WITCH_SHARE[self.way])
+        logits = logits[:4] - self.gain
         forgetting = special.expit(logits[0] + choices.memory_load)
         own_rate = special.expit(logits[2] + ON_A_SWITCH)
         on_a_switch = np.where(picking.LEARNED[self.way], own_rate, picking.PERSEVERATION[self.way])
