@@ -13,14 +13,12 @@ from fextask.casework.selecting import Filters, select
 from fextask.casework.study.methods import choose_method
 from fextask.console import forms
 from fextask.console.downloads import written, zipped
+from fextask.console.importing import ImportForm, imported_at_once
 from fextask.console.state import console, database, in_example
 from fextask.console.uploads import with_upload
 from fextask.errors import FextaskError
-from fextask.exchange.cells import Spelling
-from fextask.exchange.outcome_import import import_outcomes
-from fextask.exchange.roster_import import import_roster
 from fextask.exchange.study_export import Export, export_study
-from fextask.records import DateOrder, DecimalMark, ExportFormat
+from fextask.records import ExportFormat
 from fextask.store import restoring
 from fextask.store.audit import latest_log
 from fextask.store.consents import count_without_research_consent
@@ -37,7 +35,6 @@ FORMATS = {
     "bids": "BIDS",
     "redcap": "REDCap",
 }
-TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value"}
 
 
 class ExportForm(forms.Form):
@@ -53,21 +50,6 @@ class ExportForm(forms.Form):
     until = forms.DayField("To", [Optional()], description="Optional.")
     all = BooleanField("Add guests' and simulated sessions")
     shift = BooleanField("Shift the dates, for public sharing")
-
-
-class ImportForm(forms.Form):
-    kind = SelectField("It holds", choices=TABLE_KINDS, default="roster")
-    table = FileField("File", description="CSV or Excel, up to 10 MB. If any row is wrong, nothing is imported.")
-    dates = SelectField("Dates", choices={"": "Work it out"} | forms.choices(DateOrder), default="")
-    decimal = SelectField("Decimals", choices={"": "Work it out"} | forms.choices(DecimalMark), default="")
-
-    def spelling(self) -> Spelling:
-        return Spelling(
-            dates=DateOrder(self.dates.data) if self.dates.data else None,
-            decimal=DecimalMark(self.decimal.data) if self.decimal.data else None,
-            dates_setting=f'the choice "{self.dates.label.text}":',
-            decimal_setting=f'the choice "{self.decimal.label.text}":',
-        )
 
 
 class RestoreForm(forms.Form):
@@ -91,7 +73,7 @@ def index() -> ResponseReturnValue:
         if in_example():
             raise FextaskError("That would back up only the simulated example. Leave it first.")
         return written(f"fextask-backup-{date.today()}.db", lambda path: restoring.back_up(db, path))
-    if importing.accepted() and with_upload(importing, "table", lambda path: _import(importing, path)):
+    if imported_at_once(importing):
         return redirect(url_for("caseload.index"))
     return render_template(
         "data.html",
@@ -134,10 +116,3 @@ def _export(form: ExportForm, study: str | None) -> Response:
             (folder / "about this export.txt").write_text("\n".join(remarks), encoding="utf-8")
 
     return zipped(f"export-{style}", write)
-
-
-def _import(form: ImportForm, path: Path) -> list[str]:
-    if form.kind.data == "roster":
-        return [str(import_roster(database(), path, form.spelling()))]
-    tally, remarks = import_outcomes(database(), path, form.spelling())
-    return [str(tally), *remarks]

@@ -22,6 +22,7 @@ from fextask.console import (
     data,
     forms,
     guard,
+    importing,
     notes,
     protocols,
     results,
@@ -46,7 +47,20 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
-    for module in (guard, caseload, child, consent, notes, results, protocols, studies, tailoring, tools, data):
+    for module in (
+        guard,
+        caseload,
+        child,
+        consent,
+        notes,
+        results,
+        protocols,
+        studies,
+        tailoring,
+        tools,
+        data,
+        importing,
+    ):
         app.register_blueprint(module.pages)
     CSRFProtect(app)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))
