@@ -58,7 +58,8 @@ def series(tables: Tables, arguments: argparse.Namespace) -> pd.DataFrame:
         sessions = sessions[sessions["form"] == arguments.form]
     if sessions["protocol_hash"].nunique() > 1:
         raise fextask.FextaskError(f"{arguments.protocol} was edited between sessions. Export one version, by date.")
-    return pd.DataFrame(sessions.sort_values("started", key=lambda text: pd.to_datetime(text, utc=True), kind="stable"))
+    by_clock = sessions.sort_values("started", key=lambda text: pd.to_datetime(text, utc=True), kind="stable")
+    return pd.DataFrame(by_clock.sort_values("sequence", kind="stable"))  # which an earlier release's export lacks
 
 
 def plot(height: float = 4.5) -> Axes:

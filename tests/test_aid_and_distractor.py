@@ -96,5 +96,7 @@ def test_they_bear_on_a_varied_child_as_defined(db, block, logits, expected):
 def test_trials_from_before_these_columns_score_as_they_did():
     tables = package.simulate("witch-demo", children=1)
     older = tables["witch_trials"].drop(columns=["counting_aid", "distractor", "distractor_taps", "focus"])
-    found = scoring.score_sessions(tables["sessions"].drop(columns=["played", "form"]), older)
+    found = scoring.score_sessions(
+        tables["sessions"].drop(columns=["answered", "form", "played", "sequence", "clock_suspect"]), older
+    )
     assert found["value"].tolist() == pytest.approx(tables["scores"]["value"].tolist(), abs=1e-5, nan_ok=True)

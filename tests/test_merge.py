@@ -14,7 +14,7 @@ from fextask.store.merge import sessions
 from fextask.store.restoring import back_up
 from fextask.store.sessions import session_lock
 from tests.playing import Scripted, enrolled, play, protocol
-from tests.studying import PLAN, days_ago, give, locked_study, on_disk, records, sql, write_plan
+from tests.studying import PLAN, give, locked_study, on_disk, records, sql, write_plan
 from tests.test_soup_sessions import people, soup
 
 SHORT = protocol({"trials": 4})
@@ -117,19 +117,6 @@ def test_an_old_copy_brings_back_no_erased_child_and_no_withdrawn_consent(db, fe
     said = fextask("merge", db.path, "--db", tmp_path / "old.db")
     assert "withdrawn for 1" in said and "1 child erased" in said
     assert records(tmp_path / "old.db") == expected and b"nmistakable" not in on_disk(tmp_path / "old.db")
-
-
-@pytest.mark.parametrize(("signed_days_ago", "stands"), [(30, "withdrawn"), (0, "granted")])
-def test_only_a_newer_form_on_another_laptop_undoes_a_withdrawal(db, other, fextask, signed_days_ago, stands):
-    fextask("child", "add", "anna")
-    grant = ("consent", "anna", "--grant", "research", "--date")
-    fextask(*grant, days_ago(60))
-    fextask("merge", db.path, "--db", other.path)
-    fextask("consent", "anna", "--withdraw", "research")
-    fextask(*grant, days_ago(signed_days_ago), "--db", other.path)
-    assert ("recorded consent again" in fextask("merge", other.path)) == (stands == "granted")
-    assert f"research: {stands}" in fextask("consent", "anna")
-    assert "research: granted" in fextask(*grant, days_ago(60))
 
 
 def test_two_studies_under_one_name_are_kept_apart_until_one_is_renamed(db, other, fextask, exported, tmp_path):

@@ -1,18 +1,19 @@
-"""Whatever three laptops do, and whenever they merge meanwhile, combining them gives one result."""
+"""Whatever three laptops do, whatever their clocks say and whenever they merge, combining them gives one result."""
 
 import shutil
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import date
+from datetime import date, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 import pytest
+import time_machine
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fextask.casework.children import link_children, rename_child
-from fextask.casework.consent import record_consent
+from fextask.casework.consent import granted, record_consent
 from fextask.casework.outcomes import add_outcome
 from fextask.casework.study.enrolling import leave, set_arms
 from fextask.casework.study.placing import assign
@@ -21,6 +22,7 @@ from fextask.errors import FextaskError
 from fextask.records import Leaving, Press, Scope
 from fextask.store.address import parse_address
 from fextask.store.children import edit_child, select_children
+from fextask.store.consents import studied_children
 from fextask.store.database import Database
 from fextask.store.erasure import erase
 from fextask.store.merge.files import merge_files
@@ -43,6 +45,7 @@ STEPS = st.lists(
     min_size=6,
     max_size=25,
 )
+SKEWS = (timedelta(), timedelta(days=-40), timedelta(hours=11))  # of each laptop's clock
 ORDERS = st.permutations(range(3))
 # Two players erased on two laptops; a link against an erasure; a session that is resumed after it was merged.
 SHARED = [(0, "pair", 0, 1), (1, "merge", 0, 0), (2, "merge", 0, 0), (1, "erase", 0, 0), (2, "erase", 1, 0)]
@@ -51,6 +54,9 @@ LINKED += [(2, "link", 3, 4), (0, "erase", 3, 0)]
 RESUMED = [(0, "stop", 0, 0), (1, "merge", 0, 0), (1, "exclude", 0, 0), (0, "resume", 0, 0), (2, "born", 0, 1)]
 RESUMED += [(1, "assign", 0, 2), (0, "assign", 0, 1)]
 ONE_ERASED = [(0, "pair", 0, 1), (0, "arm", 0, 1), (1, "erase", 0, 0), (2, "withdraw", 2, 0), (0, "solo", 2, 0)]
+# The slow laptop withdraws after another has granted again; and grants again after hearing of a withdrawal.
+UNHEARD = [(2, "withdraw", 0, 0), (2, "grant", 0, 0), (1, "withdraw", 0, 0), (2, "withdraw", 1, 0)]
+UNHEARD += [(0, "withdraw", 2, 0), (1, "merge", 0, 0), (1, "grant", 2, 0), (0, "solo", 1, 0), (1, "solo", 1, 0)]
 
 
 @pytest.fixture(scope="module")
@@ -69,8 +75,10 @@ class World:
     def __init__(self, templates, folder, stack):
         self.templates, self.folder, self.stack, self.numbers = templates, folder, stack, count()
         self.laptops = [self.copy(templates / "study.db") for _ in range(3)]
-        self.children = {each.uuid: True for each in select_children(self.laptops[0])}  # and their research consent
-        self.consents = list(self.children.items())
+        self.children = [each.uuid for each in select_children(self.laptops[0])]
+        self.grants = [(uuid, set()) for uuid in self.children]  # each with the withdrawals that its laptop had
+        self.withdrawals = {}  # their children, by number
+        self.heard = [set() for _ in self.laptops]  # of withdrawals, by number, and of links
         self.erased, self.links, self.notes, self.sessions = set(), [], {}, {}
 
     def copy(self, path):
@@ -92,13 +100,15 @@ class World:
         known = select_children(db)
         if act == "merge":
             merge_files(db, [self.laptops[second % 3].path])
+            self.heard[laptop] |= self.heard[second % 3]
         elif act == "add":
-            self.consents.append((uuid := enrolled(db, CODES[second]).uuid, True))
-            self.children[uuid] = True
+            self.grants.append((uuid := enrolled(db, CODES[second]).uuid, set()))
+            self.children.append(uuid)
         elif known:
             self.act_on(db, act, known[first % len(known)], known[second % len(known)], second)
 
     def act_on(self, db, act, one, other, number):
+        heard = self.heard[self.laptops.index(db)]
         match act:
             case "rename":
                 rename_child(db, one, CODES[number])
@@ -111,16 +121,21 @@ class World:
                 edit_child(db, one.uuid, {"note": text})
             case "outcome":
                 add_outcome(db, one, "rating", number, date(2025, 1, 1))
-            case "withdraw" | "grant":
-                scopes = ([Scope.RESEARCH], []) if act == "grant" else ([], [Scope.RESEARCH])
-                record_consent(db, one, *scopes, date.today(), "1")
-                self.consents.append((one.uuid, act == "grant"))
+            case "withdraw":
+                record_consent(db, one, [], [Scope.RESEARCH], date.today(), "1")
+                self.withdrawals[withdrawal := next(self.numbers)] = one.uuid
+                heard.add(withdrawal)
+            case "grant":
+                record_consent(db, one, [Scope.RESEARCH], [], date.today(), f"form {next(self.numbers)}")
+                same = self.same_as(one.uuid, [link for link in self.links if link in heard])
+                self.grants.append((one.uuid, {n for n, who in self.withdrawals.items() if n in heard and who in same}))
             case "erase":
                 erase(db, one.uuid)
                 self.erased.add(one.uuid)
             case "link":
                 link_children(db, one, other)
-                self.links.append({one.uuid, other.uuid})
+                self.links.append(frozenset({one.uuid, other.uuid}))
+                heard.add(self.links[-1])
             case "solo" | "stop" | "resume" | "pair":
                 players = [one, other] if act == "pair" else [one]
                 script = {("move", 1): [Press(100, "ctrl+q")]} if act == "stop" else {}
@@ -139,17 +154,19 @@ class World:
                 if sql(db.path, "SELECT 1 FROM enrolments WHERE child = ?", one.uuid):
                     set_arms(db, find_study(db, None), {one.uuid: ("training", "control")[number % 2]}, "import")
 
-    def same_as(self, uuid):
-        group = {uuid}
-        for _ in self.links:
-            group = group.union(*(link for link in self.links if link & group))
+    def same_as(self, uuid, links=None):
+        group, links = {uuid}, self.links if links is None else links
+        for _ in links:
+            group = group.union(*(link for link in links if link & group))
         return group
 
     def lives(self, uuid):
         return not self.same_as(uuid) & self.erased
 
     def consent_of(self, uuid):
-        return [granted for who, granted in self.consents if who in self.same_as(uuid)][-1]
+        same = self.same_as(uuid)
+        withdrawals = {number for number, who in self.withdrawals.items() if who in same}
+        return any(withdrawals <= known for who, known in self.grants if who in same)
 
 
 @contextmanager
@@ -157,13 +174,18 @@ def acted_out(templates, steps):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         world = World(templates, Path(folder), stack)
         for step in steps:
-            with suppress(FextaskError):  # such as an ID that is taken
+            with time_machine.travel(SKEWS[step[0]]), suppress(FextaskError):  # such as an ID that is taken
                 world.step(*step)
         yield world
 
 
-def research_consents(path):
-    return dict(sql(path, "SELECT child, granted FROM consents WHERE scope = 'research' ORDER BY at"))
+def research_consents(db):
+    """As sessions and exports each find them."""
+    with db.reading() as connection:
+        studied = studied_children(connection)
+    found = {each.uuid: Scope.RESEARCH in granted(db, each) for each in select_children(db)}
+    assert studied == {uuid for uuid, stands in found.items() if stands}
+    return found
 
 
 @settings(max_examples=30)
@@ -172,6 +194,7 @@ def research_consents(path):
 @example(LINKED, [0, 1, 2], [2, 1, 0])
 @example(RESUMED, [0, 1, 2], [1, 2, 0])
 @example(ONE_ERASED, [0, 1, 2], [1, 2, 0])
+@example(UNHEARD, [0, 1, 2], [2, 1, 0])
 def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_order, another):
     with acted_out(templates, steps) as world:
         paths, gathered = [db.path for db in world.laptops], world.empty()
@@ -186,7 +209,7 @@ def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_or
         assert records(gathered.path) == result
 
         living = {min(world.same_as(uuid)) for uuid in world.children if world.lives(uuid)}
-        assert research_consents(gathered.path) == {uuid: world.consent_of(uuid) for uuid in living}
+        assert research_consents(gathered) == {uuid: world.consent_of(uuid) for uuid in living}
         codes = dict(sql(gathered.path, "SELECT uuid, code FROM children"))
         assert set(codes) == living and len(set(codes.values())) == len(living)
         assert {text for (text,) in sql(gathered.path, "SELECT value FROM personal WHERE field = 'note'")} == {
@@ -197,21 +220,23 @@ def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_or
         }
         assert not sql(gathered.path, "SELECT 1 FROM witch_responses NATURAL JOIN seats WHERE child IS NULL")
         births = dict(sql(gathered.path, "SELECT child, value FROM personal WHERE field = 'born' ORDER BY at"))
-        for uuid, age in sql(gathered.path, "SELECT child, age_months FROM seats"):
-            born, today = births.get(uuid), date.today()
-            assert age == (born and (today.year - int(born[:4])) * 12 + today.month - 1)
+        ages = "SELECT child, age_months, coalesce(played_at, started_at) FROM seats JOIN sessions ON uuid = session"
+        for uuid, age, played in sql(gathered.path, ages):
+            born, day = births.get(uuid), datetime.fromisoformat(played).astimezone()
+            assert age == (born and (day.year - int(born[:4])) * 12 + day.month - 1)
         counted = "SELECT child FROM enrolments UNION SELECT child FROM erased_enrolments"
         assert {uuid for (uuid,) in sql(gathered.path, counted)} == {
-            min(world.same_as(uuid)) for uuid in list(world.children)[:3]
+            min(world.same_as(uuid)) for uuid in world.children[:3]
         }
 
 
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(STEPS, ORDERS)
 @example(SHARED, [0, 1, 2])
 @example(LINKED, [1, 0, 2])
 @example(RESUMED, [1, 2, 0])
 @example(ONE_ERASED, [0, 2, 1])
+@example(UNHEARD, [2, 0, 1])
 def test_syncing_ends_in_one_pool_that_holds_only_what_it_may(templates, postgres, steps, order):
     with acted_out(templates, steps) as world:
         pools = []

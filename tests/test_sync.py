@@ -8,6 +8,9 @@ from datetime import date
 
 import pandas as pd
 import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, NullPool, create_engine
 
 import fextask as package
 from fextask.casework.children import add_child, find_child, rename_child
@@ -17,8 +20,11 @@ from fextask.store.address import parse_address
 from fextask.store.children import edit_child
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
+from fextask.store.merge.server import sync
 from fextask.store.merge.sessions import BATCH_SESSIONS
-from fextask.store.pool import connection_options
+from fextask.store.migrate import MIGRATIONS
+from fextask.store.pool import Pool, connection_options
+from tests.databases.make import FOLDER
 from tests.playing import enrolled, play, protocol
 from tests.postgres import PASSWORD, line_to
 from tests.studying import give, locked_study, on_disk, records, sql
@@ -174,6 +180,38 @@ def test_a_reader_needs_no_right_to_write_and_is_told_what_could_not_be_logged(d
     assert "anna" in done.stdout and "could not be logged on the server" in done.stderr
     postgres.sql(pool, "UPDATE alembic_version SET version_num = '9999'")
     assert "newer version" in fextask("sync", url, refused=True)
+
+
+def test_a_pool_of_the_first_schema_is_upgraded_by_a_sync_and_keeps_every_row(
+    db, postgres, pool, url, fextask, exported
+):
+    old, config = create_engine(f"sqlite:///file:{FOLDER / 'schema-0001.db'}?immutable=1&uri=true"), Config()
+    server = create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=NullPool)
+    config.set_main_option("script_location", str(MIGRATIONS))
+    with server.begin() as connection, old.connect() as source:
+        connection.exec_driver_sql("CREATE SCHEMA fextask; SET search_path = fextask")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        (tables := MetaData()).reflect(source)
+        for table in tables.sorted_tables:
+            if table.name != "alembic_version":
+                connection.execute(table.insert(), source.execute(table.select()).mappings().all())
+    old.dispose()
+
+    play(db, SHORT, who=[enrolled(db, "anna")])
+    fextask("sync", url)
+    pooled = exported("--all", "--db", url)
+    fextask("merge", FOLDER / "schema-0001.db")
+    assert pooled["witch_trials"] == exported()["witch_trials"] and len(pooled["sessions"]) == 4
+
+
+def test_no_statement_is_prepared_since_a_pooler_would_hand_it_to_another_laptop(db, url):
+    enrolled(db, "anna")
+    with Pool(parse_address(url), write=True) as pool:
+        for _ in range(6):
+            sync(db, pool)
+        with pool.reading() as connection:
+            assert connection.exec_driver_sql("SELECT count(*) FROM pg_prepared_statements").scalar() == 0
 
 
 def test_no_message_or_file_shows_a_password(db, postgres, pool, url, fextask, tmp_path, monkeypatch):

@@ -84,4 +84,4 @@ def test_a_session_that_the_child_refused_was_not_played(told, exported):
     refusing = Scripted({"assent": lambda scene: [tap(scene, "home", 900)]})
     (_, _, clinician), parents = told(BRIEF, varied_child(), refusing)
     assert "1 session on" in clinician and "has played once" in parents
-    assert [row["played"] for row in exported()["sessions"]] == ["1", "0"]
+    assert [row["answered"] for row in exported()["sessions"]] == ["1", "0"]

@@ -31,8 +31,8 @@ def record_consent(
 ) -> list[Scope]:
     """`day` and `form` are the signed form's date and version, where the user stated them. A change takes effect now.
 
-    A scope that stands granted is granted again only on a new form: another version, or a later date. Merely saying it
-    again could undo a withdrawal on a laptop that this one has not heard from. Returns the scopes that were left alone.
+    A scope that stands granted is granted again only on a new form: another version, or a later date.
+    Returns the scopes that were left alone.
     """
     if both := set(grant) & set(withdraw):
         raise FextaskError(f"{', '.join(sorted(both))} is both granted and withdrawn. Choose one.")

@@ -17,7 +17,7 @@ _SERIES = ["child", "protocol_hash", "simulated"]
 
 def counting(sessions: pd.DataFrame) -> pd.DataFrame:
     """Registered children's sessions that are not excluded, and in which they answered."""
-    return sessions[sessions["child"].notna() & sessions["excluded_reason"].isna() & (sessions["played"] == 1)]
+    return sessions[sessions["child"].notna() & sessions["excluded_reason"].isna() & (sessions["answered"] == 1)]
 
 
 def score_children(sessions: pd.DataFrame, frames: Frames) -> Frames:

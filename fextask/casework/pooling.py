@@ -45,6 +45,12 @@ def _in_words(db: Database, changes: Changes, verb: str) -> Iterator[str]:
     for child in (child_by_uuid(db, each) for each in changes.granted_again):
         if child:
             yield f'"{child.code}" had withdrawn, and another laptop recorded consent again. Check the signed form.'
+    for uuid, scope in sorted(changes.clashed):
+        if child := child_by_uuid(db, uuid):
+            yield (
+                f'One laptop recorded {scope} consent for "{child.code or child.uuid[:8]}" while another withdrew it. '
+                "The withdrawal stands. Ask the family, and record consent again only if they give it."
+            )
     if changes.erased:
         yield f"{_children(len(changes.erased))} erased. Delete older study files and backups, which still hold them."
     for session in changes.diverged:

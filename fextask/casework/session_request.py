@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from datetime import date
+from datetime import date, datetime
 
 from fextask.casework.children import find_child
 from fextask.casework.sessions import Booking, book, book_resume
 from fextask.casework.study.placing import place_by_visit, settings_for
 from fextask.protocol.base import AnyProtocol
 from fextask.records import Settings
+from fextask.store.chronology import clock_warning
 from fextask.store.database import Database
 from fextask.store.studies import study_names
 
@@ -37,7 +38,7 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
         assert place is not None
         protocol = place.protocol()
 
-    remarks = []
+    remarks = [doubt] if (doubt := clock_warning(db, datetime.now().astimezone())) else []
     if request.resume:
         booking = book_resume(db, protocol.name, players, place)
         if booking.protocol not in protocol.as_given() or request.seed not in (None, booking.session.seed):

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
@@ -131,7 +131,9 @@ def conduct(db: Database, booking: Booking, open_stage: OpenStage, language: Lan
     task = TASKS[protocol.game]
     language = language or load_language(session.settings.language)
     permission = _permission(db, booking)
-    with session_lock(db, session.uuid):
+    children = {child.uuid: child.code for child in booking.players if child}
+    # A simulated session is other work, which gives way to a real one.
+    with nullcontext() if session.simulated else session_lock(db, session.uuid, children):
         course = task.course(db, session, protocol)
         with open_stage(language) as stage:
             with db.writing():

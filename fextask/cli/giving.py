@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fextask.cli.common import open_database, show, tell
+from fextask.cli.common import database_path, open_database, show, tell
 from fextask.display.markers import NO_PORTS, MarkerPorts
 from fextask.records import Ending, Input, Rig, Status, Verdict
 
@@ -29,6 +29,7 @@ def give(context: typer.Context, db: str | None, request: "SessionRequest", scre
     from fextask.casework.sessions import conduct
     from fextask.display.stage import open_stage
     from fextask.store.laptop import in_assessor_mode
+    from fextask.store.running import about_to_run
     from fextask.store.selection import Selection
 
     @contextmanager
@@ -37,7 +38,8 @@ def give(context: typer.Context, db: str | None, request: "SessionRequest", scre
             _brief(stage.rig, language)
             yield stage
 
-    with open_database(context, db, write=True) as database:
+    # From the first, so that other work gives way before the database is even opened.
+    with about_to_run(database_path(context, db)), open_database(context, db, write=True) as database:
         booking, remarks = book_request(database, request)
         for remark in remarks:
             tell(remark)

@@ -1,7 +1,7 @@
 """One child's progress and next session, and how their sessions are given."""
 
 from dataclasses import asdict
-from datetime import date
+from datetime import date, datetime
 
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -25,6 +25,7 @@ from fextask.protocol.base import AnyProtocol
 from fextask.records import Accommodations, Input, Leaving, Settings
 from fextask.reports.progress import as_html, child_progress
 from fextask.store.children import Child
+from fextask.store.chronology import clock_warning
 from fextask.store.phases import phase_marks
 from fextask.store.selection import Selection
 from fextask.store.studies import select_enrolments, study_names
@@ -60,6 +61,11 @@ class AccommodationsForm(forms.Form):
     def settings(self) -> Settings:
         aids = self.data
         return Settings(aids.pop("language"), Input(aids.pop("input")), accommodations=Accommodations(**aids))
+
+
+@pages.app_template_global()
+def doubt_about_the_clock() -> str | None:
+    return clock_warning(database(), datetime.now().astimezone())
 
 
 @pages.route("/", methods=["GET", "POST"])

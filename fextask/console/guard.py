@@ -13,7 +13,7 @@ from fextask.store.session_table import session_frame
 
 pages = Blueprint("guard", __name__)
 SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
-_WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
+_WHILE_LOCKED = ("static", "guard.unlock", "guard.status", "guard.mode")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
     *("studies.today", "studies.laptops", "studies.assessor", "consent.index", "child.accommodations"),
@@ -128,6 +128,12 @@ def lock() -> ResponseReturnValue:
 def status() -> dict[str, bool]:
     """Asked by every open page, so that it hides itself when the console locks. Asking is not use."""
     return {"locked": console().locked, "playing": console().playing}
+
+
+@pages.get("/mode")
+def mode() -> dict[str, bool]:
+    """Asked by every page that an assessor may not see, so that it goes when assessor's mode begins."""
+    return {"blind": blind()}
 
 
 @pages.get("/awake")

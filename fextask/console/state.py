@@ -17,7 +17,7 @@ from fextask.errors import StoreError
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
-from fextask.store.sessions import running_sessions
+from fextask.store.running import running_sessions
 
 
 def command(database: Path, arguments: Sequence[str]) -> list[str]:

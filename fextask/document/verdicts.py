@@ -22,6 +22,7 @@ _LEFT_OUT = {
     Role.UNMARKED: "from before the baseline",
     Role.STOPPED: "not finished",
     Role.DISENGAGED: "flagged as disengaged",
+    Role.UNDATED: "whose date is in doubt",
 }
 LARGE_NON_OVERLAP = 0.6  # on Tau-U's scale; a reader would take this for an effect
 

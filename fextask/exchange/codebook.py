@@ -15,7 +15,7 @@ SESSIONS = (
     Column(
         "age_months",
         "integer",
-        "Completed months of age at the start. Up to a month low if it came from a study's age at enrolment.",
+        "Completed months of age when it was played. Up to a month low if it came from a study's age at enrolment.",
     ),
     Column("status", "text", "complete, stopped or interrupted (running, crashed or killed)."),
     Column(
@@ -53,8 +53,11 @@ SESSIONS = (
     Column("setup_changed", "yes/no", "Device, input or accommodations differ from the child's last of this protocol."),
     Column("faults", "text", "What failed during the session: sound_lost, serial_lost or lsl_lost."),
     Column("rig_warnings", "text", "The checks of the machine that warned before the session, separated by spaces."),
-    Column("played", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
+    Column("answered", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
     _FORM,
+    Column("played", "text", "As started or, if it was resumed and played on, when that last began. Date it by this."),
+    Column("sequence", "integer", "Its place among all the child's sessions here, from 1, whatever the clocks said."),
+    Column("clock_suspect", "yes/no", "The clock was wrong for it or its neighbour. An impossible date gives no age."),
 )
 
 
@@ -123,7 +126,7 @@ VISITS = (
     ),
     Column("opens", "text", "The first day of its window, ISO 8601."),
     Column("closes", "text", "The last day of its window."),
-    Column("date", "text", "The day of its first complete session, or else of its first."),
+    Column("date", "text", "The day on which its first complete session was played, or else its first."),
     Column("repeated", "yes/no", "One of its protocols was completed twice."),
     Column("excluded", "yes/no", "It was done, but the study's rules leave one of its protocols with no session."),
     Column("assessor", "yes/no", "The plan has it given in assessor's mode."),
@@ -132,6 +135,7 @@ VISITS = (
     Column("allocated_by", "text", "import, or the seed of the draw."),
     Column("left_reason", "text", "Why the child left the study, if they did."),
     _SIMULATED_STUDY,
+    Column("played", "text", "The day on which the last of its protocols was played to its end. Empty unless done."),
 )
 
 DEVIATIONS = (
@@ -147,7 +151,7 @@ DEVIATIONS = (
 
 FLOW = (
     _STUDY,
-    Column("group", "text", "The arm. Empty for the whole study."),
+    Column("group", "text", "The arm. Empty for the whole study, and for the progress of children with no arm."),
     Column(
         "stage",
         "text",

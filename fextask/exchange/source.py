@@ -25,7 +25,14 @@ from fextask.tasks.task import Frames
 
 BATCH_SESSIONS = 200
 LONGEST_SHIFT_DAYS = 3 * 365
-_DAYS = (("outcomes", "date"), ("visits", "opens"), ("visits", "closes"), ("visits", "date"), ("deviations", "date"))
+_DAYS = (
+    ("outcomes", "date"),
+    ("visits", "opens"),
+    ("visits", "closes"),
+    ("visits", "date"),
+    ("visits", "played"),
+    ("deviations", "date"),
+)
 _DTYPES = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
 
 
@@ -118,8 +125,9 @@ def _shifted(tables: Frames) -> Frames:
     for name, column in _DAYS:
         new[name][column] = moved(tables[name]["child"], tables[name][column])
     sessions, deviations = new["sessions"], new["deviations"]
-    days = moved(sessions["child"].fillna(sessions["session"]), sessions["started"])
-    sessions["started"] = [f"{day}{at[10:19]}+00:00" for day, at in zip(days, sessions["started"], strict=True)]
+    for column in ("started", "played"):
+        days = moved(sessions["child"].fillna(sessions["session"]), sessions[column])
+        sessions[column] = [f"{day}{at[10:19]}+00:00" for day, at in zip(days, sessions[column], strict=True)]
     sessions["device"] = sessions["operator"] = None
     sessions.loc[~sessions["excluded_reason"].str.startswith(BY_RULE, na=True), "excluded_reason"] = "excluded"
     deviations.loc[deviations["kind"] == "amendment", "detail"] = None

@@ -142,7 +142,7 @@ def _listing(sessions: pd.DataFrame, scores: pd.DataFrame) -> RenderableType:
     for row in rows.fillna({"child": "(guest)", "phase": ""}).to_dict("records"):
         table.add_row(
             row["child"],
-            row["started"][:10],
+            row["played"][:10],
             row["phase"],
             shown(row["value"]),
             span(row["ci_low"], row["ci_high"]),

@@ -56,10 +56,10 @@ def when(appointment: Appointment, today: date) -> str:
 def flow_by_arm(flow: Rows) -> tuple[str, list[str], dict[str, list[int]]]:
     """A sentence, the arms, and for each stage a count in each arm."""
     totals = {row["stage"]: row["children"] for row in flow if not row["group"]}
-    arms = list(dict.fromkeys(row["group"] for row in flow if row["group"]))
+    by_arm: Rows = [row | {"group": row["group"] or "(no arm)"} for row in flow if row["stage"] in _STAGES]
+    arms = list(dict.fromkeys(row["group"] for row in by_arm))
     order = list(_STAGES)
     stages: dict[str, list[int]] = {}
-    by_arm = [row for row in flow if row["group"]]
     for row in sorted(by_arm, key=lambda row: min(order.index(row["stage"]), order.index("visit_done"))):
         label = _STAGES[row["stage"]].format(row["detail"])
         stages.setdefault(label, [0] * len(arms))[arms.index(row["group"])] = row["children"]

@@ -30,7 +30,7 @@ def heading(session: Any) -> Iterator[RenderableType]:
         yield Text(SIMULATED, "bold yellow")
     who = session["child"] if pd.notna(session["child"]) else f"guest in seat {session['seat']}"
     status = session["status"] + (f" ({session['stop_reason']})" if pd.notna(session["stop_reason"]) else "")
-    yield Text(f"{session['protocol']}, {who}, {session['started'][:16].replace('T', ' ')}, {status}", "bold")
+    yield Text(f"{session['protocol']}, {who}, {session['played'][:16].replace('T', ' ')}, {status}", "bold")
 
 
 def scores_of(session: Any, scores: pd.DataFrame) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from fextask.simulation.people import Person, seated
 from fextask.simulation.stage import VirtualStage
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
+from fextask.store.sessions import require_no_session
 
 DAYS_APART = 7
 DAY_SD = 0.3  # of a good or a bad day, in logits
@@ -64,6 +65,7 @@ def simulate(
     population: Population = Population.PLAIN,
 ) -> Iterator[str]:
     """New children, with a session each week up to today. Yields each session's UUID once it is stored."""
+    require_no_session(db.path, "simulate")
     language = load_language("en")
     if population is Population.VARIED:
         drift = replace(drift, day_to_day=True, practice=True)
@@ -102,6 +104,7 @@ def run_simulated(
     started: datetime | None = None,
     visit: StudyPlace | None = None,
 ) -> str:
+    require_no_session(db.path, "simulate")
     with db.writing():  # one commit for the session: a simulated trial is not worth a wait for the disk
         booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started, visit=visit)
         conduct(db, booking, VirtualStage(player).open, language)

@@ -38,6 +38,7 @@ class Role(StrEnum):
     UNMARKED = "not baseline"
     STOPPED = "stopped"
     DISENGAGED = "disengaged"
+    UNDATED = "date in doubt"
 
 
 class Comparison(StrEnum):
@@ -114,7 +115,10 @@ def _roles(series: pd.DataFrame) -> tuple[Comparison, np.ndarray]:
     """A session that a stop rule ended is complete, and counts: otherwise weak children would lose their worst ones."""
     phase = series["phase"].fillna("").to_numpy(object)
     roles = np.full(len(series), Role.BEFORE, object)
-    roles[["disengaged" in cell.split() for cell in series["flag"].fillna("")]] = Role.DISENGAGED
+    flags = [cell.split() for cell in series["flag"].fillna("")]
+    roles[["disengaged" in raised for raised in flags]] = Role.DISENGAGED
+    undated = np.array(["clock_suspect" in raised for raised in flags])
+    roles[undated], phase = Role.UNDATED, np.where(undated, "", phase)
     roles[series["status"].to_numpy(object) != "complete"] = Role.STOPPED
     roles[phase == CarePhase.FAMILIARISATION] = Role.FAMILIARISATION
     valid = roles == Role.BEFORE

@@ -25,4 +25,5 @@ SHARED_REASONS = {"too_few_trials": "The session has too few trials of the kind 
 SHARED_FLAGS = {
     "incomplete": "The session was stopped or interrupted.",
     "setup_changed": "The computer, input or accommodations differ from the child's last session of this protocol.",
+    "clock_suspect": "The clock was wrong for it, or for one beside it. Reports give it a neighbour's date.",
 }

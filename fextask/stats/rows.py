@@ -14,6 +14,9 @@ SESSION_COLUMNS = ("child", "session", "seat", "game", "status", "stop_reason", 
 
 
 def in_time_order(sessions: pd.DataFrame) -> pd.DataFrame:
+    """Each child's rows come in order. An earlier release's export has only the clock to go by."""
+    if "sequence" in sessions and sessions["sequence"].notna().any():
+        return sessions.sort_values("sequence", kind="stable")
     return sessions.sort_values(
         "started", key=lambda text: pd.to_datetime(text, utc=True, format="ISO8601"), kind="stable"
     )
@@ -61,6 +64,8 @@ class Rows:
     def session_flags(self) -> Iterator[tuple[str, Mask]]:
         yield "incomplete", (self.sessions["status"] != "complete").to_numpy()
         yield "setup_changed", (self.sessions["setup_changed"] == 1).to_numpy()
+        if "clock_suspect" in self.sessions:
+            yield "clock_suspect", (self.sessions["clock_suspect"] == 1).to_numpy()
 
     def scores(self, estimates: Iterable[tuple[str, Estimates]], flags: Iterable[tuple[str, Mask]]) -> pd.DataFrame:
         """The table of scores, in which a session's flags follow any reason why a value is empty."""

@@ -23,11 +23,13 @@ def birth_stamp(connection: Connection, child: str) -> str | None:
 
 
 def settle_ages(connection: Connection, child: str | None = None) -> None:
-    """A birth date that is added or put right also holds for the sessions already given."""
+    """A birth date that is added or put right also holds for the sessions already given. Resuming moves the day."""
     births = _births(connection, child)
-    query = select(schema.seats, schema.LOCAL_DAY.label("day")).join(schema.sessions)
+    query = select(schema.seats, schema.sessions.c.played_at, schema.LOCAL_DAY.label("day")).join(schema.sessions)
     for seat in connection.execute(query.where(_SEATS.child == child) if child else query).all():
         stamp, born = births.get(seat.child, ("", None))
+        if stamp and seat.played_at:
+            stamp += f" {seat.played_at}"
         if stamp > (seat.age_from or ""):
             day = date.fromisoformat(seat.day)
             connection.execute(

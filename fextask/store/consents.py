@@ -1,11 +1,12 @@
-"""The history of each child's consent, which is append-only."""
+"""The history of each child's consent, which is append-only. A grant stands only if it knew of every withdrawal."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, or_, select, tuple_
 
 from fextask.records import Scope
 from fextask.store import schema
@@ -13,7 +14,7 @@ from fextask.store.audit import log
 from fextask.store.database import Database, new_uuid, next_stamp
 
 _ROWS = schema.consents.c
-_RANK = (_ROWS.ranked_on, _ROWS.at, _ROWS.uuid)
+_RANK = ("ranked_on", "at", "uuid")
 _GRANTED, _WITHDRAWN = "consent granted", "consent withdrawn"
 
 
@@ -25,6 +26,15 @@ class Consent:
     form_version: str
 
 
+@dataclass(frozen=True)
+class Spell:
+    """A time without consent, by the clocks of the laptops that began and ended it."""
+
+    scope: str
+    since: str
+    until: str | None
+
+
 def insert_consents(
     db: Database, child: str, scopes: Iterable[Scope], granted: bool, day: date, form_version: str
 ) -> None:
@@ -32,22 +42,73 @@ def insert_consents(
         for scope in scopes:
             at = next_stamp(connection, schema.consents, _ROWS.child == child)
             row = {"uuid": new_uuid(), "child": child, "at": at, "scope": scope, "granted": granted}
-            known = connection.scalar(
-                select(func.max(_ROWS.ranked_on)).where(_ROWS.child == child, _ROWS.scope == scope)
-            )
-            # A grant counts from the day on its form, and a withdrawal from today. Neither ranks below a row that this
-            # laptop already has: a form dated in March and typed in after May's withdrawal ranks on that day in May.
+            known = connection.execute(select(schema.consents).where(_ROWS.child == child, _ROWS.scope == scope)).all()
+            row["knew"] = " ".join(each.uuid for each in known if each.granted != granted)
             counts_from = day if granted else date.today()
-            row["ranked_on"] = max(counts_from.isoformat(), known or "")
+            row["ranked_on"] = max([counts_from.isoformat(), *(each.ranked_on for each in known)])
             connection.execute(insert(schema.consents), row | {"day": day.isoformat(), "form_version": form_version})
             log_consent(db, child, scope, granted)
 
 
+def _knew_of(row: Any, other: Any) -> ColumnElement[bool]:
+    """Rows from before schema 0002 do not say what they knew, and keep the order that they had."""
+    ranks_above = tuple_(*row[_RANK]) > tuple_(*other[_RANK])
+    return or_(
+        func.coalesce(row.knew, "").contains(other.uuid), and_(row.knew.is_(None), other.knew.is_(None), ranks_above)
+    )
+
+
+def _in_force() -> ColumnElement[bool]:
+    """For a query on the table of consents: it is a grant that knew of every withdrawal."""
+    other = schema.consents.alias().c
+    unheard = select(other.uuid).where(other.child == _ROWS.child, other.scope == _ROWS.scope, ~other.granted)
+    return and_(_ROWS.granted, ~unheard.where(~_knew_of(_ROWS, other)).correlate(schema.consents).exists())
+
+
+def _in_order(connection: Connection, child: str | None) -> list[Row[Any]]:
+    """By rank, except that the row which stands for a child and scope comes after their others."""
+    query = select(schema.consents, _in_force().label("in_force"))
+    rows = connection.execute(query.where(_ROWS.child == child) if child else query)
+    ranked = sorted(rows, key=lambda row: (row.ranked_on, row.at, row.uuid))
+    by_strength = sorted(ranked, key=lambda row: (row.in_force, not row.granted))
+    standing = {(row.child, row.scope): row for row in by_strength}
+    last = {(row.child, row.scope): row for row in ranked}
+    outranked = {row.uuid for key, row in standing.items() if row is not last[key]}
+    return sorted(ranked, key=lambda row: row.uuid in outranked)
+
+
 def consent_history(db: Database, child: str) -> list[Consent]:
     """The last for each scope stands."""
-    query = select(*_ROWS["scope", "granted", "day", "form_version"]).where(_ROWS.child == child)
     with db.reading() as connection:
-        return [Consent(Scope(scope), *rest) for scope, *rest in connection.execute(query.order_by(*_RANK))]
+        return [
+            Consent(Scope(row.scope), row.granted, row.day, row.form_version) for row in _in_order(connection, child)
+        ]
+
+
+def clashes(connection: Connection) -> set[tuple[str, str, str]]:
+    """The child, scope and UUID of each grant that neither knew of some withdrawal nor was known to it."""
+    other = schema.consents.alias().c
+    query = select(_ROWS.child, _ROWS.scope, _ROWS.uuid).where(
+        *(other.child == _ROWS.child, other.scope == _ROWS.scope, _ROWS.granted, ~other.granted),
+        *(~_knew_of(_ROWS, other), ~_knew_of(other, _ROWS)),
+    )
+    return {(child, scope, grant) for child, scope, grant in connection.execute(query)}
+
+
+def withdrawn_spells(db: Database, scopes: Collection[Scope]) -> dict[str, list[Spell]]:
+    """By child, each withdrawal of these scopes, with the first grant that knew of it."""
+    later = schema.consents.alias().c
+    undone = select(func.min(later.at)).where(
+        later.child == _ROWS.child, later.scope == _ROWS.scope, later.granted, _knew_of(later, _ROWS)
+    )
+    query = select(*_ROWS["child", "scope", "at"], undone.scalar_subquery()).where(
+        ~_ROWS.granted, _ROWS.scope.in_(scopes)
+    )
+    spells = defaultdict(list)
+    with db.reading() as connection:
+        for child, *spell in connection.execute(query.order_by(_ROWS.at)):
+            spells[child].append(Spell(*spell))
+    return spells
 
 
 def honour_logged_withdrawals(db: Database, among: Collection[str] | None = None) -> None:
@@ -69,9 +130,7 @@ def honour_logged_withdrawals(db: Database, among: Collection[str] | None = None
 
 def standing_consents(connection: Connection, child: str | None = None) -> dict[tuple[str, str], Row[Any]]:
     """The row that stands for each child and scope."""
-    query = select(schema.consents)
-    rows = connection.execute(query.where(_ROWS.child == child) if child else query)
-    return {(row.child, row.scope): row for row in sorted(rows, key=lambda row: (row.ranked_on, row.at, row.uuid))}
+    return {(row.child, row.scope): row for row in _in_order(connection, child)}
 
 
 def log_consent(db: Database, child: str, scope: str, granted: bool) -> None:
@@ -84,9 +143,8 @@ def may_be_studied() -> ColumnElement[bool]:
     Guests, who have no row there, need no consent. Nor do simulated children, though they can act out a withdrawal.
     """
     children = schema.children.c
-    own = select(_ROWS.granted).where(_ROWS.child == children.uuid, _ROWS.scope == Scope.RESEARCH.value)
-    latest = own.order_by(*(each.desc() for each in _RANK)).limit(1).scalar_subquery()
-    return or_(children.uuid.is_(None), func.coalesce(latest, children.simulated))
+    own = select(_ROWS.uuid).where(_ROWS.child == children.uuid, _ROWS.scope == Scope.RESEARCH.value)
+    return or_(children.uuid.is_(None), own.where(_in_force()).exists(), and_(children.simulated, ~own.exists()))
 
 
 def studied_children(connection: Connection) -> set[str]:

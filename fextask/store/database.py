@@ -1,9 +1,11 @@
 """Open the database safely, and explain why when that cannot be done."""
 
 import json
+import math
 import os
 import sqlite3
 import tempfile
+import time
 import unicodedata
 import uuid
 from collections.abc import Callable, Iterator
@@ -19,8 +21,11 @@ from fextask.errors import DamagedStoreError, StoreError
 from fextask.store.address import refuse_address
 from fextask.store.backups import back_up_before_migration
 from fextask.store.migrate import APPLICATION_ID, known_revisions, migrate
+from fextask.store.running import running_sessions
 
 BUSY_S = 5.0
+SESSION_BUSY_S = 120.0  # a screen that waits is better than one that closes
+LONG_WRITE_S = 0.5  # any other work that writes for longer gives way to a session
 _PRAGMAS = ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY")
 _ANOTHER = "Choose another file with --db."
 
@@ -57,6 +62,8 @@ class Database:
         self._engine = self._engine_for(self._connect)
         self._connection: Connection | None = None
         self._begin_with = "BEGIN"
+        self._gives_session = False
+        self._gives_way_at = math.inf
         try:
             self._make_current()
             if write:
@@ -99,7 +106,29 @@ class Database:
                 return
             self._begin_with = begin
             with self._connection.begin():
-                yield self._connection
+                if begin != "BEGIN" and not self._gives_session:
+                    self._gives_way_at = time.monotonic() + LONG_WRITE_S
+                try:
+                    yield self._connection
+                finally:
+                    self._gives_way_at = math.inf
+
+    @contextmanager
+    def giving_session(self) -> Iterator[None]:
+        self.unwrapped(f"PRAGMA busy_timeout = {round(1000 * SESSION_BUSY_S)}")
+        self._gives_session = True
+        try:
+            yield
+        finally:
+            self._gives_session = False
+            self.unwrapped(f"PRAGMA busy_timeout = {round(1000 * BUSY_S)}")
+
+    def _give_way(self, *_: object) -> None:
+        """Before each statement. Raising rolls the whole transaction back."""
+        if time.monotonic() >= self._gives_way_at:
+            self._gives_way_at = time.monotonic() + LONG_WRITE_S
+            if running_sessions(self.path):
+                raise StoreError("A session is running, and this would hold it up. Try again when it has ended.")
 
     def unwrapped(self, statement: str) -> list[Any]:
         """Run a statement that SQLite refuses inside a transaction."""
@@ -116,6 +145,7 @@ class Database:
     def _engine_for(self, connect: Callable[[], sqlite3.Connection]) -> Engine:
         engine = create_engine("sqlite://", creator=connect, poolclass=StaticPool, json_serializer=compact_json)
         event.listen(engine, "begin", self._begin)
+        event.listen(engine, "before_cursor_execute", self._give_way)
         return engine
 
     def _driver(self) -> sqlite3.Connection:

@@ -11,12 +11,12 @@ from fextask.store.database import Database, rows_of
 from fextask.store.enrolments import count_erasure
 from fextask.store.identity import kept_uuids, settle_children
 from fextask.store.ownership import MARKS, task_tables
-from fextask.store.sessions import running_sessions
+from fextask.store.running import running_sessions
 from fextask.store.shared_games import without_seat
 
 _SEATS = schema.seats.c
 EMPTY_SEAT = {"kind": SeatKind.ERASED.value} | dict.fromkeys(
-    ("child", "age_months", "age_from", "study", "visit", "plan")
+    ("child", "age_months", "age_from", "study", "visit", "plan", "previous")
 )
 _BEGUN, _FINISHED = "erasure", "erasure checked"
 

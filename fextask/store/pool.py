@@ -48,7 +48,7 @@ class Pool:
             raise StoreError(f"The PostgreSQL URL or one of its options is not valid. Write it as {EXAMPLE}.") from None
         self._engine = create_engine(
             "postgresql+psycopg://",
-            connect_args=options,
+            connect_args=options | {"prepare_threshold": None},  # behind a pooler, prepared statements clash
             poolclass=NullPool,
             json_serializer=compact_json,
             hide_parameters=True,

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from fextask import __version__
 from fextask.records import Ending, Phase, Rig, Status
 from fextask.store import schema
+from fextask.store.ages import settle_ages
 from fextask.store.database import Database, new_uuid, utc_text
 from fextask.store.laptop import in_assessor_mode
 
@@ -25,11 +26,13 @@ class SessionRecorder:
     def __init__(self, db: Database, session: str, rig: Rig) -> None:
         self._db = db
         self.session = session
-        with self.writing(status=Status.INTERRUPTED, stop_reason=None) as connection:
+        with db.writing() as connection:
+            connection.execute(_UPDATE_SESSION, {"key": session, "status": Status.INTERRUPTED, "stop_reason": None})
             earlier = connection.execute(select(func.count()).where(schema.runs.c.session == session)).scalar_one()
             self.run = earlier + 1
-            run = {"session": session, "run": self.run, "started_at": utc_text(), "version": __version__}
+            run = {"session": session, "run": self.run, "started_at": (now := utc_text()), "version": __version__}
             connection.execute(insert(schema.runs), run | asdict(rig) | {"blind": in_assessor_mode(db)})
+        self._resumed_at = now if earlier else None  # until something is recorded in this run
 
     @contextmanager
     def writing(self, **session_columns: Any) -> Iterator[Connection]:
@@ -37,6 +40,16 @@ class SessionRecorder:
         with self._db.writing() as connection:
             yield connection
             connection.execute(_UPDATE_SESSION, {"key": self.session, **session_columns})
+            if self._resumed_at:
+                self._date_by_this_run(connection)
+
+    def _date_by_this_run(self, connection: Connection) -> None:
+        seats = schema.seats.c
+        connection.execute(_UPDATE_SESSION, {"key": self.session, "played_at": self._resumed_at})
+        for child in connection.scalars(select(seats.child).where(seats.session == self.session)).all():
+            if child:
+                settle_ages(connection, child)
+        self._resumed_at = None
 
     def note(self, kind: str, trial: int) -> None:
         row = {"uuid": new_uuid(), "session": self.session, "at": utc_text(), "kind": kind, "trial": trial}

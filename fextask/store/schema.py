@@ -131,9 +131,9 @@ consents = Table(
     required("granted", Boolean),
     required("day", Text),
     required("form_version", Text),
-    # The row with the latest such day stands. Say that a family withdraws in May on one laptop, and another laptop,
-    # which has not heard of it, types in their March form in June: the grant ranks in March, and the withdrawal stands.
-    required("ranked_on", Text),
+    required("ranked_on", Text),  # it orders the history, and decides among rows that lack `knew`
+    # For a grant, the UUIDs of this scope's withdrawals that its laptop had, and the reverse. Null before schema 0002.
+    Column("knew", Text),
 )
 
 # What was done to this copy. It outlives an erasure, so it holds a child's random UUID and nothing else about them.
@@ -187,9 +187,11 @@ sessions = Table(
     Column("stop_reason", Text),
     required("active_ms", Float),
     required("state", JSON),
+    Column("played_at", Text),  # the start of the last resumed run that recorded anything
 )
 
-LOCAL_DAY = func.date(sessions.c.started_at, func.printf("%d minutes", sessions.c.utc_offset_minutes))
+PLAYED_AT = func.coalesce(sessions.c.played_at, sessions.c.started_at)
+LOCAL_DAY = func.date(PLAYED_AT, func.printf("%d minutes", sessions.c.utc_offset_minutes))
 
 seats = Table(
     "seats",
@@ -203,6 +205,7 @@ seats = Table(
     Column("study", UUID, index=True),
     Column("visit", Text),
     Column("plan", UUID),  # the study's plan as that laptop knew it
+    Column("previous", UUID),  # the child's latest session that the laptop had, whatever the clocks say
 )
 
 exclusions = Table(

@@ -10,6 +10,7 @@ from sqlalchemy import Integer, Table, Text, and_, cast, func, null, or_, select
 
 from fextask.records import Verdict, age_months
 from fextask.store import schema
+from fextask.store.chronology import Place, in_each_childs_order, places
 from fextask.store.database import Database
 from fextask.store.enrolments import of_enrolment
 from fextask.store.ownership import task_tables
@@ -26,18 +27,24 @@ COLUMNS = (
     *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
     *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
     *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
-    *("study", "site", "group", "visit", "played", "form"),
+    *("study", "site", "group", "visit", "answered", "form", "played", "sequence", "clock_suspect"),
 )
 
 
 def session_frame(db: Database, selection: Selection) -> pd.DataFrame:
     with db.reading() as connection:
         studies = study_names(db)
-        rows = (
-            _readable(row._asdict()) | {"study": studies.get(row.study)}
+        placed = places(connection, _children_in(selection))
+        rows: list[dict[str, Any]] = [
+            _readable(row._asdict(), placed.get((row.session, row.seat))) | {"study": studies.get(row.study)}
             for row in connection.execute(_query(selection, task_tables(connection)))
-        )
-        return pd.DataFrame([row for row in _with_history(rows) if row["selected"]], columns=list(COLUMNS))
+        ]
+    in_order = in_each_childs_order(rows, lambda row: row["child_uuid"], lambda row: row["sequence"] or 0)
+    return pd.DataFrame([row for row in _with_history(in_order) if row["selected"]], columns=list(COLUMNS))
+
+
+def _children_in(selection: Selection) -> Any:
+    return seated(selection, _SEATS.c.child).order_by(None).correlate(None)
 
 
 def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
@@ -66,6 +73,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         *_SEATS.c["seat", "age_months", "study", "visit"],
         *(of_enrolment(field).label(label) for label, field in _ENROLMENT.items()),
         *_SESSIONS.c[(*_STORED, "settings", "started_at", "utc_offset_minutes")],
+        schema.PLAYED_AT.label("played_at"),
         plain(_SESSIONS.c.simulated),
         excluded_reason().label("excluded_reason"),
         phase_on(_SEATS.c.child, LOCAL_DAY).label("phase"),
@@ -79,12 +87,11 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         faults.scalar_subquery().label("faults"),
         func.coalesce(*(answered_with(table.c) for table in of_tasks if "input" in table.c), null()).label("input"),
     )
-    return query.where(
-        or_(selected, _SEATS.c.child.in_(seated(selection, _SEATS.c.child).order_by(None).correlate(None)))
-    )
+    return query.where(or_(selected, _SEATS.c.child.in_(_children_in(selection))))
 
 
-def _readable(row: dict[str, Any]) -> dict[str, Any]:
+def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
+    """A guest's session has no place."""
     settings = row["settings"]
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
     usual = {"deadline_factor": 1}
@@ -96,13 +103,18 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
     faults = sorted(row["faults"].split(",")) if row["faults"] else []
     checks = [check for run in (row["checks"] or "").splitlines() for check in json.loads(run)]
     warnings = {check["name"].replace(" ", "_") for check in checks if check["status"] == Verdict.WARN}
-    started = datetime.fromisoformat(row["started_at"]).astimezone(zone)
+    started, played = (datetime.fromisoformat(row[name]).astimezone(zone) for name in ("started_at", "played_at"))
+    misdated = place is not None and place.misdated
     age = row["age_months"]
     if age is None and row["age_at_start"]:  # a study's other laptops need not know the birth date
-        age = int(row["age_at_start"]) + age_months(date.fromisoformat(row["start"]), started.date())
+        age = int(row["age_at_start"]) + age_months(date.fromisoformat(row["start"]), played.date())
     return row | {
-        "age_months": age,
-        "played": int(row["input"] is not None),
+        "age_months": None if misdated else age,
+        "phase": None if misdated else row["phase"],
+        "answered": int(row["input"] is not None),
+        "played": played.isoformat(timespec="seconds"),
+        "sequence": place and place.number,
+        "clock_suspect": int(place is not None and place.suspect),
         "sound": row["sound"] and int("sound_lost" not in faults),
         "faults": " ".join(faults) or None,
         "rig_warnings": " ".join(sorted(warnings)) or None,
@@ -116,7 +128,7 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Rows come in order of time."""
+    """Each child's rows come in order."""
     trained: set[str] = set()
     setups: dict[tuple[str, str], tuple[Any, ...]] = {}
     for row in rows:
@@ -124,7 +136,7 @@ def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         changed = setups.get((child, row["protocol"]), setup) != setup
         if child:
             setups[child, row["protocol"]] = setup
-            if row["purpose"] == "training" and row["played"]:
+            if row["purpose"] == "training" and row["answered"]:
                 trained.add(child)
         yield row | {
             "trained": int(child in trained),

@@ -1,22 +1,25 @@
 """Create sessions, find them again, and lock the one that is running."""
 
-import glob
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
-from filelock import FileLock, Timeout
-from sqlalchemy import ScalarSelect, Select, insert, select
+from sqlalchemy import Connection, Row, ScalarSelect, Select, insert, select
 
 from fextask import __version__
 from fextask.errors import StoreError
 from fextask.records import Seat, SeatKind, Settings, Status
 from fextask.store import schema
 from fextask.store.ages import birth_stamp
+from fextask.store.chronology import latest_session, places
 from fextask.store.database import Database, new_uuid, next_stamp, utc_text
+from fextask.store.running import held, running_sessions
+
+_END_IT = "Finish or stop it there."
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,14 @@ def insert_session(db: Database, session: StoredSession, started: datetime) -> N
         seats = [{"session": session.uuid, "seat": n, **asdict(seat)} for n, seat in enumerate(session.seats, 1)]
         for seat in seats:
             seat["age_from"] = seat["child"] and birth_stamp(connection, seat["child"])
+            seat["previous"] = (
+                latest_session(connection, seat["child"]) if seat["child"] and not session.simulated else None
+            )
         connection.execute(insert(schema.seats), seats)
 
 
 def _of_players(protocol_name: str, children: Sequence[str]) -> Select[Any]:
-    """Sessions of a protocol with just these registered children (none, for guests), latest first."""
+    """Sessions of a protocol with just these registered children (none, for guests)."""
     sessions, seats = schema.sessions.c, schema.seats.c
     seated = select(seats.seat).where(seats.session == sessions.uuid)
     query = select(schema.sessions, schema.protocols.c.resolved).join(schema.protocols)
@@ -73,13 +79,22 @@ def _of_players(protocol_name: str, children: Sequence[str]) -> Select[Any]:
     )
     for child in children:
         query = query.where(sessions.uuid.in_(select(seats.session).where(seats.child == child)))
-    return query.order_by(sessions.started_at.desc(), sessions.uuid.desc())
+    return query
+
+
+def _latest(connection: Connection, query: Select[Any], children: Sequence[str]) -> Row[Any] | None:
+    """In the first child's order. Guests' sessions have only the clock's."""
+    sessions = schema.sessions.c
+    numbers = {session: place.number for (session, _), place in places(connection, children[:1]).items()}
+    found = connection.execute(query.with_only_columns(sessions.uuid, sessions.started_at)).all()
+    last = max(found, key=lambda row: (numbers.get(row.uuid, 0), row.started_at, row.uuid), default=None)
+    return last and connection.execute(query.where(sessions.uuid == last.uuid)).one()
 
 
 def carried_state(db: Database, protocol_name: str, children: Sequence[str]) -> Mapping[str, Any]:
     """Where these children's last session of a protocol left off."""
     with db.reading() as connection:
-        last = connection.execute(_of_players(protocol_name, children).limit(1)).first()
+        last = _latest(connection, _of_players(protocol_name, children), children)
     return last.state if last else {}
 
 
@@ -92,7 +107,7 @@ def latest_unfinished(
     if among is not None:
         query = query.where(sessions.uuid.in_(among))
     with db.reading() as connection:
-        row = connection.execute(query.limit(1)).first()
+        row = _latest(connection, query, children)
         if row is None:
             return None
         seats = connection.execute(select(schema.seats).where(schema.seats.c.session == row.uuid).order_by("seat"))
@@ -126,34 +141,17 @@ def excluded_reason() -> ScalarSelect[str]:
     return own.order_by(marks.at.desc(), marks.uuid.desc()).limit(1).scalar_subquery()
 
 
-def running_sessions(database: Path) -> set[str]:
-    """Those whose lock is held. A killed session leaves its file behind, but not the lock on it."""
-    running = set()
-    for path in database.parent.glob(f"{glob.escape(database.name)}-*.lock"):
-        try:
-            with FileLock(path).acquire(timeout=0):
-                pass
-        except Timeout:
-            running.add(path.stem.removeprefix(f"{database.name}-"))
-    return running
-
-
 def require_no_session(database: Path, doing: str) -> None:
     if running_sessions(database):
         raise StoreError(f"A session is running. Let it end, then {doing}.")
 
 
 @contextmanager
-def session_lock(db: Database, session: str) -> Iterator[None]:
-    """Held while a session runs, so that it cannot be resumed twice. The system frees it if the process dies."""
-    path = Path(f"{db.path}-{session}.lock")
-    try:
-        lock = FileLock(path).acquire(timeout=0.3)
-    except Timeout as error:
-        raise StoreError("That session is still running in another window. Finish or stop it there.") from error
-    try:
-        with lock:
-            yield
-    finally:
-        with suppress(OSError):
-            path.unlink()
+def session_lock(db: Database, session: str, children: Mapping[str, str] = MappingProxyType({})) -> Iterator[None]:
+    """Held while a session runs, so that it is not resumed twice, and its children (IDs by UUID) are in no other."""
+    with ExitStack() as stack:
+        stack.enter_context(held(db.path, session, f"That session is still running in another window. {_END_IT}"))
+        for child, code in children.items():
+            stack.enter_context(held(db.path, child, f'"{code}" is in another session, in another window. {_END_IT}'))
+        stack.enter_context(db.giving_session())
+        yield

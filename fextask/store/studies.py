@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Integer, cast, func, insert, select, update
 
 from fextask.records import Scope, Status
 from fextask.store import schema
+from fextask.store.chronology import places
 from fextask.store.consents import standing_consents
 from fextask.store.database import Database, new_uuid, next_stamp, utc_text
 from fextask.store.enrolments import append_enrolment
@@ -46,10 +47,14 @@ class Enrolment:
     allocated_by: str | None
     left: str | None  # the reason
     left_on: date | None
+    changed_arm_at: tuple[str, ...] = ()  # when each of the arms after the first was given
 
     @property
     def arm(self) -> str | None:
         return self.arms[-1] if self.arms else None
+
+    def arm_at(self, moment: str) -> str | None:
+        return self.arms[sum(at <= moment for at in self.changed_arm_at)] if self.arms else None
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,8 @@ class Given:
     protocol: str
     protocol_hash: str
     started_at: str
-    day: date
+    played_at: str
+    day: date  # on which it was played
     complete: bool
     merged_in: bool
     excluded: bool  # by hand
@@ -144,6 +150,7 @@ def _enrolment(rows: Sequence[Any], consents: Mapping[tuple[str, str], Any]) -> 
         allocated_by=now.get("allocated_by"),
         left=left,
         left_on=date.fromisoformat(left_on) if left_on else None,
+        changed_arm_at=tuple(row.at for row in rows if row.field == "arm")[1:],
     )
 
 
@@ -151,11 +158,13 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
     """All sessions of the study's children, in or out of it: by child, in order of time."""
     sessions, seats, runs = schema.sessions.c, schema.seats.c, schema.runs.c
     of_runs = select(runs.run).where(runs.session == sessions.uuid)
+    children = [child] if child else select(_ENROLMENTS.child).where(_ENROLMENTS.study == study)
     query = (
         select(
             *seats["session", "seat", "child", "study", "visit", "plan"],
             schema.protocols.c.name,
             *sessions["protocol_hash", "started_at"],
+            schema.PLAYED_AT,
             LOCAL_DAY,
             sessions.status == Status.COMPLETE,
             sessions.merged_in,
@@ -165,16 +174,12 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
             of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).scalar_subquery(),
         )
         .select_from(schema.seats.join(schema.sessions).join(schema.protocols))
-        .where(
-            seats.child == child
-            if child
-            else seats.child.in_(select(_ENROLMENTS.child).where(_ENROLMENTS.study == study))
-        )
-        .order_by(sessions.started_at, sessions.uuid)
+        .where(seats.child.in_(children))
     )
     given = defaultdict(list)
     with db.reading() as connection:
-        for row in connection.execute(query):
+        placed = places(connection, children)
+        for row in sorted(connection.execute(query), key=lambda row: placed[row.session, row.seat].number):
             facts = dict(zip(Given.__dataclass_fields__, row, strict=True))
             facts["day"], facts["blind"] = date.fromisoformat(facts["day"]), bool(facts["blind"])
             facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())

@@ -12,6 +12,8 @@ from itertools import pairwise
 from fextask.casework.study.locking import differences
 from fextask.casework.study.plans import Study
 from fextask.casework.study.schedule import appointments, concerns
+from fextask.records import Scope
+from fextask.store.consents import Spell, withdrawn_spells
 from fextask.store.database import Database
 from fextask.store.studies import Enrolment, Given, given_sessions, select_enrolments, study_log
 
@@ -20,6 +22,7 @@ KINDS = {
     "analysis": "The study's sessions were scored with another calibration, trimming or version.",
     "reallocated": "A child's arm was changed.",
     "unplanned_session": "An enrolled child played a protocol that was not due.",
+    "after_withdrawal": "A session was given after consent was withdrawn, on a laptop that had not heard of it.",
     "before_lock": "A visit was given on a laptop that did not have the locked plan.",
     "old_plan": "A visit was given on a laptop that did not have the latest amendment.",
     "wrong_protocol": "A visit was given with a protocol that the child's arm does not have then.",
@@ -45,7 +48,7 @@ class Deviation:
 def deviations(db: Database, study: Study) -> list[Deviation]:
     with db.reading():
         children, given = select_enrolments(db, study.uuid), given_sessions(db, study.uuid)
-        logged = study_log(db, study.uuid)
+        logged, spells = study_log(db, study.uuid), withdrawn_spells(db, (Scope.TASKS, Scope.RESEARCH))
     found = [Deviation(each.kind, each.detail, _day(each.at)) for each in logged]
     for old, new in pairwise(study.locks):
         if changed := differences(old.content, new.content):
@@ -55,6 +58,11 @@ def deviations(db: Database, study: Study) -> list[Deviation]:
         if len(set(child.arms)) > 1:
             found.append(Deviation("reallocated", ", then ".join(child.arms), child=child))
         faults = [(each, *fault) for each in given[child.child] for fault in _faults(study, child, each)]
+        faults += [
+            (each, "after_withdrawal", f"{each.protocol}, without {' or '.join(scopes)} consent")
+            for each in given[child.child]
+            if each.study == study.uuid and (scopes := _withdrawn_for(each, spells[child.child]))
+        ]
         for visit in appointments(study, child, given[child.child]):
             repeats = [each for name in visit.protocols for each in visit.completed(name)[1:]]
             faults += [(each, "visit_repeated", f"{each.protocol} was already complete") for each in repeats]
@@ -66,8 +74,14 @@ def _day(at: str) -> date:
     return date.fromisoformat(at[:10])
 
 
+def _withdrawn_for(given: Given, spells: list[Spell]) -> list[str]:
+    """A session that was put with no visit was not given for the study, so it needs no research consent."""
+    during = {each.scope for each in spells if each.since < given.played_at < (each.until or "9999")}
+    return sorted(during if given.visit else during & {Scope.TASKS})
+
+
 def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str, str]]:
-    """A visit is judged by the plan that its laptop had."""
+    """A visit is judged by the plan that its laptop had, and the arm that the child then had."""
     then = study.versions.get(given.plan, study)
     visit = then.visits.get(given.visit or "") if given.study == study.uuid else None
     if visit is None:
@@ -79,8 +93,8 @@ def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str,
         yield "before_lock", ", ".join(differences(then.stored.content, study.locks[0].content)) or "the same plan"
     elif missed and (changed := differences(then.stored.content, missed[-1].content)):
         yield "old_plan", ", ".join(changed)
-    if given.protocol not in visit.protocols(child.arm):
-        yield "wrong_protocol", f"{given.protocol}, not {' or '.join(visit.protocols(child.arm)) or 'nothing'}"
+    if given.protocol not in (wanted := visit.protocols(child.arm_at(given.started_at))):
+        yield "wrong_protocol", f"{given.protocol}, not {' or '.join(wanted) or 'nothing'}"
     elif given.protocol_hash not in then.hashes[given.protocol]:
         planned = then.protocols[given.protocol]["hash"]
         yield "changed_protocol", f"{given.protocol} {given.protocol_hash[:12]}, not {planned[:12]}"

@@ -29,6 +29,7 @@ class Appointment:
     child: Enrolment
     visit: Visit
     sessions: Sequence[Given]
+    arm: str | None  # the child's, or the one that they had when they did it
 
     @property
     def opens(self) -> date:
@@ -41,7 +42,7 @@ class Appointment:
     @property
     def protocols(self) -> tuple[str, ...]:
         """Empty while the child has no arm to go by."""
-        return self.visit.protocols(self.child.arm)
+        return self.visit.protocols(self.arm)
 
     def completed(self, protocol: str) -> list[Given]:
         return [each for each in self.sessions if each.protocol == protocol and each.complete and not each.excluded]
@@ -82,14 +83,21 @@ def concerns(study: Study, child: Enrolment, given: Given) -> bool:
 def appointments(study: Study, child: Enrolment, given: Sequence[Given]) -> list[Appointment]:
     """In order of time, without the visits that the child's arm does not have.
 
-    A visit that was done under an earlier plan stays done, whatever an amendment asks of it.
+    A visit that was done under an earlier plan or in an earlier arm stays done, whatever is asked of it now.
     """
     diary = []
     for name, visit in study.visits.items():
         sessions = [each for each in given if each.study == study.uuid and each.visit == name]
-        earlier = (study.versions.get(each.plan, study).visits.get(name, visit) for each in sessions)
-        done = (found for then in earlier if (found := Appointment(child, then, sessions)).done)
-        diary.append(next(done, Appointment(child, visit, sessions)))
+        earlier = (
+            Appointment(
+                child,
+                study.versions.get(each.plan, study).visits.get(name, visit),
+                sessions,
+                child.arm_at(each.started_at),
+            )
+            for each in sessions
+        )
+        diary.append(next((each for each in earlier if each.done), Appointment(child, visit, sessions, child.arm)))
     return [each for each in diary if child.arm is None or each.protocols]
 
 

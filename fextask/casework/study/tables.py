@@ -16,6 +16,7 @@ from fextask.store.selection import Selection
 from fextask.store.studies import Enrolment, erased_arms
 
 Rows = list[dict[str, Any]]
+Counts = Iterator[tuple[str, str | None, int]]  # the stage, its detail, and how many children
 Diary = tuple[Enrolment, list[Appointment]]
 
 
@@ -79,6 +80,7 @@ def _visit_row(appointment: Appointment, ruled_out: Collection[SeatKey], today: 
     child = appointment.child
     completed = [each.day for name in appointment.protocols for each in appointment.completed(name)]
     day = min(completed or [each.day for each in appointment.sessions], default=None)
+    firsts = [each.day for name in appointment.protocols for each in appointment.completed(name)[:1]]
     return {
         "child": child.code,
         "site": child.site,
@@ -89,6 +91,7 @@ def _visit_row(appointment: Appointment, ruled_out: Collection[SeatKey], today: 
         "opens": appointment.opens.isoformat(),
         "closes": appointment.closes.isoformat(),
         "date": day and day.isoformat(),
+        "played": max(firsts).isoformat() if appointment.done else None,
         "repeated": int(appointment.repeated),
         "excluded": int(_excluded(appointment, ruled_out)),
         "assessor": int(appointment.visit.assessor),
@@ -109,6 +112,8 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
         (None, "enrolled", None, sizes.total()),
         (None, "not_allocated", None, sizes[None]),
     ]
+    if waiting := [(child, diary) for child, diary in everyone if child.arm is None and child.studied]:
+        counts += [(None, *row) for row in (*_leavers(waiting), *_shared_visits(study, waiting, ruled_out, today))]
     for arm in dict.fromkeys([*study.plan.arms, *sorted(each for each in sizes if each)]):
         kept = [(child, diary) for child, diary in everyone if child.arm == arm and child.studied]
         counts += [
@@ -116,20 +121,25 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
             (arm, "erased", None, erased[arm]),
             (arm, "research_consent_withdrawn", None, sizes[arm] - erased[arm] - len(kept)),
             (arm, "in_analysis", None, len(kept)),
-            *((arm, *row) for row in _progress(study, kept, ruled_out, today)),
+            *((arm, *row) for row in (*_leavers(kept), *_doses(kept), *_shared_visits(study, kept, ruled_out, today))),
         ]
     return [dict(zip(("group", "stage", "detail", "children"), row, strict=True)) for row in counts]
 
 
-def _progress(
-    study: Study, kept: Sequence[Diary], ruled_out: Collection[SeatKey], today: date
-) -> Iterator[tuple[str, str | None, int]]:
+def _leavers(kept: Sequence[Diary]) -> Counts:
     for reason, count in sorted(Counter(child.left for child, _ in kept if child.left).items()):
         yield "left", reason, count
+
+
+def _doses(kept: Sequence[Diary]) -> Counts:
+    """Visits that were done in another arm are no dose of this one."""
     yield "reallocated", None, sum(child.arms[0] != child.arm for child, _ in kept)
-    doses = [[each.done for each in diary if each.visit.by_arm] for _, diary in kept]
+    doses = [[each.done and each.arm == child.arm for each in diary if each.visit.by_arm] for child, diary in kept]
     yield "began_intervention", None, sum(any(dose) for dose in doses)
     yield "completed_intervention", None, sum(bool(dose) and all(dose) for dose in doses)
+
+
+def _shared_visits(study: Study, kept: Sequence[Diary], ruled_out: Collection[SeatKey], today: date) -> Counts:
     for visit in study.visits.values():
         if visit.shared:
             these = [each for _, diary in kept for each in diary if each.visit.name == visit.name]

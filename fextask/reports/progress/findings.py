@@ -37,7 +37,7 @@ class Progress:
 def child_progress(child: Child, results: Results, today: date) -> Progress:
     """`results` are this child's alone."""
     included = results.sessions[results.sessions["excluded_reason"].isna()]
-    unplayed = included[included["played"] == 0]
+    unplayed = included[included["answered"] == 0]
     declined = int((unplayed["stop_reason"] == "no_assent").sum())
     outcomes = results.outcomes.sort_values(["date", "outcome"]).to_dict("records")
     return Progress(
@@ -81,7 +81,7 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
     return {
         row["session"]: ScoredSession(
             uuid=row["session"],
-            started=datetime.fromisoformat(row["started"]).replace(tzinfo=None),
+            started=datetime.fromisoformat(row["shown_as"]).replace(tzinfo=None),
             protocol=row["protocol"],
             protocol_hash=row["protocol_hash"],
             form=row["form"] if pd.notna(row["form"]) else None,
@@ -95,5 +95,11 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
             scores=found.get(row["session"], {}),
             flags=tuple(flags_in(flag_cells.get(row["session"], ()))),
         )
-        for row in in_time_order(sessions).to_dict("records")
+        for row in _with_shown_dates(in_time_order(sessions)).to_dict("records")
     }
+
+
+def _with_shown_dates(sessions: pd.DataFrame) -> pd.DataFrame:
+    """A session whose date is in doubt takes its neighbour's, or one wrong clock would stretch every chart."""
+    trusted = sessions["played"].where(sessions["clock_suspect"] == 0).astype("string")
+    return sessions.assign(shown_as=trusted.ffill().bfill().fillna(sessions["played"]))

@@ -1,7 +1,7 @@
 """What a laptop does, beyond the rules of the merge, when records arrive."""
 
 from fextask.store import erasure
-from fextask.store.consents import honour_logged_withdrawals, log_consent, standing_consents
+from fextask.store.consents import clashes, honour_logged_withdrawals, log_consent, standing_consents
 from fextask.store.database import Database
 from fextask.store.merge.facts import Changes, Facts, absorb
 
@@ -10,11 +10,15 @@ def take_in(db: Database, facts: Facts, changes: Changes) -> None:
     """Erasures and changes of consent are logged as if they were made here. Follow it with `finish_erasures`."""
     with db.writing() as connection:
         before, erased = standing_consents(connection), set(changes.erased)
+        clashed = clashes(connection)
         absorb(connection, facts, changes)
         for child in changes.erased - erased:
             erasure.log_erasure(db, child)
         honour_logged_withdrawals(db, changes.children - {child for child, _ in before})
-        for (child, scope), now in standing_consents(connection).items():
+        after = standing_consents(connection)
+        new_clashes = {(child, scope) for child, scope, _ in clashes(connection) - clashed}
+        changes.clashed |= {key for key in new_clashes if not after[key].granted}
+        for (child, scope), now in after.items():
             earlier = before.get((child, scope))
             if now.granted != (earlier.granted if earlier else True):
                 log_consent(db, child, scope, now.granted)

@@ -23,6 +23,7 @@ class Changes:
     erased: set[str] = field(default_factory=set)
     withdrawn: set[str] = field(default_factory=set)
     granted_again: set[str] = field(default_factory=set)
+    clashed: set[tuple[str, str]] = field(default_factory=set)  # children and scopes whose withdrawal beat a grant
     sessions: int = 0
     rows: int = 0  # of any other kind
     diverged: list[str] = field(default_factory=list)  # sessions that went on differently in the two copies

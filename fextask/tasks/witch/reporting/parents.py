@@ -94,7 +94,11 @@ def _going(history: History) -> Iterator[Part]:
 
 
 def _not_counted(series: Series) -> Iterator[str]:
-    reasons = {Role.STOPPED: "that stopped early", Role.DISENGAGED: "in which your child seemed to lose interest"}
+    reasons = {
+        Role.STOPPED: "that stopped early",
+        Role.DISENGAGED: "in which your child seemed to lose interest",
+        Role.UNDATED: "whose date we are not sure of",
+    }
     counts = {reason: series.change.roles.count(role) for role, reason in reasons.items()}
     if games := [f"{counted(number, 'check-up game')} {reason}" for reason, number in counts.items() if number]:
         yield f"We have not counted {listed(games)}."
