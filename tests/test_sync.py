@@ -8,7 +8,7 @@ from datetime import date
 
 import pandas as pd
 import pytest
-from alembic import command
+from alembic.command import upgrade
 from alembic.config import Config
 from sqlalchemy import MetaData, NullPool, create_engine
 
@@ -182,16 +182,14 @@ def test_a_reader_needs_no_right_to_write_and_is_told_what_could_not_be_logged(d
     assert "newer version" in fextask("sync", url, refused=True)
 
 
-def test_a_pool_of_the_first_schema_is_upgraded_by_a_sync_and_keeps_every_row(
-    db, postgres, pool, url, fextask, exported
-):
+def test_a_pool_of_the_first_schema_is_upgraded_whole(db, postgres, pool, url, fextask, exported):
     old, config = create_engine(f"sqlite:///file:{FOLDER / 'schema-0001.db'}?immutable=1&uri=true"), Config()
     server = create_engine(url.replace("postgresql:", "postgresql+psycopg:"), poolclass=NullPool)
     config.set_main_option("script_location", str(MIGRATIONS))
     with server.begin() as connection, old.connect() as source:
         connection.exec_driver_sql("CREATE SCHEMA fextask; SET search_path = fextask")
         config.attributes["connection"] = connection
-        command.upgrade(config, "0001")
+        upgrade(config, "0001")
         (tables := MetaData()).reflect(source)
         for table in tables.sorted_tables:
             if table.name != "alembic_version":

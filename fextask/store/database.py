@@ -116,7 +116,7 @@ class Database:
     @contextmanager
     def giving_session(self) -> Iterator[None]:
         self.unwrapped(f"PRAGMA busy_timeout = {round(1000 * SESSION_BUSY_S)}")
-        self._gives_session = True
+        self._gives_session, self._gives_way_at = True, math.inf
         try:
             yield
         finally:

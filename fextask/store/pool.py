@@ -109,11 +109,18 @@ class Pool:
             revision = self._revision(connection)
         if revision is None and not write:
             raise StoreError(f"Nothing has been pooled at {self.address}. Check the URL, or run: fextask sync URL")
-        if revision != known_revisions()[-1]:
+        if revision == known_revisions()[-1]:
+            return
+        try:
             with self.writing() as connection:
                 if connection.scalar(select(func.to_regnamespace("fextask"))) is None:
                     connection.exec_driver_sql("CREATE SCHEMA fextask")
                 upgrade(connection)
+        except StoreError as error:
+            if revision is None:
+                raise
+            advice = "The pool is from an earlier version of fextask. Its owner upgrades it by syncing with this one."
+            raise StoreError(f"{advice} {error}") from None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
