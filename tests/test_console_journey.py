@@ -82,9 +82,8 @@ def therapist(launch):
     server = launch("console", "--no-browser")
     link = re.search(r"http://127\.0\.0\.1:\d+/\S+", server.stdout.readline())[0]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page(
-            viewport={"width": 1200, "height": 760}
-        )
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        page = browser.new_context(viewport={"width": 1200, "height": 760}).new_page()
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(link)
@@ -178,9 +177,14 @@ def test_an_assessor_joins_a_study_and_gives_a_visit_without_seeing_a_score(ther
     therapist.go("link", "Go to the study's list")
     for tab in ("Progress", "Other laptops", "Assessor's mode"):
         therapist.go("link", tab)
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url.replace("assessor", "progress"))
+    expect(other_tab.get_by_role("cell", name="control")).to_have_count(1)
     therapist.type("Passphrase", "open sesame")
     therapist.type("The same again", "open sesame")
     therapist.go("button", "Begin assessor's mode")
+    expect(other_tab.get_by_role("cell", name="control")).to_have_count(0, timeout=30_000)
+    other_tab.close()
     therapist.type("Your initials", "JK")
     therapist.go("button", "Start C01")
     give_assent(xvfb)
