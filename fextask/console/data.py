@@ -108,7 +108,9 @@ def _export(form: ExportForm, study: str | None) -> Response:
         study=study,
     )
     chosen = select(db, filters)
-    how = Export(style, form.all.data or in_example(), form.shift.data, choose_method(db, chosen.study))
+    how = Export(
+        style, form.all.data or in_example(), form.shift.data, choose_method(db, chosen.study), refuse_empty=True
+    )
 
     def write(folder: Path) -> None:
         remarks = export_study(db, chosen, how, folder, overwrite=False)

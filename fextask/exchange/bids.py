@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -22,15 +23,19 @@ from fextask.tasks.columns import Column
 Row = list[Any]
 
 
-_DERIVED = "derivatives/fextask"
+DERIVED = "derivatives/fextask"
 # A task's answers go to each subject's folder, and its other tables stay whole.
-_WHOLE = {"scores": _DERIVED} | {
+_WHOLE = {"scores": DERIVED} | {
     table.name: "sourcedata"
     for task in TASKS.values()
     for table in task.tables.exported
     if table.name != task.tables.answers
 }
 _UNITS = {"response_time": "s", "active_minutes": "min", "age_months": "month"}
+_SUBJECT = re.compile(r"sub-(?:c|guest)[0-9a-f]{12}")
+_SUBJECT_FILE = re.compile(
+    rf"({_SUBJECT.pattern})/(?:\1_sessions\.(?:tsv|json)|(ses-\d+)/beh/\1_\2_task-(?:{'|'.join(TASKS)})_beh\.tsv)"
+)
 _MISSING = "n/a"
 _ON_ONE_LINE = str.maketrans("\t\r\n", "   ")
 _PARTICIPANT = Column("participant_id", "text", "The subject: a code made from the typed ID, or one guest's seat.")
@@ -120,12 +125,28 @@ def write(source: Source, folder: Path) -> list[str]:
     return _write_descriptions(source, folder)
 
 
+def files_of_sessions(folder: Path) -> list[Path]:
+    """Those of an export's files that come and go with its sessions, relative to the folder."""
+    found = (path.relative_to(folder) for path in folder.glob("sub-*/**/*"))
+    sidecars = (Path(f"task-{game}_beh.json") for game in TASKS)
+    return [
+        *(name for name in found if _SUBJECT_FILE.fullmatch(name.as_posix())),
+        *(name for name in sidecars if (folder / name).is_file() and (folder / DERIVED).is_dir()),
+    ]
+
+
+def former_subjects(folder: Path) -> list[Path]:
+    """Folders that an export once made, for subjects who have no sessions in it now."""
+    subjects = (path for path in sorted(folder.iterdir()) if _SUBJECT.fullmatch(path.name))
+    return [Path(path.name) for path in subjects if not (path / f"{path.name}_sessions.tsv").exists()]
+
+
 def _write_children(source: Source, folder: Path) -> None:
     for table in OF_CHILDREN:
-        _table(folder / _DERIVED / f"{table.name}.tsv", (_PARTICIPANT, *table.columns), [])
+        _table(folder / DERIVED / f"{table.name}.tsv", (_PARTICIPANT, *table.columns), [])
     for batch in source.of_children():
         for name, frame in batch.items():
-            _append(folder / _DERIVED / f"{name}.tsv", _with_subjects(frame))
+            _append(folder / DERIVED / f"{name}.tsv", _with_subjects(frame))
 
 
 def _with_subjects(frame: pd.DataFrame) -> list[Row]:
@@ -165,11 +186,10 @@ def _answers(frame: pd.DataFrame, rt_column: str) -> dict[SeatKey, list[Row]]:
 
 
 def _write_descriptions(source: Source, folder: Path) -> list[str]:
-    made = {"BIDSVersion": "1.10.0", "GeneratedBy": [{"Name": "fextask", "Version": __version__}]}
+    # 1.10.1 is the first version that allows a UTC offset in acq_time.
+    made = {"BIDSVersion": "1.10.1", "GeneratedBy": [{"Name": "fextask", "Version": __version__}]}
     _json(folder / "dataset_description.json", {"Name": "fextask sessions", "DatasetType": "raw"} | made)
-    _json(
-        folder / _DERIVED / "dataset_description.json", {"Name": "fextask scores", "DatasetType": "derivative"} | made
-    )
+    _json(folder / DERIVED / "dataset_description.json", {"Name": "fextask scores", "DatasetType": "derivative"} | made)
     remarks = ["Before sharing the dataset, add its Name, Authors and License to dataset_description.json."]
     simulated = [*source.sessions["simulated"], *source.outcomes["simulated"]]
     notice = ""

@@ -1,5 +1,7 @@
 """The tables as xlsx, Parquet and SPSS. Each library is imported only for its own format."""
 
+import errno
+import textwrap
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +14,9 @@ from fextask.exchange.csv_export import arrow_table
 from fextask.exchange.source import Source
 
 SHEET_ROWS = 1_048_575  # under the header
+WORKBOOK = "fextask.xlsx"
+SPSS_LABEL_BYTES = 255
+_SPSS_NOTE_WIDTH = 80
 
 
 def write_xlsx(source: Source, folder: Path) -> list[str]:
@@ -19,7 +24,7 @@ def write_xlsx(source: Source, folder: Path) -> list[str]:
     from xlsxwriter.exceptions import FileCreateError
 
     options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-    book = xlsxwriter.Workbook(folder / "fextask.xlsx", options)
+    book = xlsxwriter.Workbook(folder / WORKBOOK, options)
     bold, written = book.add_format({"bold": True}), Counter[str]()
 
     def new_sheet(title: str, headers: list[str]) -> Any:
@@ -86,12 +91,16 @@ def write_spss(source: Source, folder: Path) -> list[str]:
             else frame[each.name].astype(float)
             for each in columns
         }
+        path = folder / f"{name}.sav"
+        labels = {each.name: _spss_label(each.meaning) for each in columns}
+        cut = [f"{each.name}: {each.meaning}" for each in columns if labels[each.name] != each.meaning]
         try:
             pyreadstat.write_sav(
                 pd.DataFrame(plain),
-                folder / f"{name}.sav",
-                file_label=f"fextask {name}",
-                column_labels={each.name: each.meaning for each in columns},
+                path,
+                file_label=spss_file_label(name),
+                column_labels=labels,
+                note=[line for meaning in cut for line in _spss_note(meaning)] or None,
                 variable_value_labels={each.name: {0: "no", 1: "yes"} for each in columns if each.kind == "yes/no"},
                 variable_format={
                     each.name: "F12.3" if each.kind == "number" else "F12.0" for each in columns if each.kind != "text"
@@ -103,4 +112,37 @@ def write_spss(source: Source, folder: Path) -> list[str]:
             )
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
             raise OSError(0, str(error)) from error
+        _require_whole(path, columns[-1].name, len(frame))
     return []
+
+
+def spss_file_label(table: str) -> str:
+    return f"fextask {table}"
+
+
+def _spss_label(meaning: str) -> str:
+    """SPSS would cut a long one anywhere, even inside a letter."""
+    if len(meaning.encode()) <= SPSS_LABEL_BYTES:
+        return meaning
+    more = " ... (see DISPLAY DOCUMENTS)"
+    start = meaning.encode()[: SPSS_LABEL_BYTES - len(more)].decode(errors="ignore")
+    return start.rsplit(" ", 1)[0] + more
+
+
+def _spss_note(meaning: str) -> list[str]:
+    """A line of a note is measured in bytes."""
+    widest_letter = max(len(letter.encode()) for letter in meaning)
+    return textwrap.wrap(meaning, _SPSS_NOTE_WIDTH // widest_letter, break_on_hyphens=False)
+
+
+def _require_whole(path: Path, last_column: str, rows: int) -> None:
+    """pyreadstat says nothing when a write fails, so the file is read back."""
+    import pyreadstat
+
+    cut_short = OSError(errno.ENOSPC, f"{path.name} was cut short")
+    try:
+        found, _ = pyreadstat.read_sav(path, usecols=[last_column])
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        raise cut_short from error
+    if found.shape != (rows, 1):
+        raise cut_short

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from fextask.casework.scoring import USUAL
 from fextask.casework.study.methods import log_departures
-from fextask.errors import FextaskError
+from fextask.errors import EntryError, FextaskError
 from fextask.exchange import bids, csv_export, formats, redcap
 from fextask.exchange.family_export import RECORD_FILE
-from fextask.exchange.source import read_source
-from fextask.files.staging import staged
+from fextask.exchange.replacing import left_behind, staged
+from fextask.exchange.source import Source, read_source
 from fextask.records import ExportFormat
 from fextask.stats.method import Method
 from fextask.store.audit import log_if_possible
@@ -33,6 +33,7 @@ class Export:
     everything: bool = False  # guests' and simulated sessions too
     shift_dates: bool = False
     method: Method = USUAL
+    refuse_empty: bool = False  # for a download, whose remarks nobody may read
 
 
 def export_study(db: Database, selection: Selection, how: Export, folder: Path, overwrite: bool) -> list[str]:
@@ -44,12 +45,26 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
     chosen = replace(selection, guests=how.everything, simulated=how.everything, research_only=True)
     with staged(folder, overwrite) as new, db.reading():
         source = read_source(db, chosen, how.method, how.shift_dates)
+        left_out = _left_out(count_without_research_consent(db, selection.children))
+        if how.refuse_empty and _is_empty(source, how.style):
+            guests = "" if how.everything else ", add guests' and simulated sessions"
+            raise EntryError(
+                f"There is nothing to export, so no file was made. {left_out} "
+                f"Choose other filters{guests}, or record research consent.",
+                field="style",
+            )
         remarks = _WRITERS[how.style](source, new)
-        left_out = count_without_research_consent(db, selection.children)
     count = source.sessions["session"].nunique()
-    remarks.append(
-        f"{left_out} {'child was' if left_out == 1 else 'children were'} left out for lack of research consent."
-    )
+    remarks += [left_out, *left_behind(folder, how.style)]
     remarks += log_departures(db, chosen, how.method, "export")
     remarks += log_if_possible(db, "study export", detail=f"{how.style}, {count} sessions")
     return [f"Exported {count} session(s).", *remarks]
+
+
+def _left_out(children: int) -> str:
+    return f"{children} {'child was' if children == 1 else 'children were'} left out for lack of research consent."
+
+
+def _is_empty(source: Source, style: ExportFormat) -> bool:
+    """A child may have only outcomes or missed visits, but BIDS is not valid without a session."""
+    return source.sessions.empty and (style is ExportFormat.BIDS or not bids.typed_ids(source))

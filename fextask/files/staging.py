@@ -1,37 +1,53 @@
-"""Write a set of files whole or not at all, and replace nothing unasked."""
+"""Write files whole or not at all, and replace nothing unasked."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from fextask.errors import FextaskError
 
 
 @contextmanager
-def staged(folder: Path, overwrite: bool) -> Iterator[Path]:
-    """Gives a hidden folder to fill. Its contents move into `folder` only if the block ends without an error."""
+def draft_folder(within: Path) -> Iterator[Path]:
+    """Hidden, and deleted afterwards. On Windows, only their owner could read files made in a `TemporaryDirectory`."""
+    folder = within / f".draft-{secrets.token_hex(4)}"
+    folder.mkdir()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            new.mkdir()
-            old.mkdir()
-            yield new
-            names = sorted(path.name for path in new.iterdir())
-            # An earlier BIDS export's subjects go with it: one of them may have withdrawn since.
-            stale = [path.name for path in folder.glob("sub-*")] if "participants.tsv" in names else []
-            taken = [name for name in dict.fromkeys(names + stale) if (folder / name).exists()]
-            if taken and not overwrite:
-                raise FextaskError(
-                    f"{folder} already holds {', '.join(taken[:8])}. Choose another folder, or add --overwrite."
-                )
-            _move_all([(folder / name, old / name) for name in taken] + [(new / name, folder / name) for name in names])
-    except OSError as error:
-        raise FextaskError(
-            f"Cannot write the export to {folder}: {error.strerror}. Close any of its files that "
-            "are open, or choose another folder."
-        ) from error
+        yield folder
+    finally:
+        shutil.rmtree(folder)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, and relative to the folder."""
+    return sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+
+
+@contextmanager
+def swapped_in(draft: Path, folder: Path, replaced: Collection[Path]) -> Iterator[None]:
+    """Takes the files `replaced` out of `folder`, and moves those of `draft` in. An error in the block undoes both."""
+    new = files_in(draft)
+    with draft_folder(folder) as old, ExitStack() as undo:
+        undo.callback(_remove_empty_folders, folder, new)
+        moves = [(folder / name, old / str(number)) for number, name in enumerate(replaced)]
+        moves += [(draft / name, folder / name) for name in new]
+        for start, end in moves:
+            end.parent.mkdir(parents=True, exist_ok=True)
+            start.rename(end)
+            undo.callback(end.rename, start)
+        yield
+        undo.pop_all()
+    _remove_empty_folders(folder, replaced)
+
+
+def _remove_empty_folders(folder: Path, names: Collection[Path]) -> None:
+    for parent in sorted({parent for name in names for parent in name.parents[:-1]}, reverse=True):
+        with suppress(OSError):  # it still holds something
+            (folder / parent).rmdir()
 
 
 def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
@@ -40,26 +56,20 @@ def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
             raise FextaskError(f"{path} is a database, and was left as it is. Choose another name.")
         if path.exists() and not overwrite:
             raise FextaskError(f"{path} already exists. Choose another name, or add --overwrite.")
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as staging:
-            draft = Path(staging, path.name)
-            draft.write_bytes(content)
-            draft.replace(path)
+        with draft_folder(path.parent) as draft:
+            (draft / path.name).write_bytes(content)
+            (draft / path.name).replace(path)
     except OSError as error:
-        raise FextaskError(
-            f"Cannot write {path}: {error.strerror}. Close it if it is open, or choose another place."
-        ) from error
+        raise FextaskError(f"Cannot write {path}: {cause_and_remedy(error)}") from error
+
+
+def cause_and_remedy(error: OSError) -> str:
+    """Of a failure to write."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"{os.strerror(error.errno)}. Free some space, or choose another disk."
+    return f"{error.strerror or error}. Close any file there that is open, or choose another place."
 
 
 def _is_database(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(15) == b"SQLite format 3"
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    for done, (start, end) in enumerate(moves):
-        try:
-            start.rename(end)
-        except BaseException:
-            for back_to, moved in reversed(moves[:done]):
-                moved.rename(back_to)
-            raise
