@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import fextask as package
-from fextask.store.restoring import back_up
+from fextask.store.backing_up import back_up
 from tests.playing import Scripted, enrolled, play, protocol
 
 

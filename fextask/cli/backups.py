@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from fextask.cli.common import DbOption, database_path, open_database
+from fextask.errors import FextaskError
 
 app = typer.Typer()
-File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 @app.command()
-def backup(context: typer.Context, file: File, db: DbOption = None) -> None:
-    """Copy the database to a new file. It is safe while a session runs."""
-    from fextask.store.restoring import back_up
+def backup(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")], db: DbOption = None) -> None:
+    """Copy the database, and your own protocols and languages, to a new file. It is safe while a session runs."""
+    from fextask.store.backing_up import back_up
 
     with open_database(context, db, write=False) as database:
         back_up(database, file.expanduser())
@@ -22,9 +22,29 @@ def backup(context: typer.Context, file: File, db: DbOption = None) -> None:
 
 
 @app.command()
-def restore(context: typer.Context, file: File, db: DbOption = None) -> None:
+def restore(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be replaced.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Go back to before the latest restore.")] = False,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Even if it seems to be a study file.")] = False,
+    db: DbOption = None,
+) -> None:
     """Bring a backup back. What is there now is kept beside the database."""
-    from fextask.store import restoring
+    from fextask.casework.restoring import preview_restore, restore_backup, undo_restore
 
-    remarks = restoring.restore(database_path(context, db), file.expanduser())
-    print(f"Restored {file.expanduser()}.", *remarks, sep="\n")
+    database = database_path(context, db).absolute()
+    if undo:
+        if file or dry_run:
+            raise FextaskError("--undo takes no FILE and no --dry-run. Give it alone.")
+        print("The restore is undone.", *undo_restore(database).remarks, sep="\n")
+    elif file is None:
+        raise FextaskError("Name the backup to restore, or give --undo.")
+    elif dry_run:
+        preview = preview_restore(database, file.expanduser())
+        print(*preview.facts, *preview.warnings, "Nothing was changed.", sep="\n")
+    else:
+        outcome = restore_backup(database, file.expanduser(), anyway)
+        print(f"Restored {file.expanduser()}.", *outcome.remarks, sep="\n")
+        if outcome.can_be_undone:
+            print("To go back, run: fextask restore --undo")

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, open_database
+from fextask.cli.common import DbOption, database_path, open_database, tell
+from fextask.errors import StoreError
 
 app = typer.Typer()
 
@@ -19,7 +20,13 @@ def console(
 ) -> None:
     """Open the therapist's console, a web app that only this computer can reach."""
     from fextask.console.server import serve
+    from fextask.store.contents import is_damaged
 
-    with open_database(context, db, write=True) as database:
-        path = database.path
+    path = database_path(context, db).absolute()
+    try:
+        open_database(context, db, write=True).close()
+    except StoreError:
+        if not is_damaged(path):
+            raise
+        tell(f"The database {path} is damaged, so the console opens on the page for restoring a backup.")
     serve(path, port, 60 * idle_minutes, browser, lambda message: print(message, flush=True))

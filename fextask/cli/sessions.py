@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, SeedOption, StudyOption
+from fextask.cli.common import DbOption, SeedOption, StudyOption, open_database
 from fextask.cli.giving import (
     InputOption,
     LanguageOption,
@@ -84,13 +84,22 @@ def run(
     """Run one session."""
     from fextask.casework.children import MAX_NAME, clean_text
     from fextask.casework.protocols import load_protocol
+    from fextask.casework.resuming import stored_protocol
     from fextask.casework.session_request import SessionRequest
 
     if not (protocol or visit):
         raise FextaskError("Name a protocol, such as witch-assess, or a study's visit with --visit next.")
     if (visit and (guest or len(child or ()) != 1)) or (study and not visit):
         raise FextaskError("A study's visit needs one --child ID, and --visit with its name or next.")
-    loaded = load_protocol(protocol) if protocol else None
+    try:
+        loaded = load_protocol(protocol) if protocol else None
+    except FextaskError as error:
+        if not (protocol and resume):
+            raise
+        with open_database(context, db, write=False) as database:
+            loaded = stored_protocol(database, protocol, child or [])
+        if loaded is None:
+            raise FextaskError(f"{error}\nNor is an unfinished session stored under that protocol's name.") from error
     players = loaded.players if loaded else 1
     if not (child or guest) or (guest and len(child or ()) >= players):
         raise FextaskError("Say who plays: either --child ID or --guest.")

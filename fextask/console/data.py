@@ -1,11 +1,11 @@
-"""Data in and out: exports, imports, backup and restore."""
+"""Data in and out: exports, imports and backups."""
 
 from datetime import date
 from pathlib import Path
 
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField, FileField, SelectField, StringField
+from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import Optional
 
 from fextask.assets import shipped_folder
@@ -14,13 +14,12 @@ from fextask.casework.study.methods import choose_method
 from fextask.console import forms
 from fextask.console.downloads import written, zipped
 from fextask.console.importing import ImportForm, imported_at_once
-from fextask.console.state import console, database, in_example
-from fextask.console.uploads import with_upload
+from fextask.console.state import database, in_example
 from fextask.errors import FextaskError
 from fextask.exchange.study_export import Export, export_study
 from fextask.records import ExportFormat
-from fextask.store import restoring
 from fextask.store.audit import latest_log
+from fextask.store.backing_up import back_up
 from fextask.store.consents import count_without_research_consent
 from fextask.store.selection import protocol_names
 from fextask.store.studies import study_names
@@ -52,10 +51,6 @@ class ExportForm(forms.Form):
     shift = BooleanField("Shift the dates, for public sharing")
 
 
-class RestoreForm(forms.Form):
-    backup = FileField("Backup file")
-
-
 @pages.route("/data", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
     db, studies = database(), study_names(database())
@@ -72,7 +67,7 @@ def index() -> ResponseReturnValue:
     if forms.posted("backup"):
         if in_example():
             raise FextaskError("That would back up only the simulated example. Leave it first.")
-        return written(f"fextask-backup-{date.today()}.db", lambda path: restoring.back_up(db, path))
+        return written(f"fextask-backup-{date.today()}.db", lambda path: back_up(db, path))
     if imported_at_once(importing):
         return redirect(url_for("caseload.index"))
     return render_template(
@@ -85,17 +80,6 @@ def index() -> ResponseReturnValue:
         studies=studies,
         path=db.path,
     )
-
-
-@pages.route("/restore", methods=["GET", "POST"])
-def restore() -> ResponseReturnValue:
-    """A page of its own, which opens no database, so that it works when the database is damaged."""
-    form = RestoreForm()
-    if form.sent and with_upload(
-        form, "backup", lambda path: [*restoring.restore(console().database, path), "Restored."]
-    ):
-        return redirect(url_for("caseload.index"))
-    return render_template("restore.html", form=form)
 
 
 def _export(form: ExportForm, study: str | None) -> Response:

@@ -3,25 +3,11 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
 from flask import Response, send_file
-
-from fextask.errors import FextaskError
-
-
-@contextmanager
-def _scratch() -> Iterator[str]:
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            yield scratch
-    except OSError as error:
-        raise FextaskError(
-            f"Cannot prepare the download: {error.strerror}. Free some space on this computer, and try again."
-        ) from error
 
 
 def _attachment(name: str, content: bytes) -> Response:
@@ -30,7 +16,7 @@ def _attachment(name: str, content: bytes) -> Response:
 
 def written(name: str, write: Callable[[Path], object]) -> Response:
     """`write` makes a file at the path that it is given, which has the ending of `name`."""
-    with _scratch() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "file").with_suffix(Path(name).suffix)
         write(path)
         return _attachment(name, path.read_bytes())
@@ -38,7 +24,7 @@ def written(name: str, write: Callable[[Path], object]) -> Response:
 
 def zipped(name: str, write: Callable[[Path], object]) -> Response:
     """`write` fills a folder."""
-    with _scratch() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         write(Path(scratch, "files"))
         content = Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/files")).read_bytes()
     return _attachment(f"{name}-{date.today()}.zip", content)

@@ -18,7 +18,6 @@ from fextask.console import forms
 from fextask.console.downloads import written, zipped
 from fextask.console.state import child_or_404, console, database, players_options
 from fextask.exchange.family_export import export_record
-from fextask.protocol.files import named_protocols
 from fextask.reports.progress import write_report
 from fextask.store.children import Child
 from fextask.store.selection import Selection
@@ -82,7 +81,7 @@ def template_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
 def _resumable(players: list[Child], visit: str, protocol: str) -> bool:
     """A resume takes the latest unfinished session of a protocol, so only that one offers it."""
     latest = latest_unfinished(database(), protocol, [each.uuid for each in players])
-    return protocol in named_protocols() and latest is not None and latest.uuid == visit and not latest.simulated
+    return latest is not None and latest.uuid == visit and not latest.simulated
 
 
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")

@@ -9,7 +9,8 @@ from datetime import date
 from pathlib import Path
 
 import waitress
-from flask import Flask, g, render_template, session
+from flask import Flask, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
@@ -25,6 +26,7 @@ from fextask.console import (
     importing,
     notes,
     protocols,
+    restoring,
     results,
     studies,
     tailoring,
@@ -32,7 +34,8 @@ from fextask.console import (
 )
 from fextask.console.state import Console, blind, in_example
 from fextask.document.numbers import shown, span
-from fextask.errors import FextaskError
+from fextask.errors import FextaskError, StoreError
+from fextask.store.contents import is_damaged
 
 MAX_UPLOAD_BYTES = 2**30  # a backup; other forms keep to Flask's own limit
 
@@ -59,6 +62,7 @@ def create_app(state: Console) -> Flask:
         tailoring,
         tools,
         data,
+        restoring,
         importing,
     ):
         app.register_blueprint(module.pages)
@@ -80,8 +84,17 @@ def create_app(state: Console) -> Flask:
             opened.close()
 
     @app.errorhandler(FextaskError)
-    def refused(error: FextaskError) -> tuple[str, int]:
+    def refused(error: FextaskError) -> ResponseReturnValue:
+        if isinstance(error, StoreError) and request.blueprint != "restoring" and is_damaged(state.database):
+            return redirect(url_for("restoring.index"))
         return render_template("refused.html", message=forms.problem(error)), 409
+
+    @app.errorhandler(OSError)
+    def disk_failed(error: OSError) -> tuple[str, int]:
+        """Uploads and downloads pass through temporary files."""
+        app.logger.error("A request failed.", exc_info=error)
+        message = f"A file could not be read or written: {error.strerror or error}. Check this computer's free space."
+        return render_template("refused.html", message=message), 500
 
     @app.errorhandler(HTTPException)
     def turned_away(error: HTTPException) -> tuple[str, int]:

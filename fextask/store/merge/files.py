@@ -10,13 +10,13 @@ from fextask.store import schema
 from fextask.store.address import is_address
 from fextask.store.ages import settle_ages
 from fextask.store.audit import log
+from fextask.store.backing_up import Kind, keep_aside, prune_kept, write_copy
 from fextask.store.consents import studied_children
 from fextask.store.copies import checked_copy
 from fextask.store.database import Database, Row
 from fextask.store.merge.arrival import finish_erasures, take_in
 from fextask.store.merge.facts import Changes, about, absorb, latest_only, read_facts, withheld, without_unowned
 from fextask.store.merge.sessions import SessionMerge, all_registered
-from fextask.store.restoring import back_up, keep_aside, prune_kept
 from fextask.store.sessions import require_no_session
 
 
@@ -73,6 +73,9 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             absorb(connection, facts, changes)
             changes.children &= studied
             SessionMerge(db, packed, wanted, research_only=True).run(changes)
-        back_up(packed, destination, "study file")
-    log(db, "study file", detail="with names" if names else "without names")
+        write_copy(packed, destination, Kind.STUDY_FILE, {})
+    try:
+        log(db, "study file", detail="with names" if names else "without names")
+    except StoreError as error:
+        raise StoreError(f"The study file was written, but that could not be logged. {error}") from error
     return changes

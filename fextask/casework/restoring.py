@@ -1,0 +1,112 @@
+"""Preview a restore, make it or undo it, and put what it changes into words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from fextask.document.wording import counted, day_text, listed
+from fextask.errors import StoreError
+from fextask.store import restoring
+from fextask.store.contents import Contents
+from fextask.store.restoring import Replacement, Restored
+
+_NAMES_SHOWN = 10
+_REPEAT = "repeat any erasure or withdrawal of consent that is newer than the backup"
+
+
+@dataclass(frozen=True)
+class Preview:
+    facts: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    remarks: list[str]  # these name no child, since the console keeps them in a cookie
+    can_be_undone: bool
+
+
+def preview_restore(database: Path, backup: Path) -> Preview:
+    change = restoring.preview(database, backup)
+    facts = [f"After the restore: {_holdings(change.after)}."]
+    warnings = []
+    if change.may_be_study_file:
+        warnings.append("This file holds little but a study's plan. It may be a study file, which is for merging.")
+    if change.before is None:
+        warnings.append(f"What is here now is damaged, and cannot be compared. Afterwards, {_REPEAT}.")
+    else:
+        facts.insert(0, f"Here now: {_holdings(change.before)}.")
+        if lost := _lost(change):
+            warnings.append(f"Not in the backup, and so taken away: {lost}.")
+        else:
+            facts.append("The backup has every child, session, note and outcome that is here now.")
+        if codes := _lost_children(change):
+            warnings.append(f"Children who would go: {_some(codes)}.")
+    if change.files_added:
+        facts.append(f"Files to add: {_some(change.files_added)}.")
+    if change.files_replaced:
+        warnings.append(f"Files to replace with the backup's: {_some(change.files_replaced)}.")
+    if change.files_removed:
+        warnings.append(f"Files to remove: {_some(change.files_removed)}.")
+    return Preview(facts, warnings)
+
+
+def restore_backup(database: Path, backup: Path, anyway: bool = False) -> Outcome:
+    return _outcome(restoring.restore(database, backup, anyway))
+
+
+def undo_restore(database: Path, expected: str | None = None) -> Outcome:
+    """`expected` names the kept copy of the restore that the user was shown, in case there has been another since."""
+    last = restoring.last_restore(database)
+    if last is None:
+        raise StoreError(
+            "There is no restore to undo. Only the latest can be undone, once, and not after an erasure "
+            "or over a damaged database."
+        )
+    if expected not in (None, last.kept.name):
+        raise StoreError("There has been another restore since, so nothing was undone. Check it, then try again.")
+    return _outcome(restoring.undo(database, last))
+
+
+def _outcome(done: Restored) -> Outcome:
+    change = done.replacement
+    remarks = [f"Here now: {_holdings(change.after)}."]
+    if lost := _lost(change):
+        remarks.append(f"Taken away: {lost}.")
+    files = {"added": change.files_added, "replaced": change.files_replaced, "removed": change.files_removed}
+    if counts := [f"{len(names)} {verb}" for verb, names in files.items() if names]:
+        remarks.append(f"Files of protocols and languages: {listed(counts)}.")
+    if done.kept:
+        remarks.append(f"What was there before is kept as {done.kept}, until the next erasure.")
+    if done.kept_files.exists():
+        remarks.append(f"The files that were replaced are in {done.kept_files}, until the next erasure.")
+    if change.before is None:
+        remarks.append(f"It was damaged, so {_REPEAT}.")
+    return Outcome(remarks, done.can_be_undone)
+
+
+def _holdings(contents: Contents) -> str:
+    latest = f", the latest on {day_text(date.fromisoformat(contents.last_day))}" if contents.last_day else ""
+    children = counted(len(contents.children), "child", "children")
+    return f"{children} and {counted(len(contents.sessions), 'session')}{latest}"
+
+
+def _lost(change: Replacement) -> str:
+    before, after = change.before or Contents(), change.after
+    kinds = (
+        (len(_lost_children(change)), "child", "children"),
+        (len(before.sessions - after.sessions), "session", "sessions"),
+        (len(before.entries - after.entries), "note, outcome or detail", "notes, outcomes or details"),
+    )
+    return "; ".join(counted(number, one, several) for number, one, several in kinds if number)
+
+
+def _lost_children(change: Replacement) -> list[str]:
+    before = change.before or Contents()
+    return sorted(code for uuid, code in before.children.items() if uuid not in change.after.children)
+
+
+def _some(names: Sequence[object]) -> str:
+    more = [f"{len(names) - _NAMES_SHOWN} more"] if len(names) > _NAMES_SHOWN else []
+    return listed([*map(str, names[:_NAMES_SHOWN]), *more])
