@@ -71,6 +71,9 @@ BLOCK = "[[block]]\ntrials = 4\n"
         ("", "Add a [[block]] section"),
         ("{\\rtf1 name}", "not plain text"),
         ("a = " + "[" * 5000, "nested too deeply"),
+        pytest.param("\n" + "a." * 3000 + "a = 1", "line 2: this key has more than the limit of 16", id="dotted"),
+        pytest.param("[" + "“a” . " * 3000 + "a]", "line 1: this key has more than the limit of 16", id="curly"),
+        pytest.param("a = " + "{a.a.a.a.a.a.a.a = " * 200 + "1" + "}" * 200, "the limit is 16 levels", id="deep"),
         pytest.param("#" * 300_000, "limit of 256 KB", id="too large"),
     ],
 )

@@ -67,7 +67,9 @@ def cause_and_remedy(error: OSError) -> str:
     """Of a failure to write."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return f"{os.strerror(error.errno)}. Free some space, or choose another disk."
-    return f"{error.strerror or error}. Close any file there that is open, or choose another place."
+    return (
+        f"{error.strerror or error}. Close any file there that is open, check the free space, or choose another place."
+    )
 
 
 def _is_database(path: Path) -> bool:
