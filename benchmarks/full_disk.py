@@ -14,6 +14,7 @@ import sqlite3
 import sys
 import tempfile
 import zipfile
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing, redirect_stderr, redirect_stdout
@@ -68,7 +69,7 @@ def content(path: Path) -> object:
             return {name: book.read(name) for name in book.namelist() if name.startswith("xl/")}
     if path.suffix == ".sav":
         return path.read_bytes()[109:]
-    return path.stat().st_size if path.suffix == ".pdf" or path.name == "record.json" else path.read_bytes()
+    return path.stat().st_size if path.suffix == ".pdf" else path.read_bytes()
 
 
 def snapshot(folder: Path) -> dict[Path, object]:
@@ -108,14 +109,16 @@ def _sweep(kind: str, original: Path, disk: Path, together: bool, amounts: int) 
     with tempfile.TemporaryDirectory(dir=original.parent) as roomy:
         data, out = (disk if together else Path(roomy)) / "data", disk / "out"
         command = _lay_out(kind, disk, data, original)
-        start = shutil.copytree(disk, Path(roomy, "start"))
+        starts = {
+            each: shutil.copytree(each, Path(roomy, f"{each.name} at first")) for each in (out, data) if each.exists()
+        }
         if together:
             tempfile.tempdir = str(disk)
 
         def attempt(free_pages: int | None) -> tuple[str | None, dict[Path, object]]:
-            for folder in disk.iterdir():
+            for folder, start in starts.items():
                 shutil.rmtree(folder)
-            shutil.copytree(start, disk, dirs_exist_ok=True)
+                shutil.copytree(start, folder)
             os.chdir(out)
             if free_pages is not None:
                 (disk / "ballast").write_bytes(bytes(max(shutil.disk_usage(disk).free - free_pages * PAGE, 0)))
@@ -135,8 +138,10 @@ def _sweep(kind: str, original: Path, disk: Path, together: bool, amounts: int) 
             return refusal is None
 
         enough = next(pages for pages in (2**power for power in range(3, 12)) if succeeds(pages))
-        for step in range(amounts):
-            succeeds(enough * step // amounts)
+        if amounts:
+            least = bisect_left(range(enough), True, key=succeeds)  # this finds the very last write
+            for step in range(amounts):
+                succeeds(least * step // amounts)
         return tally
 
 
@@ -152,7 +157,10 @@ def _verdict(refusal: str | None, untouched: bool, whole: bool) -> str:
 
 
 def trial(kind: str, original: Path, together: bool, amounts: int) -> Counter[str]:
-    """`original` is a database with a study and the child. `together` puts it, and temporary files, on the full disk."""
+    """The free space doubles until it is enough, and then `amounts` more are tried below that.
+
+    `original` is a database with a study and the child. `together` puts it, and temporary files, on the full disk.
+    """
 
     def on_small_disk(pipe: Connection) -> None:
         if not _mount_small_disk(Path(disk)):
