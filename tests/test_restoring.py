@@ -122,6 +122,8 @@ def test_the_console_restores_only_what_it_showed_and_only_once(console, fextask
     assert "would go: ben and cleo." in page and children(fextask) == ["anna", "ben", "cleo"]
     done, again = (console.post("/restore/confirm", token=hidden(page, "token")).text for _ in range(2))
     assert "Restored." in done and "nothing more was done" in again and children(fextask) == ["anna"]
+    enrolled(db, "dan")
+    assert "Undoing would take away: 1 child." in console.get("/restore").text
     assert "another restore since" in console.post("/restore/undo", kept="an earlier one").text
     undone, again = (console.post("/restore/undo", kept=hidden(done, "kept")).text for _ in range(2))
     assert "is undone" in undone and "no restore to undo" in again and children(fextask) == ["anna", "ben", "cleo"]

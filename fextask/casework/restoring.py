@@ -9,7 +9,7 @@ from fextask.document.wording import counted, day_text, listed
 from fextask.errors import StoreError
 from fextask.store import restoring
 from fextask.store.contents import Contents
-from fextask.store.restoring import Replacement, Restored
+from fextask.store.restoring import LastRestore, Replacement, Restored
 
 _NAMES_SHOWN = 10
 _REPEAT = "repeat any erasure or withdrawal of consent that is newer than the backup"
@@ -54,6 +54,11 @@ def preview_restore(database: Path, backup: Path) -> Preview:
 
 def restore_backup(database: Path, backup: Path, anyway: bool = False) -> Outcome:
     return _outcome(restoring.restore(database, backup, anyway))
+
+
+def lost_by_undoing(database: Path, last: LastRestore) -> str:
+    """Empty if nothing is."""
+    return _lost(restoring.preview(database, last.kept))
 
 
 def undo_restore(database: Path, expected: str | None = None) -> Outcome:

@@ -10,7 +10,7 @@ from flask import Blueprint, current_app, flash, g, redirect, render_template, r
 from flask.typing import ResponseReturnValue
 from wtforms import FileField
 
-from fextask.casework.restoring import Preview, preview_restore, restore_backup, undo_restore
+from fextask.casework.restoring import Preview, lost_by_undoing, preview_restore, restore_backup, undo_restore
 from fextask.console import forms
 from fextask.console.state import console, in_example
 from fextask.console.uploads import with_upload
@@ -121,9 +121,9 @@ def _back(warning: str | None = None) -> ResponseReturnValue:
 
 
 def _page(form: RestoreForm) -> str:
-    path, last = console().database, None
-    with suppress(StoreError):
-        last = last_restore(path)
-    return render_template(
-        "restore.html", form=form, waiting=_waiting(), last=last, damaged=is_damaged(path), path=path
-    )
+    path, waiting = console().database, _waiting()
+    damaged, last, lost = is_damaged(path), None, ""
+    with suppress(StoreError):  # the page must open whatever state the database is in
+        if not (damaged or waiting) and (last := last_restore(path)):
+            lost = lost_by_undoing(path, last)
+    return render_template("restore.html", form=form, waiting=waiting, last=last, lost=lost, damaged=damaged, path=path)
