@@ -37,7 +37,7 @@ COMMANDS = {
     "study": ["study", "pack", "-o", "new.db"],
 }
 RESTORES = ("restore", "restore-damaged", "undo")
-GOOD = ("written", "refused", "written, and refused for the log")
+GOOD = ("written", "refused")
 
 
 def fextask(*arguments: object) -> str | None:
@@ -148,8 +148,6 @@ def _sweep(kind: str, original: Path, disk: Path, together: bool, amounts: int) 
 def _verdict(refusal: str | None, untouched: bool, whole: bool) -> str:
     if refusal is None:
         return "written" if whole else "SAID TO BE WRITTEN, BUT NOT WHOLE"
-    if whole and "could not be logged" in refusal:
-        return "written, and refused for the log"
     if not untouched:
         return f"HARMED: {refusal}"
     explained = ("space" in refusal or "full" in refusal) and not refusal.startswith("crashed")

@@ -14,12 +14,12 @@ from benchmarks import faults, full_disk
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
 
-@pytest.mark.parametrize(("kind", "together"), [("spss", False), ("restore-damaged", True)])
-def test_on_a_full_disk_a_command_writes_everything_or_changes_nothing(db, kind, together):
+@pytest.mark.parametrize(("kind", "amounts"), [("spss", 0), ("restore-damaged", 1)])
+def test_on_a_full_disk_a_command_writes_everything_or_changes_nothing(db, kind, amounts):
     if not faults.can_mount():
         pytest.skip("no tmpfs may be mounted here")
     db.close()
-    tally = full_disk.trial(kind, db.path, together, amounts=0)
+    tally = full_disk.trial(kind, db.path, together=kind != "spss", amounts=amounts)
     assert tally["refused"] and full_disk.failures(tally) == []
 
 

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from fextask.casework.scoring import USUAL
-from fextask.errors import StoreError
 from fextask.exchange import csv_export
 from fextask.exchange.replacing import staged
 from fextask.exchange.source import read_source
@@ -29,7 +28,4 @@ def export_record(db: Database, child: Child, folder: Path, overwrite: bool) -> 
         record = json.dumps(whole_record(db, child.uuid), indent=1, ensure_ascii=False)
         (new / RECORD_FILE).write_text(record, encoding="utf-8")
         (new / "READ ME.txt").write_text(_READ_ME, encoding="utf-8")
-    try:
-        log(db, "family export", child.uuid)
-    except StoreError as error:
-        raise StoreError(f"The record was written, but that could not be logged. {error}") from error
+    log(db, "family export", child.uuid)

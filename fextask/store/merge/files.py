@@ -74,8 +74,5 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             changes.children &= studied
             SessionMerge(db, packed, wanted, research_only=True).run(changes)
         write_copy(packed, destination, Kind.STUDY_FILE, {})
-    try:
-        log(db, "study file", detail="with names" if names else "without names")
-    except StoreError as error:
-        raise StoreError(f"The study file was written, but that could not be logged. {error}") from error
+    log(db, "study file", detail="with names" if names else "without names")
     return changes
