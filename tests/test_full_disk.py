@@ -1,4 +1,4 @@
-"""A few rounds of benchmarks/full_disk.py."""
+"""A few rounds of tests/full_disk.py."""
 
 import errno
 import shutil
@@ -9,7 +9,8 @@ from tests.playing import enrolled, play, protocol
 from tests.test_console import browser, stranger  # noqa: F401
 
 pytest.importorskip("resource", reason="the faults need fork and resource limits")
-from benchmarks import faults, full_disk
+from benchmarks import faults
+from tests import full_disk
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 

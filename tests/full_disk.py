@@ -1,6 +1,6 @@
 """Write each kind of file over an earlier one on a nearly full disk. Needs Linux, and leave to mount a tmpfs.
 
-python -m benchmarks.full_disk [--amounts 12] [KIND ...]
+python -m tests.full_disk [--amounts 12] [KIND ...]
 
 The free space runs from none to just enough. A command must either write what it would have written with room to spare,
 or refuse and leave every file as it was. Each is tried with the database on another disk, and on the full one.
