@@ -7,11 +7,11 @@ import pytest
 
 from fextask.casework.children import find_child
 from fextask.records import Press
+from fextask.store.backing_up import back_up
 from fextask.store.calibrations import insert_calibration, saved_calibrations
 from fextask.store.children import edit_child
 from fextask.store.database import Database
 from fextask.store.merge import sessions
-from fextask.store.restoring import back_up
 from fextask.store.sessions import session_lock
 from tests.playing import Scripted, enrolled, play, protocol
 from tests.studying import PLAN, give, locked_study, on_disk, records, sql, write_plan

@@ -21,6 +21,7 @@ from fextask.casework.study.plans import find_study
 from fextask.errors import FextaskError
 from fextask.records import Leaving, Press, Scope
 from fextask.store.address import parse_address
+from fextask.store.backing_up import back_up
 from fextask.store.children import edit_child, select_children
 from fextask.store.consents import studied_children
 from fextask.store.database import Database
@@ -28,7 +29,6 @@ from fextask.store.erasure import erase
 from fextask.store.merge.files import merge_files
 from fextask.store.merge.server import pooled_copy, sync
 from fextask.store.pool import Pool
-from fextask.store.restoring import back_up
 from fextask.store.sessions import exclude
 from fextask.tasks.witch.game.rules import Figure
 from fextask.tasks.witch.protocol.board_game import board_game_protocol

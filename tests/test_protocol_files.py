@@ -2,7 +2,8 @@ import codecs
 
 import pytest
 
-from fextask.casework.protocols import load_protocol
+from fextask.casework.protocols import load_protocol, parse_protocol
+from fextask.errors import ProtocolError
 from fextask.protocol.files import shipped_protocols
 
 CLEAN = 'name = "mine"\ntitle = "Für Zoë"\n[[block]]\ntrials = 4\ndice = { green = "rolled" }\nfigures = ["fex"]\n'
@@ -106,3 +107,8 @@ def test_a_new_protocol_is_a_commented_copy_that_overwrites_nothing(fextask, tmp
     assert "my rules is valid" in fextask("protocol", "check", path)
     assert "already exists" in fextask("protocol", "new", path, refused=True)
     assert load_protocol(str(path)).blocks[0].dice.green == "rolled"
+
+
+def test_defaults_that_would_multiply_past_the_limit_are_refused():
+    with pytest.raises(ProtocolError, match="repeated in each block"):
+        parse_protocol({"defaults": dict.fromkeys(map(str, range(500)), 1), "block": [{}] * 100}, "big")

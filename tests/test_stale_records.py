@@ -103,3 +103,22 @@ def test_before_allocation_the_flow_shows_pre_tests_and_leavers(db, fextask, exp
     counts = {(row["stage"], row["detail"]): row["children"] for row in exported()["flow"] if not row["group"]}
     assert (counts["visit_done", "pre"], counts["left", reason]) == ("1", "1")
     assert re.search(r"\(no arm\).*pre: done +1 ", fextask("study", "status"), re.S)
+
+
+def test_the_file_that_an_assessor_is_offered_holds_no_arm_and_no_training(db, fextask, exported, elsewhere, tmp_path):
+    anna = enrolled(db, "anna")
+    locked_study(db, [anna], began=21)
+    give(db, anna, "play-1", ago=14)
+    fextask("level", "anna", 3)
+    fextask("merge", db.path, *elsewhere)
+    fextask("study", "assessor", "on")
+    post = give(db, anna, "post")
+    (file := tmp_path / "offered.db").write_bytes(opened(db.path).post("/study/laptops", form="pack").data)
+    assert sql(file, "SELECT uuid FROM sessions") == [(post,)]
+    fields = {name for (name,) in sql(file, "SELECT field FROM enrolments UNION SELECT field FROM child_edits")}
+    assert fields == {"code", "enrolled", "site", "start", "age_months"}
+    fextask("merge", file, *elsewhere)
+    assert [(row["visit"], row["group"]) for row in exported(*elsewhere)["sessions"]] == [
+        ("play-1", "training"),
+        ("post", "training"),
+    ]

@@ -15,6 +15,7 @@ from fextask.protocol.files import find_protocol, free_name, named_protocols, wr
 from fextask.tasks import TASKS
 
 DEFAULT_GAME = "witch"  # for a file with no `game` key
+MAX_DEFAULTS_KB = 256
 
 
 def usable_protocols() -> dict[str, AnyProtocol]:
@@ -46,6 +47,10 @@ def parse_protocol(written: Mapping[str, Any], source: str) -> AnyProtocol:
     if isinstance(blocks, dict):
         raise ProtocolError(f"{source}: write [[block]] in double brackets, once for each block.")
     if isinstance(blocks, list):
+        if len(blocks) * len(repr(defaults)) > MAX_DEFAULTS_KB * 1024:
+            raise ProtocolError(
+                f"{source}: [defaults], repeated in each block, passes the limit of {MAX_DEFAULTS_KB} KB. Shorten it."
+            )
         settings["block"] = [defaults | block if isinstance(block, dict) else block for block in blocks]
     game = str(settings.get("game", DEFAULT_GAME))
     if game not in TASKS:

@@ -138,7 +138,10 @@ def pack(
     study: StudyOption = None,
     db: DbOption = None,
 ) -> None:
-    """Write the study file: the plan, protocols, children, arms, consent and sessions. `merge` reads it."""
+    """Write the study file: the plan, protocols, children, arms, consent and sessions. `merge` reads it.
+
+    In assessor's mode it has no arms and no training.
+    """
     from fextask.casework.study.packing import pack_study
     from fextask.casework.study.plans import find_study
 

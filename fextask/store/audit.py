@@ -33,5 +33,5 @@ def log_if_possible(db: Database, action: str, child: str | None = None, detail:
     try:
         log(db, action, child, detail)
     except StoreError:
-        return [f"The database is read-only or locked, so this {action} could not be logged in it."]
+        return [f"The database is read-only, locked or on a full disk, so this {action} could not be logged in it."]
     return []

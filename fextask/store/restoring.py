@@ -15,8 +15,6 @@ from fextask.store import own_files, schema
 from fextask.store.address import refuse_address
 from fextask.store.audit import log
 from fextask.store.backing_up import Kind, automatic_name, write_copy
-from fextask.store.backing_up import back_up as back_up
-from fextask.store.backing_up import keep_aside as keep_aside
 from fextask.store.backups import automatic_folder
 from fextask.store.consents import honour_logged_withdrawals
 from fextask.store.contents import Contents, is_damaged, kind_of, read_contents

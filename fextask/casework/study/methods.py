@@ -38,7 +38,7 @@ def log_departures(db: Database, selection: Selection, method: Method, doing: st
                 log_in_study(db, uuid, "analysis", f"{doing} with {detail}")
                 fate = "It is logged as a deviation."
             except StoreError:
-                fate = "The database is read-only or locked, so record this deviation yourself."
+                fate = "The database is read-only, locked or on a full disk, so record this deviation yourself."
             yield f'This departs from the locked study "{study.name}": {detail}. {fate}'
 
 

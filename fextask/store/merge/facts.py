@@ -61,6 +61,13 @@ def withheld(facts: Facts, studied: Callable[[str], bool]) -> Facts:
     return kept | {table: facts[table] for table in (schema.children, schema.consents)} | {schema.enrolments: counted}
 
 
+def blinded(facts: Facts) -> Facts:
+    """Without arms, or the levels and phases that would give them away."""
+    telling = ("arm", "allocated_by", "level:", "phase:")
+    tables = (schema.enrolments, schema.erased_enrolments, schema.child_edits)
+    return facts | {table: [row for row in facts[table] if not row["field"].startswith(telling)] for table in tables}
+
+
 def latest_only(rows: Iterable[Row]) -> list[Row]:
     """Without the edits that were replaced. An earlier ID, for one, may have been a name."""
     in_order = sorted(rows, key=lambda row: (row["at"], row["uuid"]))

@@ -14,8 +14,18 @@ from fextask.store.backing_up import Kind, keep_aside, prune_kept, write_copy
 from fextask.store.consents import studied_children
 from fextask.store.copies import checked_copy
 from fextask.store.database import Database, Row
+from fextask.store.laptop import in_assessor_mode
 from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, about, absorb, latest_only, read_facts, withheld, without_unowned
+from fextask.store.merge.facts import (
+    Changes,
+    about,
+    absorb,
+    blinded,
+    latest_only,
+    read_facts,
+    withheld,
+    without_unowned,
+)
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.sessions import require_no_session
 
@@ -66,7 +76,7 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
             studied = studied_children(reading)
             facts = withheld(about(facts, enrolled.__contains__, [study]), studied.__contains__)
-            facts = without_unowned(facts)
+            facts = without_unowned(blinded(facts) if in_assessor_mode(db) else facts)
             carried = ("name", "born") if names else ()
             facts[schema.personal] = latest_only(row for row in facts[schema.personal] if row["field"] in carried)
             facts[schema.child_edits] = latest_only(facts[schema.child_edits])

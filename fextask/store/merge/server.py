@@ -14,6 +14,7 @@ from fextask.records import Scope
 from fextask.store import schema
 from fextask.store.ages import settle_ages
 from fextask.store.audit import log
+from fextask.store.backing_up import keep_aside
 from fextask.store.consents import may_be_studied, studied_children
 from fextask.store.database import Database, rows_of, scratch_database
 from fextask.store.enrolments import COUNTED_FIELDS
@@ -24,7 +25,6 @@ from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.ownership import OF_A_CHILD
 from fextask.store.pool import Pool
-from fextask.store.restoring import keep_aside
 from fextask.store.sessions import require_no_session
 
 _CHILDREN = schema.children.c
