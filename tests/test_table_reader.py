@@ -5,9 +5,10 @@ import pytest
 from openpyxl import Workbook
 
 from fextask.errors import FextaskError
-from fextask.exchange import reader
+from fextask.exchange import grid
 from fextask.exchange.cells import Spelling, read_dates, read_numbers
-from fextask.exchange.reader import CHILD_NAMES, read_table
+from fextask.exchange.headings import CHILD_NAMES
+from fextask.exchange.reader import read_table
 from fextask.exchange.reference_import import read_reference
 
 NAMES = {"child": CHILD_NAMES, "date": ("datum", "fecha"), "value": ("wert",)}
@@ -180,7 +181,7 @@ def test_the_size_limits(saved, tmp_path, monkeypatch):
         archive.writestr("sheet.xml", bytes(51 * 2**20))
     with pytest.raises(FextaskError, match="limit of 50 MB"):
         read(path)
-    monkeypatch.setattr(reader, "MAX_CELLS", 10)
+    monkeypatch.setattr(grid, "MAX_CELLS", 10)
     with pytest.raises(FextaskError, match="limit of 10 cells"):
         read(saved(CLEAN))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from fextask.errors import EntryError, FextaskError, near_match
 from fextask.records import Settings, age_months
-from fextask.store.children import Child, edit_child, insert_child, select_children
+from fextask.store.children import Child, anyone_erased, edit_child, insert_child, select_children
 from fextask.store.database import Database
 from fextask.store.linking import link
 
@@ -87,10 +87,20 @@ def find_child(db: Database, typed_id: str, registering: str = "fextask child ad
     if not found:
         hint = near_match(code, (child.code for child in select_children(db)), "")
         problem = f'Unknown child "{code}". {hint}'.strip()
-        raise EntryError(problem, field="child", command=f"To register them, run: {registering}")
+        raise EntryError(problem, field="child", command=advice_on_unknown(db, f"To register them, run: {registering}"))
     if len(found) > 1:
         raise EntryError(shared_id(code, found), field="child")
     return found[0]
+
+
+def advice_on_unknown(db: Database, usual: str) -> str:
+    """An erased child's ID is unknown too, and importing an old list to register it would bring them back."""
+    if not anyone_erased(db):
+        return usual
+    return (
+        "If this child was erased, take them off your lists and do not register them again. "
+        "Only for a child who is new, run: fextask child add ID"
+    )
 
 
 def shared_id(code: str, holders: Iterable[Child]) -> str:

@@ -38,18 +38,23 @@ def check_day(child: Child, day: date) -> None:
         raise FextaskError(f'The date {day} is before "{child.code}" was born. Check its year.')
 
 
-def record_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> Tally:
-    """Store those that are new or differ. A name keeps its first spelling, so that case never splits a series."""
-    with db.writing():
-        current = select_outcomes(db, Selection())
-        spellings = {each.name.casefold(): each.name for each in current}
-        values = {(each.child, each.day, each.name): each.value for each in current}
-        named = [replace(each, name=spellings.setdefault(each.name.casefold(), each.name)) for each in outcomes]
-        given = {(each.child, each.day, each.name): each for each in named}
-        fresh = [each for key, each in given.items() if values.get(key) != each.value]
-        insert_outcomes(db, fresh)
+def compare_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> tuple[list[OutsideOutcome], Tally]:
+    """Those that are new or differ. A name keeps its first spelling, so that case never splits a series."""
+    current = select_outcomes(db, Selection())
+    spellings = {each.name.casefold(): each.name for each in current}
+    values = {(each.child, each.day, each.name): each.value for each in current}
+    named = [replace(each, name=spellings.setdefault(each.name.casefold(), each.name)) for each in outcomes]
+    given = {(each.child, each.day, each.name): each for each in named}
+    fresh = [each for key, each in given.items() if values.get(key) != each.value]
     added = len(given.keys() - values.keys())
-    return Tally(added, len(fresh) - added, len(given) - len(fresh))
+    return fresh, Tally(added, len(fresh) - added, len(given) - len(fresh))
+
+
+def record_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> Tally:
+    with db.writing():
+        fresh, tally = compare_outcomes(db, outcomes)
+        insert_outcomes(db, fresh)
+    return tally
 
 
 def add_outcome(db: Database, child: Child, name: str, value: float, day: date) -> Tally:

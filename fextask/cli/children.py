@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show
+from fextask.cli.importing import DryRunOption, EncodingOption, UndoOption, import_table, named_columns, undo_latest
 from fextask.errors import FextaskError
 
 app = typer.Typer(help="The caseload.", no_args_is_help=True)
@@ -42,17 +43,33 @@ def add(
 def import_(
     context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV or xlsx, up to 10 MB, with ID, name and birth date.")
-    ],
+        Path | None, typer.Argument(metavar="FILE", help="CSV or xlsx, up to 10 MB, with ID, name and birth date.")
+    ] = None,
+    dry_run: DryRunOption = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help="Name a column: child (the ID), name, first, last, last2, born, role, status or ignore. Repeatable.",
+        ),
+    ] = None,
+    make_ids: Annotated[bool, typer.Option("--make-ids", help="Give random IDs to a list that has none.")] = False,
     dates: DatesOption = None,
+    encoding: EncodingOption = None,
+    undo: UndoOption = False,
     db: DbOption = None,
 ) -> None:
     """Register a whole class list: all of it or none. It is safe to repeat."""
     from fextask.exchange.cells import Spelling
-    from fextask.exchange.roster_import import import_roster
+    from fextask.exchange.import_plan import Choices
+    from fextask.exchange.roster_import import ROSTER
+    from fextask.store.imports import Kind
 
-    with open_database(context, db, write=True) as database:
-        print(import_roster(database, file.expanduser(), Spelling(dates)))
+    if undo:
+        undo_latest(context, db, Kind.ROSTER, file, dry_run)
+    else:
+        choices = Choices(Spelling(dates), named_columns(column), encoding, make_ids)
+        import_table(context, db, ROSTER, file, choices, dry_run)
 
 
 @app.command("list")

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, DecimalOption, database_path, open_database, parse_day, show, tell
+from fextask.cli.common import DatesOption, DbOption, DecimalOption, database_path, open_database, parse_day, show
+from fextask.cli.importing import DryRunOption, EncodingOption, UndoOption, import_table, named_columns, undo_latest
 from fextask.errors import FextaskError
 
 app = typer.Typer(help="Outside outcomes: goal attainment, ratings, other tasks.", no_args_is_help=True)
@@ -64,9 +65,19 @@ def remove(
 @app.command("import")
 def import_(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx.")],
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx.")] = None,
+    dry_run: DryRunOption = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help="Name a column: child, date, outcome, value, score (an outcome of its own) or ignore. Repeatable.",
+        ),
+    ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
+    encoding: EncodingOption = None,
+    undo: UndoOption = False,
     db: DbOption = None,
 ) -> None:
     """Import a table: all of it or none.
@@ -74,13 +85,15 @@ def import_(
     Its columns are child, date, outcome and value; or child, date and one for each outcome. It is safe to repeat.
     """
     from fextask.exchange.cells import Spelling
-    from fextask.exchange.outcome_import import import_outcomes
+    from fextask.exchange.import_plan import Choices
+    from fextask.exchange.outcome_import import OUTCOMES
+    from fextask.store.imports import Kind
 
-    with open_database(context, db, write=True) as database:
-        tally, remarks = import_outcomes(database, file.expanduser(), Spelling(dates, decimal))
-    for remark in remarks:
-        tell(remark)
-    print(tally)
+    if undo:
+        undo_latest(context, db, Kind.OUTCOMES, file, dry_run)
+    else:
+        choices = Choices(Spelling(dates, decimal), named_columns(column), encoding)
+        import_table(context, db, OUTCOMES, file, choices, dry_run)
 
 
 @app.command("list")

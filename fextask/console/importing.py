@@ -1,44 +1,190 @@
-"""Importing a class list or outcomes."""
+"""Importing a class list or outcomes: preview, confirm and undo."""
 
-from pathlib import Path
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
 
-from flask import Blueprint
-from wtforms import FileField, SelectField
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, FileField, SelectField
 
+from fextask.casework.undoing import undo_import
 from fextask.console import forms
 from fextask.console.state import database
-from fextask.console.uploads import with_upload
+from fextask.console.uploads import held_tables, require_own_database, uploaded_table
+from fextask.errors import FextaskError
 from fextask.exchange.cells import Spelling
-from fextask.exchange.outcome_import import import_outcomes
-from fextask.exchange.roster_import import import_roster
+from fextask.exchange.grid import TableFile
+from fextask.exchange.import_plan import Choices, Importer, Plan, columns_left_out, rows_left_out
+from fextask.exchange.outcome_import import OUTCOMES
+from fextask.exchange.reader import IGNORE, NamedColumn, Sheet
+from fextask.exchange.roster_import import ROSTER
 from fextask.records import DateOrder, DecimalMark
+from fextask.store.imports import Kind, last_import
 
 pages = Blueprint("importing", __name__)
 TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value"}
+ENCODINGS = {
+    "": "Unicode or Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "mac-roman": "Old Macintosh",
+    "cp850": "MS-DOS",
+}
+_IMPORTERS = {Kind.ROSTER: ROSTER, Kind.OUTCOMES: OUTCOMES}
+_LONGEST_FLASH = 1000  # it travels in a cookie
+_LONGEST_REFUSAL = 30  # lines
 
 
 class ImportForm(forms.Form):
     kind = SelectField("It holds", choices=TABLE_KINDS, default="roster")
-    table = FileField("File", description="CSV or Excel, up to 10 MB. If any row is wrong, nothing is imported.")
+    table = FileField("File", description="CSV or Excel, up to 10 MB. Nothing is stored until you confirm.")
     dates = SelectField("Dates", choices={"": "Work it out"} | forms.choices(DateOrder), default="")
     decimal = SelectField("Decimals", choices={"": "Work it out"} | forms.choices(DecimalMark), default="")
+    encoding = SelectField("Alphabet", choices=ENCODINGS, default="", description="Change it if letters look wrong.")
+    make_ids = BooleanField("Make IDs", description="For a list that has names and no IDs.")
 
-    def spelling(self) -> Spelling:
-        return Spelling(
+    def importer(self) -> Importer:
+        return _IMPORTERS[Kind(self.kind.data)]
+
+    def choices(self) -> Choices:
+        spelling = Spelling(
             dates=DateOrder(self.dates.data) if self.dates.data else None,
             decimal=DecimalMark(self.decimal.data) if self.decimal.data else None,
             dates_setting=f'the choice "{self.dates.label.text}":',
             decimal_setting=f'the choice "{self.decimal.label.text}":',
         )
+        # The kind is part of a column's field name, so that a role chosen for the other kind is dropped.
+        prefix = f"{self.kind.data}-column-"
+        columns = [
+            NamedColumn(role, f"#{name.removeprefix(prefix)}")
+            for name, role in request.form.items()
+            if role and name.startswith(prefix)
+        ]
+        return Choices(spelling, columns, self.encoding.data or None, self.make_ids.data)
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    examples: list[str]
+    taken_as: str | None
+    why_not: str
+    chosen: str  # the role that the user gave it
+
+
+@dataclass
+class Preview:
+    """As much as could be read. There is a `plan` or a `refusal`."""
+
+    importer: Importer
+    table: Sheet | None = None
+    plan: Plan | None = None
+    refusal: str = ""
+
+    def columns(self) -> Iterator[Column]:
+        if table := self.table:
+            taken, left_out = self.importer.columns_taken(table), columns_left_out(table)
+            for n, heading in enumerate(table.header.cells):
+                examples = [cell[:40] for row in table.rows[:3] if (cell := row.cells[n])]
+                why_not = left_out.get(n, "it has no heading")
+                yield Column(heading or f"#{n + 1}", examples, taken.get(n), why_not, table.named.get(n, ""))
+
+    def rows_left_out(self) -> list[str]:
+        return list(rows_left_out(self.table)) if self.table else []
+
+    def fingerprint(self) -> str:
+        """Of all that the page shows, so that nothing is imported which the user has not seen."""
+        if not (self.table and self.plan):
+            return ""
+        shown = [*self.importer.account(self.table), self.plan.first_rows, self.plan.forecast, self.plan.remarks]
+        settings = [request.form.get(name, "") for name in ("dates", "decimal", "encoding")]
+        return hashlib.sha256(ascii([shown, settings]).encode()).hexdigest()
+
+
+@pages.post("/import/preview")
+def preview() -> ResponseReturnValue:
+    form = ImportForm()
+    if form.accepted():
+        with form.refusals(beside="table"):
+            file = uploaded_table(form.table.data)
+            return _page(form, held_tables().hold(file), file, _preview(form, file))
+    return render_template("import.html", importing=form)
+
+
+@pages.post("/import/confirm")
+def confirm() -> ResponseReturnValue:
+    """The preview's own form: show it again with other choices, import it, or cancel."""
+    require_own_database()
+    form, key = ImportForm(), request.form.get("upload", "")
+    if forms.posted("cancel"):
+        held_tables().drop(key)
+        return redirect(url_for("data.index"))
+    file = held_tables().get(key)
+    if file is None:
+        flash("That preview was already imported, cancelled or left too long. Nothing more was stored.", "warning")
+        return redirect(url_for("data.index"))
+    if not form.accepted():
+        return render_template("import.html", importing=form)
+    shown = _preview(form, file)
+    if forms.posted("confirm") and shown.plan:
+        if request.form.get("seen") == shown.fingerprint():
+            flash(shown.plan.write()[:_LONGEST_FLASH])
+            held_tables().drop(key)
+            return redirect(url_for("data.index"))
+        flash("Nothing was imported yet, because the preview has changed. Check it, and confirm again.", "warning")
+    return _page(form, key, file, shown)
+
+
+@pages.post("/import/undo")
+def undo() -> ResponseReturnValue:
+    require_own_database()
+    kind = Kind.OUTCOMES if request.form.get("kind") == Kind.OUTCOMES else Kind.ROSTER
+    try:
+        flash(undo_import(database(), kind, request.form.get("stamp", ""))[:_LONGEST_FLASH])
+    except FextaskError as error:
+        flash(forms.problem(error), "warning")
+    return redirect(url_for("data.index"))
+
+
+@pages.app_template_global()
+def imports_to_undo() -> list[tuple[Kind, str, str]]:
+    """Each one's kind, stamp and local time."""
+    stamps = {kind: stamp for kind in Kind if (stamp := last_import(database(), kind))}
+    return [(kind, at, f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}") for kind, at in stamps.items()]
 
 
 def imported_at_once(form: ImportForm) -> bool:
-    """For a form that was sent to the page of data itself."""
-    return form.accepted() and with_upload(form, "table", lambda path: _import(form, path))
+    """For a form that was sent to the page of data itself, with no preview."""
+    if form.accepted():
+        with form.refusals(beside="table"):
+            importer, choices = form.importer(), form.choices()
+            table = importer.open(uploaded_table(form.table.data), choices)
+            plan = importer.check(database(), table, choices)
+            said = [plan.write()]
+            if importer is OUTCOMES and (unused := [table.header.cells[n] for n in table.other_columns()]):
+                said.append(f"These columns were left out: {', '.join(unused)}.")
+            flash(" ".join([*said, *rows_left_out(table, with_text=False), *plan.remarks])[:_LONGEST_FLASH])
+            return True
+    return False
 
 
-def _import(form: ImportForm, path: Path) -> list[str]:
-    if form.kind.data == "roster":
-        return [str(import_roster(database(), path, form.spelling()))]
-    tally, remarks = import_outcomes(database(), path, form.spelling())
-    return [str(tally), *remarks]
+def _preview(form: ImportForm, file: TableFile) -> Preview:
+    shown, choices = Preview(form.importer()), form.choices()
+    try:
+        shown.table = shown.importer.open(file, choices)
+        shown.plan = shown.importer.check(database(), shown.table, choices)
+    except FextaskError as error:
+        lines = forms.problem(error).splitlines()
+        more = [f"There are {len(lines) - _LONGEST_REFUSAL} more."] if len(lines) > _LONGEST_REFUSAL else []
+        shown.refusal = "\n".join(lines[:_LONGEST_REFUSAL] + more)
+    return shown
+
+
+def _page(form: ImportForm, key: str, file: TableFile, shown: Preview) -> str:
+    roles = {**shown.importer.roles, IGNORE: "leave it out"}
+    return render_template("import_preview.html", form=form, key=key, name=file.path.name, preview=shown, roles=roles)

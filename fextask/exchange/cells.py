@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from fextask.errors import FextaskError
-from fextask.exchange.reader import Sheet, StoredNumber, quoted
+from fextask.exchange.grid import StoredNumber, quoted
+from fextask.exchange.reader import Sheet
 from fextask.records import DateOrder, DecimalMark
 
 T = TypeVar("T")
@@ -35,7 +37,8 @@ _WEEKDAY = re.compile(
     r"|mittwoch|mo|di|mi|do|fr|sa|so|lunes|martes|miercoles|jueves|viernes|sabado|domingo)\b[.,]* *"
 )
 _TIME = re.compile(
-    r"(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.? ?m\.?|uhr)? ?(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
+    r"(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.? ?m\.?|uhr)? ?"
+    r"(?:z|utc|gmt|[cm]es?[tz])?(?:[+-]\d\d?:?(?:\d\d)?)?$"
 )
 _NUMBERS = {
     name: rf"([+-]?(?:[1-9]\d?\d?(?:[{thousands} '\u2019]\d\d\d)+|\d*))(?:[{mark}](\d*))?([eE][+-]?\d\d?\d?)? ?(%?)"
@@ -72,7 +75,11 @@ def is_missing(cell: str) -> bool:
 
 def read_dates(table: Sheet, column: int, spelling: Spelling = UNSAID) -> list[date | None]:
     """A date for each row. It is None where the cell is empty, or where a fault was noted."""
-    readings = [_date_readings(row.cells[column]) for row in table.rows]
+    cells = [row.cells[column] for row in table.rows]
+    of_cell = {cell: _date_readings(cell) for cell in set(cells)}
+    readings = [of_cell[cell] for cell in cells]
+    if not spelling.dates:
+        _require_one_order(table, column, readings)
     remedy = "is not a date. Write year-month-day, such as 2024-03-14, or in a spreadsheet format the cell as a date."
     question = _Question(spelling.dates_setting, list(DateOrder), spelling.dates, remedy)
     return _settle(table, column, readings, _shown_by(readings), question)
@@ -87,6 +94,14 @@ def read_numbers(table: Sheet, columns: Sequence[int], spelling: Spelling = UNSA
     return {
         column: _settle(table, column, each, _shown_by(each) or anywhere, question) for column, each in readings.items()
     }
+
+
+def is_number(cell: str) -> bool:
+    return bool(_number_readings(cell))
+
+
+def is_date(cell: str) -> bool:
+    return bool(_date_readings(cell))
 
 
 def typed_day(text: str) -> date:
@@ -108,6 +123,24 @@ def typed_number(text: str) -> float:
 def _shown_by(readings: Sequence[Mapping[str, object]]) -> set[str]:
     """The conventions that some cell needs, because it can be read in no other."""
     return {convention for each in readings if len(each) == 1 for convention in each}
+
+
+def _require_one_order(table: Sheet, column: int, readings: Sequence[Mapping[str, date]]) -> None:
+    """Beside 14.02.2020, the cell 05.13.2019 is a slip of the hand, and not the 13th of May."""
+    telling = [(row, next(iter(each))) for row, each in zip(table.rows, readings, strict=True) if len(each) == 1]
+    counts = Counter(order for _, order in telling)
+    if len(counts) < 2:
+        return
+    usual = max(DateOrder, key=lambda order: counts[order])
+    example = next(row for row, order in telling if order == usual)
+    for row, order in telling:
+        if order != usual:
+            table.fault(
+                row,
+                f"{quoted(row.cells[column])} under {quoted(table.header.cells[column])} can only be {order}, but "
+                f"{quoted(example.cells[column])} on line {example.line} is {usual}. "
+                "A column has one order, so correct one of them.",
+            )
 
 
 def _settle(

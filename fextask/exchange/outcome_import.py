@@ -1,77 +1,98 @@
 """Import outside outcomes from a long or a wide table: all of them or none."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
-from pathlib import Path
 
-from fextask.casework.outcomes import Tally, check_day, clean_name, record_outcomes
+from fextask.casework.children import advice_on_unknown
+from fextask.casework.outcomes import check_day, clean_name, compare_outcomes
+from fextask.document.wording import counted
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import UNSAID, Spelling, is_missing, read_dates, read_numbers
-from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Row, Sheet, fold, quoted, read_table
+from fextask.exchange.cells import Spelling, is_missing, read_dates, read_numbers
+from fextask.exchange.grid import Row, quoted
+from fextask.exchange.id_checks import choose_registered_ids, retyped_fault
+from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged
+from fextask.exchange.not_outcomes import PRIVATE, is_private
+from fextask.exchange.other_rows import leave_out_other_rows
+from fextask.exchange.outcome_columns import ROLES, VOCABULARY, settle_columns
+from fextask.exchange.reader import Sheet
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
+from fextask.store.imports import write_outcomes
 from fextask.store.outcomes import OutsideOutcome
 
-_NAMES = {
-    "child": CHILD_NAMES,
-    "date": (
-        *("test date", "date of test", "date tested", "assessment date", "date of assessment", "visit date"),
-        *("datum", "testdatum", "erhebungsdatum", "fecha", "fecha de evaluación", "fecha de la prueba"),
-    ),
-    "outcome": (
-        *("outcome name", "measure", "test", "scale", "instrument", "variable"),
-        *("Maß", "skala", "verfahren", "medida", "prueba", "escala"),
-    ),
-    "value": VALUE_NAMES,
-}
-# These describe the child or the row, and some identify the child. Outcomes are exported, so none may become one.
-_NOT_OUTCOMES = (
-    *("name", "first name", "last name", "surname", "full name", "born", "dob", "birth date", "date of birth"),
-    *("age", "age months", "sex", "gender", "class", "school", "group", "site", "visit", "simulated"),
-    *("#", "no", "nr", "row"),
-    *("note", "notes", "comment", "comments", "vorname", "nachname", "geburtsdatum", "alter", "geschlecht"),
-    *("klasse", "schule", "gruppe", "notizen", "bemerkung", "bemerkungen", "kommentar", "nombre", "apellido"),
-    *("apellidos", "fecha de nacimiento", "edad", "sexo", "clase", "grupo", "observaciones", "comentarios"),
-)
 _MOST_HINTS = 20  # a near match searches the whole caseload
 
 
-def import_outcomes(db: Database, path: Path, spelling: Spelling = UNSAID) -> tuple[Tally, list[str]]:
-    """Returns what was stored, and what else the user should be told."""
-    table = read_table(path, _NAMES, required=("child", "date"))
+def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
+    caseload = select_children(db)
+    codes = {child.uuid: child.code for child in caseload}
+    registered = set(codes.values())
+    choose_registered_ids(table, registered)
+    leave_out_other_rows(table, registered)
+    settle_columns(table)
+    table.require(("child", "date"), can_name=True)
     columns = _value_columns(table)
-    with db.writing():
-        outcomes = list(_outcomes(table, columns, _children(db, table), spelling))
-        table.refuse_faults()
-        if not outcomes:
-            raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
-        tally = record_outcomes(db, outcomes)
-    left_out = [table.header.cells[n] for n in table.other_columns() if n not in columns]
-    return tally, [f"These columns were left out: {', '.join(left_out)}."] if left_out else []
+    table.leave_out(lambda row: _why_no_values(table, row, columns))
+    outcomes = list(_outcomes(table, columns, _children(db, caseload, table), choices.spelling))
+    table.refuse_faults()
+    if not outcomes:
+        raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
+    _, tally = compare_outcomes(db, outcomes)
+    counts = Counter(each.name for each in outcomes)
+    made = ", ".join(f"{quoted(name)} ({counted(count, 'value')})" for name, count in counts.items())
+
+    def write() -> str:
+        with db.writing():
+            require_unchanged(db, caseload)
+            fresh, done = compare_outcomes(db, outcomes)
+            write_outcomes(db, fresh)
+        return str(done)
+
+    return Plan(
+        headings=("ID", "Date", "Outcome", "Value"),
+        first_rows=[
+            (codes[each.child], str(each.day), each.name, f"{each.value:.15g}") for each in outcomes[:FIRST_ROWS]
+        ],
+        forecast=f"Values: {tally.added} to add, {tally.changed} to change, {tally.already_there} already there.",
+        remarks=[f"The outcomes, which exports carry: {made}."],
+        write=write,
+    )
+
+
+OUTCOMES = Importer(ROLES, VOCABULARY, check_outcomes)
 
 
 def _value_columns(table: Sheet) -> list[int]:
-    long = [name for name in ("outcome", "value") if name in table.columns]
-    if len(long) == 2:
-        return [table.columns["value"]]
-    skipped = set(map(fold, _NOT_OUTCOMES))
-    wide = [n for n in table.other_columns() if fold(table.header.cells[n]) not in skipped]
-    if long or not wide:
-        found = f"{quoted(table.header.cells[table.columns[long[0]]])} is not enough" if long else "no outcome is named"
+    if {"outcome", "value"} <= table.columns.keys():
+        return [table.columns["value"], *table.scores]
+    if not table.scores:
+        alone = [table.header.cells[table.columns[role]] for role in ("outcome", "value") if role in table.columns]
+        unused = ", ".join(f"{quoted(table.header.cells[n])} ({why})" for n, why in list(table.unused.items())[:12])
         raise table.header_error(
-            f'{found}. Beside child and date, give both an "outcome" and a "value" column, '
-            "or a column for each outcome, headed by its name."
+            (f"{quoted(alone[0])} is not enough" if alone else "no outcome is named")
+            + '. Beside child and date, give both an "outcome" and a "value" column, '
+            "or a column for each outcome, headed by its name." + (f" Left out: {unused}." if unused else ""),
+            "To take a column as an outcome, add: --column score=HEADING",
         )
-    return wide
+    return table.scores
 
 
-def _children(db: Database, table: Sheet) -> list[Child | None]:
+def _why_no_values(table: Sheet, row: Row, columns: Sequence[int]) -> str | None:
+    # A row that is too long may have its values in the wrong place, and is refused for that.
+    if all(is_missing(row.cells[n]) for n in columns) and len(row.cells) == len(table.header.cells):
+        return "it holds no value"
+    guessed_names = "outcome" in table.columns and not table.is_named("outcome")
+    return PRIVATE if guessed_names and is_private(row.cells[table.columns["outcome"]]) else None
+
+
+def _children(db: Database, caseload: Sequence[Child], table: Sheet) -> list[Child | None]:
     """The child of each row, or None and a fault."""
     by_code = defaultdict(list)
-    for child in select_children(db):
+    for child in caseload:
         by_code[child.code].append(child)
     padded = {code.lstrip("0"): code for code in by_code}
+    advice = advice_on_unknown(db, "Correct the ID, or register them with: fextask child add ID")
     children: list[Child | None] = []
     for row, code in zip(table.rows, table.texts("child"), strict=True):
         found = by_code.get(code, [])
@@ -83,10 +104,17 @@ def _children(db: Database, table: Sheet) -> list[Child | None]:
         elif not found and code in padded:
             table.fault(row, f'unknown child "{code}". If "{padded[code]}" lost its zeros, format the column as text.')
         elif not found:
-            register = "Correct the ID, or register them with: fextask child add ID"
             hint = near_match(code, by_code, "") if len(table.faults) < _MOST_HINTS else ""
-            table.fault(row, f"unknown child {quoted(code)}. {hint} {register}".replace("  ", " "))
+            table.fault(row, retyped_fault(code) or f"unknown child {quoted(code)}. {hint} {advice}".replace("  ", " "))
     return children
+
+
+def _name(table: Sheet, row: Row, column: int) -> str:
+    """Beside a column of outcomes' names, a further score has both names, as in "SDQ percentile"."""
+    if "outcome" not in table.columns:
+        return clean_name(table.header.cells[column])
+    name = clean_name(row.cells[table.columns["outcome"]])
+    return clean_name(f"{name} {table.header.cells[column]}") if column in table.scores else name
 
 
 def _outcomes(
@@ -100,9 +128,8 @@ def _outcomes(
                 continue
             if is_missing(row.cells[table.columns["date"]]):
                 table.fault(row, "the date is missing. Fill it in.")
-            typed = row.cells[table.columns["outcome"]] if "outcome" in table.columns else table.header.cells[column]
             try:
-                name = clean_name(typed)
+                name = _name(table, row, column)
                 if child is None or day is None:
                     continue
                 check_day(child, day)

@@ -1,6 +1,7 @@
 """Read the reference sample that a user supplies."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,11 @@ from fextask.casework.measures import MEASURES
 from fextask.errors import FextaskError, near_match
 from fextask.exchange.cells import UNSAID, Spelling, read_numbers
 from fextask.exchange.frames import from_export
-from fextask.exchange.reader import CHILD_NAMES, VALUE_NAMES, Sheet, fold, quoted, read_table
+from fextask.exchange.grid import quoted
+from fextask.exchange.headings import CHILD_NAMES, VALUE_NAMES, fold, folded
+from fextask.exchange.import_plan import rows_left_out
+from fextask.exchange.reader import Sheet, read_table
+from fextask.stats.measures import Measure
 
 _NAMES = {
     "child": (*CHILD_NAMES, "person"),
@@ -28,9 +33,17 @@ _SUMMARIES = {
     *("summe", "gesamt", "mittelwert", "suma", "media", "promedio"),
 }
 _COLUMNS = ["measure", "value", "age_months", "protocol", "calibration", "form"]
+# Each of these may number its children from 1.
+_PLACES = folded(
+    *("class", "classroom", "school", "site", "centre", "center", "cohort", "sample", "group", "klasse", "schule"),
+    *("gruppe", "standort", "clase", "grupo", "escuela", "colegio", "centro"),
+)
+# Far wider than any child's score, and narrow enough to catch codes for a missing value, such as 99 and -99.
+_RANGE_OF_UNIT = {"share": (0, 1), "points": (-1, 1), "level": (0, 50), "ms": (0, 600_000), "fine ms": (0, math.inf)}
+_RANGE_OF_NUMBER = {"ability": (-20, 20), "dprime": (-8, 8), "criterion": (-8, 8), "rt": (0, 20), "rate": (0, 20)}
 
 
-def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
+def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str], object] = print) -> pd.DataFrame:
     """A row for each person and measure. An absent age is NaN, and an absent protocol, form or calibration is ""."""
     if path.is_dir():
         return _from_export(path)
@@ -42,13 +55,16 @@ def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
     numeric = list(sources) if age_column is None else [*sources, age_column]
     numbers = read_numbers(table, numeric, spelling)
     children, protocols, calibrations, forms = map(table.texts, ("child", "protocol", "calibration", "form"))
-    found: dict[tuple[str | int, str, str], tuple[str, float, float | None, str, str, str]] = {}
+    places = [n for n in table.other_columns() if fold(table.header.cells[n]) in _PLACES]
+    repeats: set[int] = set()
+    found: dict[tuple[object, str, str], tuple[str, float, float | None, str, str, str]] = {}
     for n, row in enumerate(table.rows):
         if fold(label := next(cell for cell in row.cells if cell)) in _SUMMARIES:
             table.fault(row, f"{quoted(label)} looks like a summary. Remove the row, or give the person another ID.")
         age = None if age_column is None else numbers[age_column][n]
         if age is not None and not 0 <= (age := age * months_in_unit) < OLDEST_YEARS * 12:
             table.fault(row, f"nobody is {age:g} months old. Correct the age, or leave it empty.")
+        person = (children[n], *(row.cells[place] for place in places)) if children[n] else n
         for column, measures in sources.items():
             measure, value = measures[n], numbers[column][n]
             if value is None:
@@ -56,14 +72,34 @@ def read_reference(path: Path, spelling: Spelling = UNSAID) -> pd.DataFrame:
             if measure not in MEASURES:
                 hint = near_match(measure, MEASURES, "Use a name from scores.csv, or remove the row.")
                 table.fault(row, f"unknown measure {quoted(measure)}. {hint}")
-            elif MEASURES[measure].unit == "share" and not 0 <= value <= 1:
-                table.fault(row, f"{measure} is a share from 0 to 1, not {value:g}. Write 85% as 0.85, or with its %.")
+            elif fault := _out_of_range(MEASURES[measure], value):
+                table.fault(row, fault)
             entry = (measure, value, age, protocols[n], calibrations[n], forms[n])
-            found.setdefault((children[n] or n, measure, forms[n]), entry)
+            if found.setdefault((person, measure, forms[n]), entry) is not entry:
+                repeats.add(row.line)
     table.refuse_faults()
+    table.leave_out(lambda row: "the ID repeats, and only its first value counts" if row.line in repeats else None)
+    for line in rows_left_out(table):
+        tell(f"{table.source}: {line}")
     if not found:
         raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
     return pd.DataFrame(list(found.values()), columns=_COLUMNS).astype({"value": float, "age_months": float})
+
+
+def _out_of_range(measure: Measure, value: float) -> str | None:
+    low: float
+    high: float
+    low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(
+        measure.name.split("_")[0], (-math.inf, math.inf)
+    )
+    if measure.unit == "ms" and " minus " in measure.definition:  # a difference of times
+        low = -high
+    if low <= value <= high:
+        return None
+    empty = "If it stands for a missing value, leave the cell empty."
+    if measure.unit == "share":
+        return f"{measure.name} is a share from 0 to 1, not {value:g}. Write 85% as 0.85, or with its %. {empty}"
+    return f"{value:g} is outside the range of {measure.name}, which is {low:g} to {high:g}. {empty}"
 
 
 def _from_export(folder: Path) -> pd.DataFrame:

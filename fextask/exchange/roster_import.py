@@ -1,87 +1,124 @@
 """Import a class list: all of it or none, and harmless to repeat."""
 
-import re
-from dataclasses import dataclass
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from pathlib import Path
 
 from fextask.casework.children import clean_id, clean_name, plausible_birth, shared_id
+from fextask.document.wording import counted
 from fextask.errors import FextaskError
-from fextask.exchange.cells import UNSAID, Spelling, read_dates
-from fextask.exchange.reader import CHILD_NAMES, Sheet, quoted, read_table
-from fextask.store.children import Child, edit_child, insert_child, select_children
-from fextask.store.database import Database
+from fextask.exchange.cells import read_dates
+from fextask.exchange.grid import quoted
+from fextask.exchange.id_checks import looks_like_a_name, retyped_fault
+from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged
+from fextask.exchange.other_rows import leave_out_other_rows, shape
+from fextask.exchange.outcome_columns import looks_like_outcomes
+from fextask.exchange.reader import Sheet
+from fextask.exchange.roster_columns import ROLES, VOCABULARY, full_names, settle_columns
+from fextask.store.children import Child, anyone_erased, select_children
+from fextask.store.database import Database, new_uuid
+from fextask.store.imports import write_roster
 
 MAX_ROWS = 20_000
-_NAMES = {
-    "child": CHILD_NAMES,
-    "name": ("full name", "child name", "child's name", "pupil name", "student name", "nombre", "nombre completo"),
-    "first": ("first name", "given name", "forename", "vorname"),
-    "last": ("last name", "surname", "family name", "nachname", "familienname", "apellido", "apellidos"),
-    "born": (
-        *("dob", "birth date", "date of birth", "birthday", "birth", "born on"),
-        *("geburtsdatum", "geburtstag", "geboren", "geb", "fecha de nacimiento", "nacimiento"),
-    ),
-}
-_NOT_A_CHILD = re.compile(r"[\W_]+|(total|sum|count|summe|gesamt|anzahl)(\W*|\W*\s.*)", re.IGNORECASE)
+# No vowels, so that no word arises, and nothing that is misread for another character.
+_ID_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
 Details = tuple[str | None, date | None]
 
 
-@dataclass(frozen=True)
-class Imported:
-    added: int
-    completed: int  # were registered, and have gained a name or a birth date
-    unchanged: int
-    ignored_columns: list[str]
+def check_roster(db: Database, table: Sheet, choices: Choices) -> Plan:
+    caseload = select_children(db)
+    known = {child.code: child for child in caseload}
+    settle_columns(table, known)
+    leave_out_other_rows(table, known)
+    _require_a_class_list(table, choices)
+    listed = _listed(table, known, choices)
+    table.refuse_faults()
+    new = [Child(new_uuid(), code, *details, simulated=False) for code, details in listed.items() if code not in known]
+    gains = {
+        known[code].uuid: gained
+        for code, details in listed.items()
+        if code in known and (gained := _gains(known[code], details))
+    }
+    unchanged = len(listed) - len(new) - len(gains)
 
-    def __str__(self) -> str:
-        ignored = f" These columns were not used: {', '.join(self.ignored_columns)}." if self.ignored_columns else ""
-        done = f"Added {self.added} children, completed {self.completed}, and {self.unchanged} were already there."
-        return done + ignored
+    def write() -> str:
+        with db.writing():
+            require_unchanged(db, caseload)
+            write_roster(db, new, gains)
+        unused = ", ".join(table.header.cells[n] for n in table.other_columns())
+        done = f"Added {len(new)} children, completed {len(gains)}, and {unchanged} were already there."
+        return done + (f" These columns were not used: {unused}." if unused else "")
+
+    return Plan(
+        headings=("ID", "Name", "Born"),
+        first_rows=[
+            (code if code in known or not choices.make_ids else "(to be made)", name or "", str(born or ""))
+            for code, (name, born) in list(listed.items())[:FIRST_ROWS]
+        ],
+        forecast=f"Children: {len(new)} to add, {len(gains)} to complete, {unchanged} already there.",
+        remarks=list(_remarks(db, new, choices)),
+        write=write,
+    )
 
 
-def import_roster(db: Database, path: Path, spelling: Spelling = UNSAID) -> Imported:
-    table = read_table(path, _NAMES, required=("child",))
+ROSTER = Importer(ROLES, VOCABULARY, check_roster)
+
+
+def _require_a_class_list(table: Sheet, choices: Choices) -> None:
+    if not table.is_named("child") and looks_like_outcomes(table):
+        raise table.header_error(
+            "this looks like a table of outcomes, and not a class list. Import it as outcomes or, "
+            "to register its children, say which column is the ID.",
+            "Run: fextask outcome import FILE, or add: --column child=HEADING",
+        )
+    has_names = bool(table.columns.keys() & {"name", "first", "last"})
+    if choices.make_ids and "child" in table.columns:
+        heading = table.header.cells[table.columns["child"]]
+        raise table.header_error(
+            f"{quoted(heading)} already gives IDs. To have others made, leave that column out.",
+            f"Add: --column ignore={quoted(heading)}",
+        )
+    if has_names and "child" not in table.columns and not choices.make_ids:
+        raise table.header_error(
+            "this list has names and no IDs. Exports carry the ID, so a name or a row's number is not taken for one. "
+            "Have IDs made, or say which column is the ID.",
+            "Add --make-ids, or --column child=HEADING",
+        )
+    if choices.make_ids:
+        table.require(() if has_names else ("name",), can_name=True)
+    else:
+        table.require(("child",), can_name=True)
+        _require_a_header(table)
     if not 0 < len(table.rows) <= MAX_ROWS:
         raise FextaskError(
             f"{table.source} lists {len(table.rows):,} children. Give from 1 to the limit of {MAX_ROWS:,}."
         )
-    added = completed = 0
-    with db.writing():
-        known = {child.code: child for child in select_children(db)}
-        listed = _listed(table, known, spelling)
-        table.refuse_faults()
-        for code, (name, born) in listed.items():
-            if code not in known:
-                insert_child(db, code, name, born, simulated=False)
-                added += 1
-                continue
-            details = {"name": name, "born": born}
-            gains = {field: value for field, value in details.items() if value and not getattr(known[code], field)}
-            if gains:
-                edit_child(db, known[code].uuid, gains)
-                completed += 1
-    return Imported(
-        added, completed, len(listed) - added - completed, [table.header.cells[n] for n in table.other_columns()]
-    )
 
 
-def _listed(table: Sheet, known: dict[str, Child], spelling: Spelling) -> dict[str, Details]:
-    births = read_dates(table, table.columns["born"], spelling) if "born" in table.columns else [None] * len(table.rows)
-    # Beside a first name, "Name" is the surname, as in German lists; beside a surname it is the first name.
-    both = {"first", "last"} <= table.columns.keys()
-    parts = [
-        table.texts(part)
-        for part in ("first", "name", "last")
-        if part in table.columns and not (both and part == "name")
-    ]
+def _require_a_header(table: Sheet) -> None:
+    """Or naming the columns of a list that has none would cost it its first child."""
+    heading = table.header.cells[table.columns["child"]]
+    like_an_id = "9" in shape(heading) and (shape(heading), len(heading)) in {
+        (shape(cell), len(cell)) for cell in table.texts("child")[:FIRST_ROWS]
+    }
+    if like_an_id and not any(map(VOCABULARY.match, table.header.cells)):
+        raise table.header_error(f"{quoted(heading)} looks like an ID. Put a row of headings above the first child.")
+
+
+def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[str, Details]:
+    births: Sequence[date | None] = [None] * len(table.rows)
+    if "born" in table.columns:
+        births = read_dates(table, table.columns["born"], choices.spelling)
     listed: dict[str, Details] = {}
     shared = {child.shared_code for child in known.values()}
-    for row, typed, born, *names in zip(table.rows, table.texts("child"), births, *parts, strict=True):
+    maker = _IdMaker(known) if choices.make_ids else None
+    for row, typed, name, born in zip(table.rows, table.texts("child"), full_names(table), births, strict=True):
         try:
-            code, details = clean_id(typed), (clean_name(" ".join(names)), born and plausible_birth(born))
-            if _NOT_A_CHILD.fullmatch(code):
-                raise FextaskError(f"{quoted(code)} looks like a total or a ruled line, not an ID. Remove this row.")
+            details = (clean_name(name), born and plausible_birth(born))
+            code = maker.id_for(details, row.line) if maker else clean_id(typed)
+            if not maker and code not in known:
+                _check_new_id(table, typed, name)
             if listed.setdefault(code, details) != details:
                 raise FextaskError(
                     f"the ID {quoted(code)} is on an earlier row with other details. Give each child their own."
@@ -95,6 +132,47 @@ def _listed(table: Sheet, known: dict[str, Child], spelling: Spelling) -> dict[s
     return listed
 
 
+def _check_new_id(table: Sheet, cell: str, name: str) -> None:
+    if fault := retyped_fault(cell):
+        raise FextaskError(fault)
+    if not table.is_named("child") and looks_like_a_name(cell, name, table.header.cells[table.columns["child"]]):
+        raise FextaskError(
+            f"{quoted(cell)} looks like a name, and exports carry the ID. "
+            "Give the child another or, to keep it, choose the ID's column yourself."
+        )
+
+
+class _IdMaker:
+    """IDs are random, so that they say nothing of a child and two laptops are unlikely to make the same."""
+
+    def __init__(self, known: Mapping[str, Child]) -> None:
+        self._taken = set(known)
+        self._lines: dict[Details, int] = {}
+        self._namesakes: defaultdict[str | None, list[Child]] = defaultdict(list)
+        for child in known.values():
+            self._namesakes[child.name].append(child)
+
+    def id_for(self, details: Details, line: int) -> str:
+        """A child who is registered with this name and birth date keeps their ID, so the import can be repeated."""
+        name, born = details
+        if not name:
+            raise FextaskError("the name is missing. Fill it in, or remove the row.")
+        if (first := self._lines.setdefault(details, line)) != line:
+            raise FextaskError(f"line {first} has the same name and birth date. Remove one, or tell the two apart.")
+        same = [child for child in self._namesakes[name] if child.born == born]
+        if len(same) == 1:
+            return same[0].code
+        if alike := same or [child for child in self._namesakes[name] if not (child.born and born)]:
+            raise FextaskError(
+                f"this may be the child who is registered as {quoted(alike[0].code)}. "
+                "Remove the row, or give both their birth dates or IDs."
+            )
+        while (code := "C-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(5))) in self._taken:
+            continue
+        self._taken.add(code)
+        return code
+
+
 def _check_same(child: Child, details: Details) -> None:
     if child.simulated or any(
         old and new and old != new for old, new in zip((child.name, child.born), details, strict=True)
@@ -102,4 +180,19 @@ def _check_same(child: Child, details: Details) -> None:
         raise FextaskError(
             f"{quoted(child.code)} is already registered with another name or birth date. "
             "Give this child another ID, or correct the details in the console."
+        )
+
+
+def _gains(child: Child, details: Details) -> dict[str, str]:
+    given = dict(zip(("name", "born"), details, strict=True))
+    return {field: str(value) for field, value in given.items() if value and not getattr(child, field)}
+
+
+def _remarks(db: Database, new: Sequence[Child], choices: Choices) -> Iterator[str]:
+    if new and choices.make_ids:
+        yield f"New IDs: {len(new)}, drawn at random. The list of children shows them."
+    if new and anyone_erased(db):
+        yield (
+            "Somebody was erased from this database, and it keeps no record of who. "
+            f"Check that they are not on this list, on which {counted(len(new), 'child is', 'children are')} new."
         )

@@ -1,6 +1,6 @@
 """Import who is in a study, and in which arm: all of a table or none, and harmless to repeat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -11,8 +11,13 @@ from fextask.casework.study.enrolling import enrol, enrolment_of, set_arms
 from fextask.casework.study.plans import Study
 from fextask.errors import FextaskError, near_match
 from fextask.exchange.cells import UNSAID, Spelling, is_missing, read_dates
-from fextask.exchange.reader import CHILD_NAMES, Row, Sheet, quoted, read_table
-from fextask.store.children import Child
+from fextask.exchange.grid import Row, TableFile, quoted
+from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, Names, Vocabulary
+from fextask.exchange.id_checks import choose_registered_ids, retyped_fault
+from fextask.exchange.import_plan import rows_left_out
+from fextask.exchange.other_rows import ROLE_NAMES, STATUS_NAMES, leave_out_other_rows
+from fextask.exchange.reader import Sheet, open_table
+from fextask.store.children import Child, select_children
 from fextask.store.database import Database
 from fextask.store.studies import select_enrolments
 
@@ -36,11 +41,16 @@ class Defaults:
 
 
 def import_enrolments(
-    db: Database, study: Study, path: Path, defaults: Defaults, spelling: Spelling = UNSAID
+    db: Database,
+    study: Study,
+    path: Path,
+    defaults: Defaults,
+    spelling: Spelling = UNSAID,
+    tell: Callable[[str], object] = print,
 ) -> tuple[int, int, int]:
     """Returns how many children were enrolled, how many changed, and how many were listed."""
     site = defaults.site or (study.plan.sites[0] if len(study.plan.sites) == 1 else None)
-    table = read_table(path, _ENROLMENT, required=("child",) if site else ("child", "site"))
+    table = _read(db, path, _ENROLMENT, ("child",) if site else ("child", "site"), tell)
     starts, signed = (
         read_dates(table, table.columns[name], spelling) if name in table.columns else [None] * len(table.rows)
         for name in ("start", "consent date")
@@ -63,9 +73,11 @@ def import_enrolments(
     return new, changed - new, len(listed)
 
 
-def import_allocation(db: Database, study: Study, path: Path, reallocate: bool) -> int:
+def import_allocation(
+    db: Database, study: Study, path: Path, reallocate: bool, tell: Callable[[str], object] = print
+) -> int:
     """Returns how many children were given an arm."""
-    table = read_table(path, _ALLOCATION, required=("child", "group"))
+    table = _read(db, path, _ALLOCATION, ("child", "group"), tell)
     groups, arms = table.texts("group"), {}
     with db.writing():
         for n, row, child in _children(db, table):
@@ -85,13 +97,26 @@ def import_allocation(db: Database, study: Study, path: Path, reallocate: bool) 
     return len(arms)
 
 
+def _read(db: Database, path: Path, names: Names, required: Sequence[str], tell: Callable[[str], object]) -> Sheet:
+    """A class list loses the same rows here as when its children were registered."""
+    fallbacks = {"child": MORE_CHILD_NAMES, "role": ROLE_NAMES, "status": STATUS_NAMES}
+    table = open_table(TableFile.read(path), Vocabulary(names, required, fallbacks))
+    registered = {child.code for child in select_children(db)}
+    choose_registered_ids(table, registered)
+    table.require(required)
+    leave_out_other_rows(table, registered)
+    for line in rows_left_out(table):
+        tell(line)
+    return table
+
+
 def _children(db: Database, table: Sheet) -> Iterator[tuple[int, Row, Child]]:
     seen: dict[str, Row] = {}
     for n, (row, typed) in enumerate(zip(table.rows, table.texts("child"), strict=True)):
         try:
             child = find_child(db, typed, "fextask child import FILE")
         except FextaskError as error:
-            table.fault(row, str(error))
+            table.fault(row, retyped_fault(typed) or str(error))
             continue
         if (first := seen.setdefault(child.uuid, row)) is row:
             yield n, row, child

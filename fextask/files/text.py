@@ -32,12 +32,24 @@ def read_text(path: Path) -> str:
     return plain_text(raw, path)
 
 
-def plain_text(raw: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, in one Unicode form and with one kind of line end."""
-    readings = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
-    texts = [str(each) for each in sorted(readings, key=lambda each: _ENCODINGS[each.encoding])]
+def plain_text(raw: bytes, path: Path, encoding: str | None = None) -> str:
+    """In one Unicode form and with one kind of line end. With no `encoding`, it is UTF-8, UTF-16 or Windows-1252."""
+    if encoding:
+        texts = [_decoded(raw, path, encoding)]
+    else:
+        readings = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+        texts = [str(each) for each in sorted(readings, key=lambda each: _ENCODINGS[each.encoding])]
     text = next((each for each in texts if "\0" not in each), None)
     if text is None or text.startswith(("{\\rtf", "PK\x03\x04")):
         raise FextaskError(f"{path} is not plain text. Save it as plain text (UTF-8) and try again.")
     text = unicodedata.normalize("NFC", text).lstrip("\ufeff").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(raw: bytes, path: Path, encoding: str) -> str:
+    try:
+        return raw.decode(encoding)
+    except LookupError as error:
+        raise FextaskError(f'There is no encoding "{encoding}". Name one such as cp1250 or mac-roman.') from error
+    except UnicodeError as error:
+        raise FextaskError(f"{path} is not in the encoding {encoding}. Name another, or save it as UTF-8.") from error

@@ -109,6 +109,11 @@ def sharing_an_id(db: Database) -> list[Child]:
     return _read(db, _everyone().where(_CHILDREN.shared_code.is_not(None)))
 
 
+def anyone_erased(db: Database) -> bool:
+    with db.reading() as connection:
+        return connection.scalar(select(schema.erasures.c.child).limit(1)) is not None
+
+
 def child_by_uuid(db: Database, uuid: str) -> Child | None:
     return next(iter(_read(db, _everyone().where(_CHILDREN.uuid == uuid))), None)
 

@@ -24,13 +24,15 @@ class OutsideOutcome:
     value: float | None  # None withdraws it
 
 
-def insert_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> None:
+def insert_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> str | None:
+    """Returns the time stamp that they share."""
     if not outcomes:
-        return
+        return None
     with db.writing() as connection:
         at = next_stamp(connection, schema.outcomes)
         rows = [vars(each) | {"uuid": new_uuid(), "at": at, "day": each.day.isoformat()} for each in outcomes]
         connection.execute(insert(schema.outcomes), rows)
+    return at
 
 
 def _current(selection: Selection) -> Select[Any]:

@@ -1,0 +1,73 @@
+"""What `child import` and `outcome import` share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fextask.cli.common import database_path, open_database, show, tell
+from fextask.errors import FextaskError
+
+if TYPE_CHECKING:
+    from fextask.exchange.import_plan import Choices, Importer
+    from fextask.exchange.reader import NamedColumn
+    from fextask.store.imports import Kind
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as cp1250. Default: UTF-8, UTF-16 or Windows-1252.")
+]
+UndoOption = Annotated[bool, typer.Option("--undo", help="In place of FILE: take back the latest import.")]
+
+
+def named_columns(options: Sequence[str] | None) -> list["NamedColumn"]:
+    from fextask.exchange.reader import NamedColumn
+
+    named = []
+    for option in options or ():
+        role, _, heading = (part.strip() for part in option.partition("="))
+        if not (role and heading):
+            raise FextaskError(f'--column "{option}" is not ROLE=HEADING. Write it such as --column "child=Pupil no."')
+        named.append(NamedColumn(role, heading))
+    return named
+
+
+def undo_latest(context: typer.Context, db: str | None, kind: "Kind", file: Path | None, dry_run: bool) -> None:
+    from fextask.casework.undoing import undo_import
+
+    if file or dry_run:
+        raise FextaskError("--undo takes back the latest import. Give it without a file and without --dry-run.")
+    with open_database(context, db, write=True) as database:
+        print(undo_import(database, kind))
+
+
+def import_table(
+    context: typer.Context, db: str | None, importer: "Importer", file: Path | None, choices: "Choices", dry_run: bool
+) -> None:
+    from fextask.exchange.grid import TableFile
+    from fextask.reports.terminal import plain_table
+    from fextask.store.database import scratch_database
+
+    if file is None:
+        raise typer.BadParameter("Name the file to import, or give --undo.", param_hint="FILE")
+    table = importer.open(TableFile.read(file.expanduser()), choices)
+    leaves_no_file = dry_run and not database_path(context, db).exists()
+    with scratch_database() if leaves_no_file else open_database(context, db, write=not dry_run) as database:
+        try:
+            plan = importer.check(database, table, choices)
+        except FextaskError:
+            if dry_run:
+                print(*importer.account(table), sep="\n")
+            raise
+        account = "\n".join([*importer.account(table), *plan.remarks])
+        if not dry_run:
+            done = plan.write()
+            tell(account)
+            print(done)
+            return
+    rows = plain_table(*plan.headings)
+    for row in plan.first_rows:
+        rows.add_row(*row)
+    print(account)
+    show(["", rows, "", f"{plan.forecast} This was a dry run, and nothing was stored."])

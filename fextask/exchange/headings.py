@@ -1,0 +1,84 @@
+"""What a column's heading says that it holds."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+Names = Mapping[str, Sequence[str]]
+
+# Under these stands either a child's ID or their name, and only the cells can tell which.
+PERSON_NAMES = (
+    *("child", "participant", "subject", "student", "pupil", "kind", "teilnehmer", "proband"),
+    *("niño", "niña", "niño/a", "participante", "alumno"),
+)
+MORE_PERSON_NAMES = (
+    *("learner", "client", "patient", "children", "students", "pupils", "schüler", "schueler", "schülerin"),
+    *("schüler/in", "schüler/innen", "kinder", "klient", "alumno/a", "alumna", "alumnos", "alumnado", "estudiante"),
+)
+CHILD_NAMES = (
+    *("id", "child id", "child code", "code", "participant id", "subject id", "record id", "student id", "pupil id"),
+    *("kind id", "kennung", "id niño", "código", "identificador"),
+    *PERSON_NAMES,
+)
+_PEOPLE = (*PERSON_NAMES, *MORE_PERSON_NAMES, "child's", "probanden", "patienten", "study", "studien", "person")
+MORE_CHILD_NAMES = (
+    *(f"{who} {what}" for what in ("id", "code", "kennung", "identifier", "id number") for who in _PEOPLE),
+    *(f"{what} {of} {who}" for what in ("id", "código") for of in ("", "de", "del") for who in _PEOPLE),
+    *("nº id. escolar", "id escolar", "sourced id", "sis id", "local id", "unique id", "id number", "id nr", "id no"),
+    *("identifier", "pseudonym", "chiffre", "upn", "unique pupil number", "admission number", "admission no", "adno"),
+    *("nia", "nie", "expediente", "nº expediente", "matrikelnummer", "vp", "vp nr", "vp code", "external reference"),
+    *(f"{who} {what}" for what in ("number", "no", "nr", "nummer", "ref") for who in _PEOPLE),
+    *MORE_PERSON_NAMES,
+)
+VALUE_NAMES = ("score", "result", "wert", "messwert", "ergebnis", "punkte", "valor", "puntuación", "resultado")
+
+
+def fold(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
+
+
+def folded(*names: str) -> frozenset[str]:
+    return frozenset(map(fold, names))
+
+
+def words(text: str) -> list[str]:
+    """Folded, and split wherever a reader would: "homePhone_2" is home, phone and 2."""
+    return [fold(word) for word in re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))]
+
+
+def without_brackets(heading: str) -> str:
+    return re.split(r"[(\[]", heading)[0]
+
+
+_PERSON = folded(*PERSON_NAMES, *MORE_PERSON_NAMES)
+
+
+def names_a_person(heading: str) -> bool:
+    return fold(without_brackets(heading)) in _PERSON
+
+
+class Match(NamedTuple):
+    role: str
+    rank: int  # 0 for a usual heading, and higher for each fallback
+
+
+class Vocabulary:
+    """The headings of each role. A `fallbacks` heading counts only in a table with no better one for its role."""
+
+    def __init__(self, usual: Names, required: Sequence[str] = (), fallbacks: Names | None = None) -> None:
+        self.required = required
+        self._known = {fold(name): Match(role, 0) for role, names in usual.items() for name in (role, *names)}
+        for role, names in (fallbacks or {}).items():
+            for rank, name in enumerate(names, 2):
+                self._known.setdefault(fold(name), Match(role, rank))
+
+    def match(self, heading: str) -> Match | None:
+        if whole := self._known.get(fold(heading)):
+            return whole
+        # "Date (dd/mm/yyyy)" is the date, but the brackets on other columns may change their meaning, as a unit does.
+        bare = self._known.get(fold(without_brackets(heading)))
+        if bare is None or bare.role in self.required:
+            return bare
+        return Match(bare.role, bare.rank + 1) if bare.role == "born" else None

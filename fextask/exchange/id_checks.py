@@ -1,0 +1,57 @@
+"""Cells that must not become IDs: names, which exports would carry, and IDs that a spreadsheet has changed."""
+
+import re
+from collections.abc import Container
+
+from fextask.exchange.grid import StoredMoment, StoredNumber, quoted
+from fextask.exchange.headings import names_a_person, words
+from fextask.exchange.reader import Sheet
+
+_MONTH = "(Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez|ene|abr|ago|dic|feb|mar|may|oct|nov)"
+_CHANGED_INTO = {
+    "a rounded number": re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+"),
+    "a time": re.compile(r"\d+:\d\d:\d\d( [AP]M)?"),
+    "a date": re.compile(rf"\d\d?(-|\. ){_MONTH}(-\d\d)?|{_MONTH} \d\d|\d\d?([./])\d\d?\5(19|20)\d\d"),
+    "an error": re.compile(r"#{3,}|#[A-Z/0]+[!?]|#N/A|#NV"),
+}
+_DIGITS_KEPT = 15  # by a spreadsheet, which turns the rest of a number into zeros
+_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'\u2019-]+[^\W\d_]+)*\.?")
+
+
+def choose_registered_ids(table: Sheet, registered: Container[str]) -> None:
+    """A survey tool's own "ID" numbers the responses, beside the question that asks for the child's."""
+    candidates = table.candidates.get("child", {})
+    if known := [n for n in candidates if any(cell in registered for cell in table.column(n))]:
+        table.unused |= dict.fromkeys(candidates, "another column gives the ID")
+        table.choose("child", known)
+
+
+def retyped_fault(cell: str) -> str | None:
+    into = next((what for what, pattern in _CHANGED_INTO.items() if pattern.fullmatch(cell)), None)
+    if isinstance(cell, StoredMoment):
+        into = "a date or a time"
+    elif isinstance(cell, StoredNumber) and cell.isdecimal() and len(cell.lstrip("0")) > _DIGITS_KEPT:
+        into = "a rounded number"
+    if into is None:
+        return None
+    return (
+        f"{quoted(cell)} looks like an ID that a spreadsheet has changed into {into}. "
+        "Format the column as text, then type or paste the IDs again from their source."
+    )
+
+
+def looks_like_a_name(cell: str, name_beside: str, heading: str) -> bool:
+    """`name_beside` is what the row's other columns give as the child's name."""
+    own, beside = words(cell), set(words(name_beside))
+    if re.fullmatch(r"\S+@\S+\.\w+", cell) or len({word for word in own if len(word) > 1} & beside) > 1:
+        return True
+    plain = re.sub(r" *\(.*\)$", "", cell)  # as in "Lena Hoffmann (1a)"
+    if not _NAME.fullmatch(plain) or names_a_person(own[0]):  # "Child A" is an ID
+        return False
+    if len(beside) > 1 and beside.isdisjoint(own):  # a pseudonym, such as "Red Fox"
+        return False
+    if " " in plain or "," in plain:
+        return True
+    # One word is taken for a name only under a heading such as "Pupil", and never if it is written as codes are.
+    written_as_a_name = len(plain) > 2 and not plain[0].islower() and not plain.isupper()
+    return names_a_person(heading) and (written_as_a_name or beside.issuperset(own))
