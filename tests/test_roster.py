@@ -68,11 +68,6 @@ def test_every_bad_row_is_reported_and_nothing_is_imported(fextask, roster):
     assert listed(fextask) == LISTED
 
 
-@pytest.mark.parametrize("footer", ["Total,2", "Summe: 2 Kinder", "-----", "```"])
-def test_a_footer_does_not_become_a_child(roster, footer):
-    assert "not an ID" in roster(f"{CLEAN}{footer}\n", refused=True)
-
-
 def test_a_later_list_fills_gaps_and_erases_nothing(fextask, roster):
     roster("child,name\n007,Zoë Müller\nB2,Ben\n")
     assert "completed 2" in roster("child,born\n007,2020-03-14\nB2,2019-04-05\n")

@@ -107,7 +107,7 @@ def test_a_second_table_is_not_silently_dropped(workbook, tmp_path):
 
 def test_the_usual_spellings_of_a_date(saved):
     spellings = [
-        *("2024/3/14", "20240314", "2024-03-14T23:30:00+01:00", "14/03/2024 09:05", "3/14/24 9:05 PM", "14-Mar-24"),
+        *("2024/3/14", "20240314", "2024-03-14T23:30:00+01:00", "14/03/2024 09:05", "14/3/24 9:05 PM", "14-Mar-24"),
         *("March 14th, 2024", "Thursday, 14 March 2024", "14. März 2024", "14 de marzo de 2024", "14MAR2024"),
     ]
     assert [day for _, day, _ in read(saved(with_dates(*spellings)))] == [date(2024, 3, 14)] * len(spellings)
@@ -123,6 +123,13 @@ def test_what_is_not_a_date(saved, cell):
 def test_ambiguous_dates_name_the_option(saved, cells):
     with pytest.raises(FextaskError, match=r"line 2: .* could be .* --dates day-first\|month-first"):
         read(saved(with_dates(*cells)))
+
+
+def test_a_column_of_dates_has_one_order(saved):
+    with pytest.raises(FextaskError) as refusal:
+        read(saved(with_dates("06.15.2023", "21.02.2024", "30.01.2024")))
+    (fault,) = str(refusal.value).splitlines()[1:]
+    assert fault.startswith('  line 2: "06.15.2023"') and "one order" in fault
 
 
 def test_the_options_settle_what_is_ambiguous(saved):
@@ -197,6 +204,14 @@ def test_a_long_reference_counts_each_child_once(saved):
     ]
 
 
+def test_a_reference_whose_ids_repeat(saved):
+    by_school = "ID,school,switch_cost_ms\n1,north,-40\n1,south,60\n"
+    assert read_reference(saved(by_school))["value"].tolist() == [-40, 60]
+    said = []
+    assert read_reference(saved("ID,ability\n1,0\n1,2\n"), tell=said.append)["value"].tolist() == [0]
+    assert "the ID repeats" in said[0] and "line 3" in said[0]
+
+
 def test_a_wide_reference(saved):
     text = "Alter (Jahre);Protokoll;Accuracy;ABILITY;Bemerkung\n7,5;witch-assess;75%;1,234;müde\n8;witch-brief;;-2;\n"
     assert read_reference(saved(text)).to_numpy().tolist() == [
@@ -217,6 +232,9 @@ def test_a_wide_reference(saved):
         ("child,accuracy\na,85\n", "share from 0 to 1"),
         ("child,ability\na,1\nMean,1\n", "line 3: .* summary"),
         ("child,ability\na,\n", "no values"),
+        ("child,ability\na,1\nb,-99\n", "line 3: -99 is outside the range of ability"),
+        ("measure,value\ntapping_rt_ms,-1\n", "line 2: -1 is outside the range"),
+        ("dprime\n1\n99\n", "line 3: 99 is outside the range"),
     ],
 )
 def test_a_reference_is_refused(saved, text, cause):

@@ -22,6 +22,13 @@ def test_short_files_are_read_in_every_supported_encoding(texts, encodings):
             assert plain_text(text.replace("\n", "\r\n").encode(encoding), Path("f")) == text, encoding
 
 
+def test_a_named_encoding():
+    assert plain_text(b"\xa3ukasz\r\n", Path("f"), "cp1250") == "Łukasz\n"
+    for encoding, cause in (("utf-8", "not in the encoding utf-8"), ("polish", "no encoding"), ("hex", "no encoding")):
+        with pytest.raises(FextaskError, match=cause):
+            plain_text(b"\xa3ukasz", Path("f"), encoding)
+
+
 def test_an_empty_file_is_empty_text_and_a_picture_is_refused():
     assert plain_text(b"", Path("f")) == ""
     with pytest.raises(FextaskError, match="not plain text"):

@@ -11,11 +11,11 @@ _MONTH = "(Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez|
 _CHANGED_INTO = {
     "a rounded number": re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+"),
     "a time": re.compile(r"\d+:\d\d:\d\d( [AP]M)?"),
-    "a date": re.compile(rf"\d\d?(-|\. ){_MONTH}(-\d\d)?|{_MONTH} \d\d|\d\d?([./])\d\d?\5(19|20)\d\d"),
+    "a date": re.compile(rf"\d\d?(-|\. ){_MONTH}(-\d\d)?|{_MONTH}[ -]\d\d|\d\d?([./])\d\d?\5(19|20)\d\d"),
     "an error": re.compile(r"#{3,}|#[A-Z/0]+[!?]|#N/A|#NV"),
 }
 _DIGITS_KEPT = 15  # by a spreadsheet, which turns the rest of a number into zeros
-_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'\u2019-]+[^\W\d_]+)*\.?")
+_NAME = re.compile(r"[^\W\d_]+(?:[ ,._'\u2019-]+[^\W\d_]+)*\.?")
 
 
 def choose_registered_ids(table: Sheet, registered: Container[str]) -> None:
@@ -52,6 +52,9 @@ def looks_like_a_name(cell: str, name_beside: str, heading: str) -> bool:
         return False
     if " " in plain or "," in plain:
         return True
-    # One word is taken for a name only under a heading such as "Pupil", and never if it is written as codes are.
-    written_as_a_name = len(plain) > 2 and not plain[0].islower() and not plain.isupper()
+    # One word is taken for a name only under a heading such as "Pupil", and not if it is written as codes are.
+    if plain.islower():
+        written_as_a_name = sum(len(word) > 2 for word in own) > 1  # as in lena.hoffmann
+    else:
+        written_as_a_name = len(plain) > (4 if plain.isupper() else 2)
     return names_a_person(heading) and (written_as_a_name or beside.issuperset(own))

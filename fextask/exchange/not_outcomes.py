@@ -68,16 +68,22 @@ def is_private(heading: str) -> bool:
     return only_contact or not own.isdisjoint(_PRIVATE_WORDS) or bool(_PRIVATE.search(fold(heading)))
 
 
+def is_telephone_number(cell: str) -> bool:
+    """For a single value, which must be longer than those that give a whole column away."""
+    return sum(map(str.isdigit, cell)) >= 9 and bool(_LONG_CODE.fullmatch(cell))
+
+
 def from_a_survey_tool(headings: Sequence[str]) -> bool:
     usual = sum(fold(without_brackets(heading)) in _BOOKKEEPING_IN_A_SURVEY for heading in headings)
     signed = not {"record_id", "_uuid", "Duration (in seconds)"}.isdisjoint(headings)
-    return signed or usual >= 3 or any(map(_is_bookkeeping, headings))
+    return signed or usual >= 4 or any(map(_is_bookkeeping, headings))
 
 
 def why_no_outcome(heading: str, cells: Sequence[str], in_a_survey: bool) -> str | None:
     filled = {cell for cell in cells if not is_missing(cell)}
     bare = fold(without_brackets(heading))
-    if is_private(heading):
+    on_a_map = bare in ("x", "y") and all(re.search(r"[.,]\d{4}", cell) for cell in filled)
+    if is_private(heading) or on_a_map:
         return PRIVATE
     usual_in_a_survey = bare in _BOOKKEEPING_IN_A_SURVEY or _PATTERN_IN_A_SURVEY.fullmatch(heading)
     form_status = heading.endswith("_complete") and "2" in filled and filled <= {"0", "1", "2"}  # as REDCap codes it

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from dataclasses import dataclass
 
+from fextask.exchange.cells import is_date
 from fextask.exchange.grid import Row, quoted
-from fextask.exchange.headings import fold, folded
+from fextask.exchange.headings import fold, folded, names_a_person
 from fextask.exchange.reader import Sheet
 
 ROLE_NAMES = ("role", "rolle", "rol", "user type", "user role", "type", "typ", "tipo", "funktion", "perfil")
@@ -19,7 +21,9 @@ _ADULTS = folded(
 )
 _GONE = folded("tobedeleted", "anulada", "trasladada")
 _TOTAL = re.compile(
-    r"[\W_]+|(grand total|totals?|sum|count|mean|average|summe|gesamt|insgesamt|anzahl|mittelwert)(\W*|\W*\s.*)", re.I
+    r"(grand total|totals?|sum|count|mean|average|boys|girls|summe|gesamt|insgesamt|anzahl|mittelwert|jungen|mädchen)"
+    r"(\W*|\W*\s.*)",
+    re.I,
 )
 _REMARK = re.compile(
     r".*:( .*)?"
@@ -29,11 +33,10 @@ _REMARK = re.compile(
     r"|(page|seite|p[áa]gina|class|year|grade|group|klasse|gruppe|stand|clase|curso|grupo) (vom )?\d.*",
     re.I,
 )
-_FOOTER = "a title, a total or a footer"
 
 
 def shape(cell: str) -> str:
-    """ "C01" and "AB7" have one shape, and "Class 1b" another."""
+    """IDs such as C01 and AB7 have one shape, and "Class 1b" has another."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
 
 
@@ -42,41 +45,78 @@ def leave_out_other_rows(table: Sheet, registered: Container[str] = ()) -> None:
     key = next((table.columns[role] for role in ("child", "name", "last", "first") if role in table.columns), None)
     if key is None:
         return
-    has_ids = "child" in table.columns
-    shapes = Counter(shape(cell) for cell in table.column(key))
-    usual = {each for each, count in shapes.items() if count > len(table.rows) / 2}
-    with_details = [row.cells[key] for row in table.rows if row.cells[key] and sum(map(bool, row.cells)) > 1]
-    # Where even the children's own rows have IDs such as "Group 1-07", a remark cannot be told by its words.
-    wordy_ids = has_ids and all(map(_REMARK.fullmatch, with_details or table.column(key)))
-    detailed_shapes = {shape(cell) for cell in with_details}
-    lines = {table.header.line, *(row.line for row in table.rows), *(row.line for row, _ in table.left_out)}
-
-    def is_remark(row: Row) -> bool:
-        filled = [cell for cell in row.cells if cell]
-        label = row.cells[key] or filled[0]
-        if _TOTAL.fullmatch(label) and (len(filled) <= 2 or any(map(str.isalpha, label))):
-            return True
-        if len(filled) <= 2 and filled[0] != label and filled[0][0].isalpha():  # as in "Total;25", with IDs second
-            return bool(_TOTAL.fullmatch(filled[0])) or filled[0].endswith(":")
-        if _REMARK.fullmatch(label):
-            return not (wordy_ids and shape(label) in usual)
-        if len(filled) > 1 or not with_details or shape(label) in detailed_shapes:
-            return False
-        if not has_ids:
-            return any(map(str.isdigit, label))
-        stands_apart = row.line - 1 not in lines
-        if not row.cells[key]:
-            return stands_apart and row.cells[0] == label and "name" not in table.columns
-        return len(label.split()) > 2 or (stands_apart and (" " in label or _heads_a_table(table, row)))
+    if "role" not in table.columns:
+        table.choose("role", [n for n in table.other_columns() if n not in table.named and _holds_roles(table, n)][:1])
+    pattern = _Pattern.of(table, key)
 
     def reason(row: Row) -> str | None:
         for role, unwanted in (("role", _ADULTS), ("status", _GONE)):
             if role in table.columns and fold(cell := row.cells[table.columns[role]]) in unwanted:
                 return f"the {role} is {quoted(cell)}"
-        return _FOOTER if row.cells[key] not in registered and is_remark(row) else None
+        if row.cells[key] not in registered and (_is_total(row, key) or pattern.is_broken_by(row)):
+            return "a title, a total or a footer"
+        return None
 
     table.leave_out(reason)
 
 
-def _heads_a_table(table: Sheet, row: Row) -> bool:
-    return any(other.line == row.line + 1 and not other.hidden for other, _ in table.left_out)
+def _holds_roles(table: Sheet, n: int) -> bool:
+    """Whatever its heading, it says such as "Student" and "Teacher"."""
+    cells = set(table.column(n)) - {""}
+    return len(cells) < 10 and any(map(names_a_person, cells)) and any(fold(cell) in _ADULTS for cell in cells)
+
+
+def _is_total(row: Row, key: int) -> bool:
+    filled = [cell for cell in row.cells if cell]
+    if not any(map(str.isalnum, "".join(filled))):  # a ruled line
+        return True
+    # The word may stand left of the IDs, as in "Total;25".
+    labels = [row.cells[key] or filled[0], *(filled[:1] if len(filled) <= 2 else [])]
+    return any(_TOTAL.fullmatch(label) or label.endswith(":") for label in labels)
+
+
+@dataclass(frozen=True)
+class _Pattern:
+    """What the children's own rows are like in one table."""
+
+    key: int
+    has_ids: bool
+    shapes: set[str]  # of the key
+    worded_like_remarks: bool  # as when every ID is such as "Class 1-07"
+    first_column_is_used: bool
+
+    @classmethod
+    def of(cls, table: Sheet, key: int) -> "_Pattern":
+        keys = [row.cells[key] for row in table.rows if row.cells[key] and sum(map(bool, row.cells)) > 1]
+        if not keys:  # a single column, where the children are the majority
+            counts = Counter(map(shape, table.column(key)))
+            commonest = [each for each, _ in counts.most_common(1)]
+            keys = [cell for cell in table.column(key) if shape(cell) in commonest]
+        plain = [cell for cell in keys if not (_REMARK.fullmatch(cell) or _TOTAL.fullmatch(cell))]
+        worded_like_remarks = len(plain) < len(keys) / 2
+        return cls(
+            key=key,
+            has_ids="child" in table.columns,
+            shapes=set(map(shape, keys if worded_like_remarks else plain)),
+            worded_like_remarks=worded_like_remarks,
+            first_column_is_used=0 in table.columns.values(),
+        )
+
+    def is_broken_by(self, row: Row) -> bool:
+        filled = [cell for cell in row.cells if cell]
+        label = row.cells[self.key] or filled[0]
+        if _REMARK.fullmatch(label):
+            return not (self.worded_like_remarks and shape(label) in self.shapes)
+        if len(filled) > 1:
+            return False
+        if not row.cells[self.key]:  # a name with no ID is a fault, and no footer
+            return bool(row.cells[0]) and not self.first_column_is_used
+        if shape(label) in self.shapes:
+            return False
+        if not self.has_ids:
+            return any(map(str.isdigit, label))
+        words_among_codes = " " in label and not any(" " in each for each in self.shapes)
+        word_among_numbers = label.isalpha() and label[0].isupper() and all("9" in each for each in self.shapes)
+        return (
+            words_among_codes or (word_among_numbers and len(label) > 3) or (is_date(label) and not label.isdecimal())
+        )

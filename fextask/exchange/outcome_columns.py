@@ -2,7 +2,7 @@
 
 from fextask.exchange.cells import is_missing, is_number
 from fextask.exchange.grid import quoted
-from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, VALUE_NAMES, Vocabulary, words
+from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, VALUE_NAMES, Vocabulary, fold, folded, words
 from fextask.exchange.not_outcomes import from_a_survey_tool, why_no_outcome
 from fextask.exchange.reader import SCORE, Sheet
 
@@ -37,6 +37,7 @@ VOCABULARY = Vocabulary(
         ),
     },
 )
+_SCHOOL_YEARS = folded("grade", "grade level", "year", "jahrgang", "stufe", "klassenstufe", "curso")
 _DATE_WORDS = {"date", "datum", "fecha", "timestamp"}
 _BIRTH_WORDS = {"birth", "born", "geb", "geburts", "nacimiento", "nac"}
 
@@ -64,19 +65,20 @@ def settle_columns(table: Sheet) -> None:
 
 
 def looks_like_outcomes(table: Sheet) -> bool:
-    """Whether a table that was given as a class list has dated results, and no birth dates."""
-    if "born" in table.columns:
-        return False
+    """Whether a table that was given as a class list holds dated results."""
     headings, others = table.header.cells, table.other_columns()
     roles = {n: match.role for n in others if (match := VOCABULARY.match(headings[n]))}
     if {"outcome", "value"} <= set(roles.values()):
         return True
+    if "born" in table.columns:
+        return False
     survey = from_a_survey_tool(headings)
     dated = any(roles.get(n) == "date" and (survey or "start" not in words(headings[n])) for n in others)
     has_names = bool(table.columns.keys() & {"name", "first", "last"})
     if not (dated or (survey and not has_names)):
         return False
-    return any(_holds_numbers(table, n) and not why_no_outcome(headings[n], table.column(n), survey) for n in others)
+    numeric = [n for n in others if fold(headings[n]) not in _SCHOOL_YEARS and _holds_numbers(table, n)]
+    return any(not why_no_outcome(headings[n], table.column(n), survey) for n in numeric)
 
 
 def _make_scores(table: Sheet, role: str) -> None:

@@ -11,8 +11,8 @@ from fextask.errors import FextaskError, near_match
 from fextask.exchange.cells import Spelling, is_missing, read_dates, read_numbers
 from fextask.exchange.grid import Row, quoted
 from fextask.exchange.id_checks import choose_registered_ids, retyped_fault
-from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged
-from fextask.exchange.not_outcomes import PRIVATE, is_private
+from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged, rows_left_out
+from fextask.exchange.not_outcomes import PRIVATE, is_private, is_telephone_number
 from fextask.exchange.other_rows import leave_out_other_rows
 from fextask.exchange.outcome_columns import ROLES, VOCABULARY, settle_columns
 from fextask.exchange.reader import Sheet
@@ -37,7 +37,8 @@ def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
     outcomes = list(_outcomes(table, columns, _children(db, caseload, table), choices.spelling))
     table.refuse_faults()
     if not outcomes:
-        raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
+        said = [f"{table.source} holds no values.", *rows_left_out(table), "Check that it is the right file."]
+        raise FextaskError(" ".join(said))
     _, tally = compare_outcomes(db, outcomes)
     counts = Counter(each.name for each in outcomes)
     made = ", ".join(f"{quoted(name)} ({counted(count, 'value')})" for name, count in counts.items())
@@ -82,8 +83,10 @@ def _why_no_values(table: Sheet, row: Row, columns: Sequence[int]) -> str | None
     # A row that is too long may have its values in the wrong place, and is refused for that.
     if all(is_missing(row.cells[n]) for n in columns) and len(row.cells) == len(table.header.cells):
         return "it holds no value"
-    guessed_names = "outcome" in table.columns and not table.is_named("outcome")
-    return PRIVATE if guessed_names and is_private(row.cells[table.columns["outcome"]]) else None
+    if "outcome" not in table.columns or table.is_named("outcome"):
+        return None
+    private = is_private(row.cells[table.columns["outcome"]]) or is_telephone_number(row.cells[columns[0]])
+    return PRIVATE if private else None
 
 
 def _children(db: Database, caseload: Sequence[Child], table: Sheet) -> list[Child | None]:

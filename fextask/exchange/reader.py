@@ -82,8 +82,9 @@ class Sheet:
                     f"To say which, add: --column {role}=HEADING" if can_name else "",
                 )
         if missing := [role for role in roles if role not in self.columns]:
+            present = ", ".join(map(quoted, headings[:12]))
             raise self.header_error(
-                f"there is no {' or '.join(map(quoted, missing))} column among {', '.join(map(quoted, headings[:12]))}. "
+                f"there is no {' or '.join(map(quoted, missing))} column among {present}. "
                 + ("Say which column it is, or give" if can_name else "Give")
                 + f" the table a header row that names {' and '.join(roles)}.",
                 f"To say which, add: --column {missing[0]}=HEADING" if can_name else "",
@@ -96,9 +97,9 @@ class Sheet:
             raise FextaskError(f"Nothing was taken from {self.source}. Put this right and try again:{listed}")
 
 
-def read_table(path: Path, names: Names, required: Sequence[str] = (), fallbacks: Names | None = None) -> Sheet:
+def read_table(path: Path, names: Names, required: Sequence[str] = ()) -> Sheet:
     """`names` gives each role's other usual headings. The header is the early row that holds most of them."""
-    table = open_table(TableFile.read(path), Vocabulary(names, required, fallbacks))
+    table = open_table(TableFile.read(path), Vocabulary(names, required))
     table.require(required)
     return table
 
@@ -156,7 +157,8 @@ def _filled(row: Row) -> int:
 
 def _is_second_header(above: Row, row: Row) -> bool:
     """Survey tools put each column's label under its short name, and many of the two are alike."""
-    alike = sum(fold(one) == fold(other) != "" for one, other in zip(above.cells, row.cells, strict=False))
+    pairs = zip(above.cells, row.cells, strict=False)
+    alike = sum(one[:1].isalpha() and fold(one) == fold(other) for one, other in pairs)
     only_prompts = {cell for cell in row.cells if cell} <= {"Response", "Open-Ended Response"}
     return alike >= 2 or only_prompts
 

@@ -39,8 +39,22 @@ _PLACES = folded(
     *("gruppe", "standort", "clase", "grupo", "escuela", "colegio", "centro"),
 )
 # Far wider than any child's score, and narrow enough to catch codes for a missing value, such as 99 and -99.
-_RANGE_OF_UNIT = {"share": (0, 1), "points": (-1, 1), "level": (0, 50), "ms": (0, 600_000), "fine ms": (0, math.inf)}
-_RANGE_OF_NUMBER = {"ability": (-20, 20), "dprime": (-8, 8), "criterion": (-8, 8), "rt": (0, 20), "rate": (0, 20)}
+_Ranges = dict[str, tuple[float, float]]
+_RANGE_OF_UNIT: _Ranges = {
+    "share": (0, 1),
+    "points": (-1, 1),
+    "level": (0, 50),
+    "ms": (0, 600_000),
+    "fine ms": (0, math.inf),
+}
+# By the first word of the measure's name.
+_RANGE_OF_NUMBER: _Ranges = {
+    "ability": (-20, 20),
+    "dprime": (-8, 8),
+    "criterion": (-8, 8),
+    "rt": (0, 20),
+    "rate": (0, 20),
+}
 
 
 def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str], object] = print) -> pd.DataFrame:
@@ -87,8 +101,6 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
 
 
 def _out_of_range(measure: Measure, value: float) -> str | None:
-    low: float
-    high: float
     low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(
         measure.name.split("_")[0], (-math.inf, math.inf)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from fextask.exchange.grid import quoted
-from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, Vocabulary, names_a_person, words
+from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, Vocabulary, fold, names_a_person, words
 from fextask.exchange.id_checks import looks_like_a_name
 from fextask.exchange.other_rows import ROLE_NAMES, STATUS_NAMES
 from fextask.exchange.reader import Sheet
@@ -84,7 +84,9 @@ def settle_columns(table: Sheet, registered: Container[str]) -> None:
             _take_for_names(table, n)
         elif rank and words(headings[n])[-1] in ("no", "nr", "number", "nummer") and _counts_rows(table, n):
             table.unused[n] = "a row's number is no ID"
-        elif any(table.column(n)) or len(ranks) == 1:
+        elif not any(table.column(n)):
+            table.unused[n] = "it is empty"
+        else:
             possible.append(n)
     plainly_ids = [n for n in possible if not names_a_person(headings[n]) and ranks[n] == 0]
     if plainly_ids:
@@ -114,6 +116,8 @@ def _take_for_names(table: Sheet, n: int) -> None:
     has_name = "name" in table.columns or {"first", "last"} <= table.columns.keys()
     if any("@" in cell for cell in table.column(n)):
         table.unused[n] = "it holds e-mail addresses, which are no IDs"
+    elif fold(table.header.cells[n]) == "subject":  # in a school's list, such as "Maths"
+        table.unused[n] = "it holds words, which are no IDs"
     elif not has_name:
         table.choose("name", [n])
     elif not table.columns.keys() & {"first", "last"} and names_a_person(table.header.cells[n]) and _one_word(table):

@@ -11,7 +11,7 @@ from fextask.errors import FextaskError
 from fextask.exchange.cells import read_dates
 from fextask.exchange.grid import quoted
 from fextask.exchange.id_checks import looks_like_a_name, retyped_fault
-from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged
+from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged, rows_left_out
 from fextask.exchange.other_rows import leave_out_other_rows, shape
 from fextask.exchange.outcome_columns import looks_like_outcomes
 from fextask.exchange.reader import Sheet
@@ -90,7 +90,9 @@ def _require_a_class_list(table: Sheet, choices: Choices) -> None:
     else:
         table.require(("child",), can_name=True)
         _require_a_header(table)
-    if not 0 < len(table.rows) <= MAX_ROWS:
+    if not table.rows:
+        raise FextaskError(f"{table.source} lists no children. {' '.join(rows_left_out(table))} Check the file.")
+    if len(table.rows) > MAX_ROWS:
         raise FextaskError(
             f"{table.source} lists {len(table.rows):,} children. Give from 1 to the limit of {MAX_ROWS:,}."
         )
@@ -135,6 +137,8 @@ def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[
 def _check_new_id(table: Sheet, cell: str, name: str) -> None:
     if fault := retyped_fault(cell):
         raise FextaskError(fault)
+    if not any(map(str.isalnum, cell)):
+        raise FextaskError(f"{quoted(cell)} is not an ID. Give the child one such as C01, or remove the row.")
     if not table.is_named("child") and looks_like_a_name(cell, name, table.header.cells[table.columns["child"]]):
         raise FextaskError(
             f"{quoted(cell)} looks like a name, and exports carry the ID. "

@@ -1,6 +1,6 @@
 """Write an import in bulk, and take it back.
 
-All the rows of an import have one time stamp. That stamp is all that is kept for undoing it, so nothing here names a child.
+All the rows of an import have one time stamp. Only that is kept for undoing it, and it tells nothing of any child.
 """
 
 from collections import defaultdict
