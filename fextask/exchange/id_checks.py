@@ -15,6 +15,7 @@ _CHANGED_INTO = {
     "an error": re.compile(r"#{3,}|#[A-Z/0]+[!?]|#N/A|#NV"),
 }
 _DIGITS_KEPT = 15  # by a spreadsheet, which turns the rest of a number into zeros
+_PLAIN_CODE = re.compile(r"[A-Za-z]{0,4}[-_]?[0-9]+")
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,._'\u2019-]+[^\W\d_]+)*\.?")
 
 
@@ -42,6 +43,8 @@ def retyped_fault(cell: str) -> str | None:
 
 def looks_like_a_name(cell: str, name_beside: str, heading: str) -> bool:
     """`name_beside` is what the row's other columns give as the child's name."""
+    if _PLAIN_CODE.fullmatch(cell):
+        return False
     own, beside = words(cell), set(words(name_beside))
     if re.fullmatch(r"\S+@\S+\.\w+", cell) or len({word for word in own if len(word) > 1} & beside) > 1:
         return True

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from sqlalchemy import Select, func, insert, select
 
 from fextask.store import schema
 from fextask.store.consents import may_be_studied
 from fextask.store.database import Database, new_uuid, next_stamp
 from fextask.store.selection import Selection, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _OUTCOMES, _CHILDREN = schema.outcomes.c, schema.children.c
 
@@ -72,8 +74,10 @@ def select_outcomes(db: Database, selection: Selection) -> list[OutsideOutcome]:
     return [OutsideOutcome(row.uuid, date.fromisoformat(row.date), row.outcome, row.value) for row in rows]
 
 
-def outcome_frame(db: Database, selection: Selection) -> pd.DataFrame:
+def outcome_frame(db: Database, selection: Selection) -> "pd.DataFrame":
     """The current values: child (the typed ID), date (ISO text), outcome, value and simulated (1 or 0)."""
+    import pandas as pd  # slow to load, and imports do without it
+
     with db.reading() as connection:
         frame = pd.read_sql(_current(selection), connection)
     return frame.drop(columns="uuid").astype({"value": float, "simulated": int})
