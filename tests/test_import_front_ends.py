@@ -88,7 +88,7 @@ def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db): 
     assert "&lt;b&gt;Ida" in page and "<b>Ida" not in page and names(db) == {}
     corrected = {"form": "confirm", "roster-column-2": "child"}
     page = browser.post("/import/confirm", **hidden_fields(page), **corrected).text
-    assert "the preview has changed" in page and names(db) == {}
+    assert "the preview has changed" in page and "you chose another column" in page and names(db) == {}
     done = browser.post("/import/confirm", **hidden_fields(page), **corrected).text
     assert "Added 1 children" in done and names(db) == {"A1": "<b>Ida</b>"}
     assert "already imported" in browser.post("/import/confirm", **hidden_fields(page), **corrected).text

@@ -184,9 +184,11 @@ def _find_columns(table: Sheet, labels: Row, vocabulary: Vocabulary, named: Sequ
             match = by_label
         if n in table.named:
             found[table.named[n]][n] = 0
-        elif match and not table.is_named(match.role):
+        elif match and table.is_named(match.role):
+            table.unused[n] = "you chose another column in its place"
+        elif match:
             found[match.role][n] = match.rank
-    table.unused = dict.fromkeys(found.pop(IGNORE, {}), "you asked to leave it out")
+    table.unused |= dict.fromkeys(found.pop(IGNORE, {}), "you asked to leave it out")
     table.scores = list(found.pop(SCORE, {}))
     table.candidates = dict(found)
     for role, ranks in found.items():
