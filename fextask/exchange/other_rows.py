@@ -93,7 +93,8 @@ class _Pattern:
             commonest = [each for each, _ in counts.most_common(1)]
             keys = [cell for cell in table.column(key) if shape(cell) in commonest]
         plain = [cell for cell in keys if not (_REMARK.fullmatch(cell) or _TOTAL.fullmatch(cell))]
-        worded_like_remarks = len(plain) < len(keys) / 2
+        alike_remarks = Counter(shape(cell) for cell in keys if _REMARK.fullmatch(cell))
+        worded_like_remarks = max(alike_remarks.values(), default=0) > len(plain)
         return cls(
             key=key,
             has_ids="child" in table.columns,
