@@ -20,7 +20,7 @@ OLDEST_YEARS = 120
 def clean_text(text: str, what: str, limit: int) -> str:
     """Trimmed and in one Unicode form, so that what looks the same is the same."""
     text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b").strip()
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+    if not text.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise FextaskError(f"The {what} {text!a} holds a line break or an unreadable character. Type it again.")
     if len(text) > limit:
         raise FextaskError(f"The {what} is {len(text)} characters long, and the limit is {limit}. Shorten it.")

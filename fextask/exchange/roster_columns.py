@@ -63,7 +63,7 @@ def full_names(table: Sheet) -> list[str]:
     """Beside a first name, "Name" is the surname, as in German lists; beside a surname it is the first name."""
     names = []
     for first, name, last, second_last in zip(*map(table.texts, _NAME_PARTS), strict=True):
-        whole = bool(name) and any(
+        whole = bool(name and (first or last)) and any(
             part and set(part.split()) < set(name.replace(",", " ").split()) for part in (first, last)
         )
         names.append(name if whole else " ".join(filter(None, (first, name, last, second_last))))

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Table, bindparam, delete, insert, select
+from sqlalchemy import Connection, Row, Table, bindparam, delete, select
 
 from fextask.store import schema
 from fextask.store.ages import correct_enrolled_ages, settle_ages
@@ -139,5 +139,7 @@ def _edit(child: str, at: str, field: str, value: str | None) -> dict[str, Any]:
 
 
 def _insert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Straight to SQLite, since SQLAlchemy's work on each row would double the time for which the lock is held."""
     if rows:
-        connection.execute(insert(table), rows)
+        columns, marks = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+        connection.exec_driver_sql(f"INSERT INTO {table.name} ({columns}) VALUES ({marks})", rows)
