@@ -121,7 +121,7 @@ def test_a_reference_sample_counts_only_like_rows(fextask, study, tmp_path):
     tables = package.load(study)
     value = tables["scores"].query("child == 'sim-001' and measure == 'ability'")["value"].iloc[-1]
     age = tables["sessions"]["age_months"].iloc[0]
-    rows = [f"{value + offset:.4f};{age}" for offset in (-2, -1, -0.5, 0.5, 1, 2)] + [f"99;{age + 40}"]
+    rows = [f"{value + offset:.4f};{age}" for offset in (-2, -1, -0.5, 0.5, 1, 2)] + [f"9;{age + 40}"]
     (tmp_path / "sample.csv").write_text("\n".join(["Ability;age_months", *rows]).replace(".", ","))
     printed = fextask("analyze", "--child", "sim-001", "--reference", tmp_path / "sample.csv")
     assert printed.split("Against your reference sample")[1].splitlines()[2].split()[:3] == ["Ability", "6", "50%"]

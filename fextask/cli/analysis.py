@@ -9,7 +9,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DbOption, DecimalOption, open_database, open_for_reading, parse_day, progress_bars, show
+from fextask.cli.common import (
+    DbOption,
+    DecimalOption,
+    open_database,
+    open_for_reading,
+    parse_day,
+    progress_bars,
+    show,
+    tell,
+)
 from fextask.cli.filters import (
     CalibrationOption,
     ChildFilter,
@@ -49,7 +58,7 @@ def analyze(
     from fextask.exchange.reference_import import read_reference
     from fextask.reports.analysis import Analysis
 
-    sample = read_reference(reference, Spelling(decimal=decimal)) if reference else None
+    sample = read_reference(reference, Spelling(decimal=decimal), tell) if reference else None
     with open_for_reading(context, db) as database, progress_bars() as bars:
 
         def start(description: str, steps: int) -> Callable[[], object]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, StudyOption, open_database, parse_day
+from fextask.cli.common import DatesOption, DbOption, StudyOption, open_database, parse_day, tell
 from fextask.errors import FextaskError
 from fextask.records import Leaving
 
@@ -95,7 +95,7 @@ def enrol(
     defaults = Defaults(site, parse_day(start, "--start"), form_version or SHIPPED_FORM)
     with open_database(context, db, write=True) as database:
         new, changed, listed = import_enrolments(
-            database, find_study(database, study), file.expanduser(), defaults, Spelling(dates)
+            database, find_study(database, study), file.expanduser(), defaults, Spelling(dates), tell
         )
     print(f"Enrolled: {new}. Changed: {changed}. Already there: {listed - new - changed}.")
 
@@ -122,7 +122,7 @@ def allocate(
         found = find_study(database, study)
         if source:
             print(
-                f"Imported an arm for {import_allocation(database, found, source.expanduser(), reallocate)} children."
+                f"Imported an arm for {import_allocation(database, found, source.expanduser(), reallocate, tell)} children."
             )
             return
         seed = secrets.randbelow(10**9) if seed is None else seed

@@ -49,7 +49,7 @@ def allocate(db: Database, study: Study, seed: int) -> int:
         if ageless and study.plan.age_bands_months:
             raise FextaskError(
                 f"Allocation is stratified by age, and there is no birth date for: {', '.join(ageless[:20])}. "
-                "Add it with `fextask child import FILE` or in the console."
+                "Add it in the console, under the child's Details."
             )
         candidates = [Candidate(each.code, each.site, each.age_months, each.arm) for each in children]
         drawn = draw_arms(study.plan, candidates, seed)
