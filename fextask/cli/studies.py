@@ -121,9 +121,8 @@ def allocate(
     with open_database(context, db, write=True, unblinded=True) as database:
         found = find_study(database, study)
         if source:
-            print(
-                f"Imported an arm for {import_allocation(database, found, source.expanduser(), reallocate, tell)} children."
-            )
+            imported = import_allocation(database, found, source.expanduser(), reallocate, tell)
+            print(f"Imported an arm for {imported} children.")
             return
         seed = secrets.randbelow(10**9) if seed is None else seed
         count = enrolling.allocate(database, found, seed)
