@@ -99,7 +99,7 @@ def run_tests(arguments: Sequence[str]) -> int:
     if report_missing_packages(RUN_PACKAGES + TEST_PACKAGES, "the tests"):
         return 1
     os.chdir(ROOT)
-    return hand_over(VENV.python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments)
+    return hand_over(VENV.python, "-m", "pytest", "-n", "3", "--dist", "worksteal", *arguments)
 
 
 if __name__ == "__main__":

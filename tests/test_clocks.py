@@ -80,7 +80,9 @@ def test_a_clock_that_is_some_weeks_slow_flags_both_sessions_since_either_may_be
     assert sessions["clock_suspect"].tolist() == [0, 1, 1, 0]
 
 
-@pytest.mark.parametrize("clock", [*WRONG, timedelta(days=-30), timedelta(days=200)], ids=str)
+@pytest.mark.parametrize(
+    "clock", [*WRONG, timedelta(days=-30), timedelta(days=200)], ids=["past", "future", "slow", "fine"]
+)
 def test_the_adult_is_warned_before_the_session(db, anna, clock):
     play(db, PROBE, who=[anna])
     with time_machine.travel(clock):
@@ -112,12 +114,12 @@ def test_a_visit_that_is_declined_and_played_later_is_dated_by_when_it_was_playe
 
 
 def test_a_resumed_session_has_the_age_at_which_it_was_played(db, anna, exported):
-    with time_machine.travel(datetime(2026, 3, 10, 12, tzinfo=UTC)):
+    with time_machine.travel(datetime(2024, 3, 10, 12, tzinfo=UTC)):
         play(db, PROBE, Scripted({("move", 2): [Press(1, "ctrl+q")]}), [anna])
-    assert exported()["sessions"][0]["age_months"] == "71"
-    with time_machine.travel(datetime(2026, 5, 20, 12, tzinfo=UTC)):
+    assert exported()["sessions"][0]["age_months"] == "47"
+    with time_machine.travel(datetime(2024, 5, 20, 12, tzinfo=UTC)):
         play(db, PROBE, who=[anna], resume=True)
-    assert exported()["sessions"][0]["age_months"] == "74"
+    assert exported()["sessions"][0]["age_months"] == "50"
 
 
 def test_a_session_that_was_resumed_before_the_upgrade_gets_its_day(tmp_path):

@@ -63,7 +63,7 @@ def test_start_without_a_display_simulates_on_a_temporary_database(checkout):
 
 def test_test_runs_pytest_in_the_checkout_on_two_workers(checkout):
     printed = checkout.script("test", "-k", "a b").stdout.splitlines()
-    assert printed == [str(checkout.project), "-n", "2", "--dist", "worksteal", "-k", "a b"]
+    assert printed == [str(checkout.project), "-n", "3", "--dist", "worksteal", "-k", "a b"]
 
 
 def test_no_python_at_all_is_explained(checkout):
