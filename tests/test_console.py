@@ -93,6 +93,7 @@ def test_another_host_or_origin_and_a_forged_form_are_refused(browser, db):
 def test_it_locks_when_idle_and_neither_polling_nor_the_link_unlocks_it(browser, zoe):
     browser.now += 599
     assert browser.get("/status").json["locked"] is False
+    assert browser.get("/mode").json == {"blind": False}
     browser.now += 2
     for path in every_route(browser, zoe) - {"/status", "/static/lock.js"} | {f"/?key={browser.state.secret}"}:
         assert "The console is locked" in browser.get(path).text, path

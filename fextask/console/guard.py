@@ -13,11 +13,11 @@ from fextask.store.session_table import session_frame
 
 pages = Blueprint("guard", __name__)
 SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
-_WHILE_LOCKED = ("static", "guard.unlock", "guard.status", "guard.mode")
+_WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
     *("studies.today", "studies.laptops", "studies.assessor", "consent.index", "child.accommodations"),
-    *("tools.rig", "guard.lock", "guard.awake"),
+    *("tools.rig", "guard.lock", "guard.awake", "guard.mode"),
 )
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; "
@@ -53,7 +53,8 @@ def admit() -> ResponseReturnValue | None:
         return None
     if state.locked:
         return redirect(url_for("guard.unlock"))
-    state.keep_awake()
+    if request.endpoint != "guard.mode":  # a page asks that by itself, so it is not use
+        state.keep_awake()
     return None if may_see(request.endpoint) else redirect(url_for("studies.today"))
 
 
