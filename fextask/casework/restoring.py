@@ -1,11 +1,10 @@
 """Preview a restore, make it or undo it, and put what it changes into words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from fextask.document.wording import counted, day_text, listed
+from fextask.document.wording import counted, day_text, listed, listed_up_to
 from fextask.errors import StoreError
 from fextask.store import restoring
 from fextask.store.contents import Contents
@@ -42,13 +41,13 @@ def preview_restore(database: Path, backup: Path) -> Preview:
         else:
             facts.append("The backup has every child, session, note and outcome that is here now.")
         if codes := _lost_children(change):
-            warnings.append(f"Children who would go: {_some(codes)}.")
+            warnings.append(f"Children who would go: {listed_up_to(_NAMES_SHOWN, codes)}.")
     if change.files_added:
-        facts.append(f"Files to add: {_some(change.files_added)}.")
+        facts.append(f"Files to add: {listed_up_to(_NAMES_SHOWN, change.files_added)}.")
     if change.files_replaced:
-        warnings.append(f"Files to replace with the backup's: {_some(change.files_replaced)}.")
+        warnings.append(f"Files to replace with the backup's: {listed_up_to(_NAMES_SHOWN, change.files_replaced)}.")
     if change.files_removed:
-        warnings.append(f"Files to remove: {_some(change.files_removed)}.")
+        warnings.append(f"Files to remove: {listed_up_to(_NAMES_SHOWN, change.files_removed)}.")
     return Preview(facts, warnings)
 
 
@@ -110,8 +109,3 @@ def _lost(change: Replacement) -> str:
 def _lost_children(change: Replacement) -> list[str]:
     before = change.before or Contents()
     return sorted(code for uuid, code in before.children.items() if uuid not in change.after.children)
-
-
-def _some(names: Sequence[object]) -> str:
-    more = [f"{len(names) - _NAMES_SHOWN} more"] if len(names) > _NAMES_SHOWN else []
-    return listed([*map(str, names[:_NAMES_SHOWN]), *more])

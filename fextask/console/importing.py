@@ -11,8 +11,8 @@ from wtforms import BooleanField, FileField, SelectField
 
 from fextask.casework.undoing import undo_import
 from fextask.console import forms
-from fextask.console.state import database
-from fextask.console.uploads import held_tables, require_own_database, uploaded_table
+from fextask.console.state import database, require_own_database
+from fextask.console.uploads import held_tables, uploaded_table
 from fextask.errors import FextaskError
 from fextask.exchange.cells import Spelling
 from fextask.exchange.grid import TableFile

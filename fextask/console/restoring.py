@@ -12,7 +12,7 @@ from wtforms import FileField
 
 from fextask.casework.restoring import Preview, lost_by_undoing, preview_restore, restore_backup, undo_restore
 from fextask.console import forms
-from fextask.console.state import console, in_example
+from fextask.console.state import console, require_own_database
 from fextask.console.uploads import with_upload
 from fextask.errors import FextaskError, StoreError
 from fextask.store.contents import is_damaged
@@ -69,7 +69,7 @@ def check() -> ResponseReturnValue:
 
 @pages.post("/confirm")
 def confirm() -> ResponseReturnValue:
-    _require_real_data()
+    require_own_database()
     waiting = _waiting()
     if waiting is None or waiting.token != request.form.get("token"):
         return _back("That file was already restored, cancelled or replaced by another, so nothing more was done.")
@@ -95,7 +95,7 @@ def cancel() -> ResponseReturnValue:
 
 @pages.post("/undo")
 def undo() -> ResponseReturnValue:
-    _require_real_data()
+    require_own_database()
     try:
         outcome = undo_restore(console().database, request.form.get("kept", ""))
     except FextaskError as error:
@@ -107,11 +107,6 @@ def undo() -> ResponseReturnValue:
 def _waiting() -> Waiting | None:
     waiting: Waiting | None = current_app.extensions.get(_WAITING)
     return waiting
-
-
-def _require_real_data() -> None:
-    if in_example():
-        raise FextaskError("Leave the simulated example first.")
 
 
 def _back(warning: str | None = None) -> ResponseReturnValue:

@@ -13,7 +13,7 @@ from typing import IO
 
 from flask import abort, current_app, g, session
 
-from fextask.errors import StoreError
+from fextask.errors import FextaskError, StoreError
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
@@ -91,6 +91,11 @@ def console() -> Console:
 
 def in_example() -> bool:
     return bool(session.get("example"))
+
+
+def require_own_database() -> None:
+    if in_example():
+        raise FextaskError("Leave the simulated example first.")
 
 
 def database() -> Database:

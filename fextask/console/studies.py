@@ -22,7 +22,7 @@ from fextask.casework.study.schedule import diaries, due
 from fextask.casework.study.tables import flow
 from fextask.console import forms
 from fextask.console.downloads import written
-from fextask.console.state import child_or_404, console, database, in_example
+from fextask.console.state import child_or_404, console, database, require_own_database
 from fextask.console.uploads import with_upload
 from fextask.errors import EntryError, FextaskError, PasswordError
 from fextask.records import Leaving
@@ -152,8 +152,8 @@ def leave(uuid: str) -> ResponseReturnValue:
 @pages.route("/laptops", methods=["GET", "POST"])
 def laptops() -> ResponseReturnValue:
     db, study = database(), _chosen()
-    if forms.posted() and in_example():
-        raise FextaskError("Leave the simulated example first.")
+    if forms.posted():
+        require_own_database()
     merge, pack, sync = MergeForm("merge"), PackForm("pack"), SyncForm("sync")
     if pack.sent and study:
         return _study_file(study, pack.names.data)
@@ -188,8 +188,8 @@ def assessor() -> ResponseReturnValue:
     """The mode outlasts the console, or closing and opening it would unblind an assessor."""
     db, form = database(), AssessorForm()
     stored, typed = laptop_value(db, ASSESSOR), form.passphrase.data or ""
-    if forms.posted() and in_example():
-        raise FextaskError("Leave the simulated example first.")
+    if forms.posted():
+        require_own_database()
     if forms.posted("on") and stored is None:
         if len(typed) < SHORTEST_PASSPHRASE or typed == console().pin:
             form.refuse("passphrase", f"Use at least {SHORTEST_PASSPHRASE} characters, and not the console's PIN.")

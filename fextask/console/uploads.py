@@ -10,7 +10,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.utils import secure_filename
 
 from fextask.console.forms import Form, problem
-from fextask.console.state import console, in_example
+from fextask.console.state import console, require_own_database
 from fextask.errors import FextaskError
 from fextask.exchange.grid import MAX_BYTES, TableFile
 
@@ -41,11 +41,6 @@ class HeldTables:
 def held_tables() -> HeldTables:
     held: HeldTables = current_app.extensions.setdefault("fextask tables", HeldTables())
     return held
-
-
-def require_own_database() -> None:
-    if in_example():
-        raise FextaskError("Leave the simulated example first.")
 
 
 def uploaded_table(upload: FileStorage | None) -> TableFile:

@@ -31,6 +31,11 @@ def listed(words: Iterable[str], joined_by: str = "and") -> str:
     return f"{', '.join(others)} {joined_by} {last}" if others else last
 
 
+def listed_up_to(most: int, names: Sequence[object]) -> str:
+    more = [f"{len(names) - most} more"] if len(names) > most else []
+    return listed([*map(str, names[:most]), *more])
+
+
 def times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from fextask.document.wording import listed
+from fextask.document.wording import listed_up_to
 from fextask.errors import FextaskError
 from fextask.exchange import bids
 from fextask.exchange.codebook import TABLES
@@ -42,9 +42,8 @@ def staged(folder: Path, overwrite: bool) -> Iterator[Path]:
             yield draft
             earlier = _earlier_export(folder, draft)
             if earlier and not overwrite:
-                raise FextaskError(
-                    f"{folder} already holds {_some(earlier)}. Choose another folder, or add --overwrite."
-                )
+                held = listed_up_to(_NAMES_SHOWN, earlier)
+                raise FextaskError(f"{folder} already holds {held}. Choose another folder, or add --overwrite.")
             with swapped_in(draft, folder, earlier):
                 pass
     except OSError as error:
@@ -59,7 +58,8 @@ def left_behind(folder: Path, style: str) -> list[str]:
         if other != style and (folder / mark).exists()
     ]
     if style == "bids" and (former := bids.former_subjects(folder)):
-        remarks.append(f"No longer in the export, but kept for files that fextask did not write: {_some(former)}.")
+        kept = listed_up_to(_NAMES_SHOWN, former)
+        remarks.append(f"No longer in the export, but kept for files that fextask did not write: {kept}.")
     return remarks
 
 
@@ -74,8 +74,8 @@ def _earlier_export(folder: Path, draft: Path) -> list[Path]:
         ours |= set(bids.files_of_sessions(folder))
     if foreign := [name for name in taken if name not in ours]:
         raise FextaskError(
-            f"{folder} holds {_some(foreign)}, which the export would replace. --overwrite replaces only an earlier "
-            "export, so move what is yours or choose another folder."
+            f"{folder} holds {listed_up_to(_NAMES_SHOWN, foreign)}, which the export would replace. "
+            "--overwrite replaces only an earlier export, so move what is yours or choose another folder."
         )
     return sorted(ours)
 
@@ -111,8 +111,3 @@ def _columns(path: Path) -> set[str]:
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_HEAD_BYTES)
-
-
-def _some(names: list[Path]) -> str:
-    more = [f"{len(names) - _NAMES_SHOWN} more"] if len(names) > _NAMES_SHOWN else []
-    return listed([*map(str, names[:_NAMES_SHOWN]), *more])
