@@ -13,6 +13,7 @@ from fextask.assets.language import Language
 from fextask.casework.protocols import load_protocol
 from fextask.casework.sessions import book, conduct
 from fextask.display import raster
+from fextask.display.screen import Screen
 from fextask.display.stage import WindowStage, open_stage
 from fextask.records import Settings
 from fextask.store.database import scratch_database
@@ -23,7 +24,7 @@ def run(instrument: Any, **block: int) -> None:
 
     @contextmanager
     def opened(language: Language) -> Iterator[WindowStage]:
-        with open_stage(language, windowed=False) as stage:
+        with open_stage(language, Screen()) as stage:
             instrument(stage)
             yield stage
 

@@ -70,6 +70,16 @@ class Input(StrEnum):
     KEYBOARD = "keyboard"
 
 
+class Lapse(StrEnum):
+    """Why the child could not see or answer the window for a time."""
+
+    FROZEN = "window_frozen"
+    COVERED = "window_covered"
+    UNFOCUSED = "focus_lost"
+
+
+LONGEST_STALL_MS = 1000  # a picture that stays this much too long means that the program was frozen
+
 SeatKey = tuple[str, int]  # a session's UUID, and a seat in it
 
 
@@ -172,6 +182,7 @@ class Press:
     y: float | None = None
     target: str | None = None
     seat: int | None = None
+    touch: bool | None = None  # True where the system says that it was one
 
 
 @dataclass(slots=True)

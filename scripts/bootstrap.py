@@ -26,7 +26,16 @@ from environment import (
     say,
 )
 
-TEST_PACKAGES = ["chromium", "iproute2", "poppler-utils", "postgresql", "pspp", "r-base-core", "xvfb"]
+TEST_PACKAGES = [
+    "chromium",
+    "iproute2",
+    "poppler-utils",
+    "postgresql",
+    "pspp",
+    "r-base-core",
+    "x11-xserver-utils",
+    "xvfb",
+]
 
 
 def install_packages(packages: Sequence[str]) -> None:

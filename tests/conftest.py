@@ -101,10 +101,11 @@ def exported(fextask, tmp_path):
 
 
 @pytest.fixture
-def xvfb(tmp_path, monkeypatch):
+def xvfb(request, tmp_path, monkeypatch):
+    """Its parameter, if any, is its size."""
     folder = tmp_path / "x"
     folder.mkdir()
-    server = Xvfb(folder)
+    server = Xvfb(folder, getattr(request, "param", (1024, 768)))
     monkeypatch.setenv("FEXTASK_DB", server.env["FEXTASK_DB"])
     yield server
     server.close()

@@ -22,8 +22,9 @@ from xserver import Hands
 
 from fextask import cli
 from fextask.display import raster
+from fextask.display import stage as stage_module
 from fextask.display.stage import WindowStage
-from fextask.session import pacing
+from fextask.session import intent, pacing
 from fextask.session.scene import HEIGHT, WIDTH
 from fextask.tasks.soup.simulated import SoupChild, SoupTraits
 from fextask.tasks.witch.screens.trial import TrialRun
@@ -97,6 +98,8 @@ WindowStage.wait = lambda stage, until_ms: real_wait(
     stage, min(until_ms, stage._onset_ms + 600) if stage._drawn.name == "ask_open" else until_ms
 )
 WindowStage.flip = flip
+intent.LONGEST_ECHO_MS = 0  # it answers within milliseconds, and means it
+stage_module.LONGEST_STALL_MS = stage_module.SLOW_WORK_MS  # photographs are slow
 pacing.flip_at_ms = lambda onset_ms, duration_ms, frame_ms: onset_ms + min(duration_ms, 25)
 if work_file := os.environ.get("ROBOT_WORK"):
     log_work(Path(work_file))

@@ -180,7 +180,23 @@ def test_a_session_that_cannot_open_its_window_says_why(browser, zoe):
     browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
     browser.state.job.process.wait(60)
     assert "There is no display" in browser.post("/unlock", pin="4711").text
-    assert "There is no display" in browser.post("/rig").text
+    page = browser.post("/rig").text
+    assert "There is no display" in page and "No, not yet" in page
+
+
+def test_the_chosen_screen_is_kept_and_used(browser, zoe):
+    assert "Choose one of the screens" in browser.post("/rig/screen", form="screen", screen="-1").text
+    assert '<option selected value="1">' in browser.post("/rig/screen", form="screen", screen="1").text
+    browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
+    browser.state.job.process.wait(60)
+    assert "--screen=1" in browser.state.job.process.args
+
+
+def test_a_sessions_error_is_read_whole_whatever_the_code_page(browser, zoe, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    browser.state.start(zoe, "prüfung", ["--guest"])
+    browser.state.job.process.wait(60)
+    assert "prüfung" in browser.state.job.failure()
 
 
 def test_an_excluded_session_leaves_the_analysis_and_keeps_its_trials(browser, db, zoe, fextask, exported):

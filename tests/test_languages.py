@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
+from PIL import ImageFont
 from scipy import signal
 
 from fextask.assets import user_folder
 from fextask.assets.language import SHIPPED, language_folders, load_language
-from fextask.display.raster import default_font, fit_text
+from fextask.display.raster import as_drawn, default_font, fit_text
 from fextask.errors import FextaskError
 from fextask.session.overlay import caption
 from fextask.session.scene import Label
@@ -219,3 +220,12 @@ def test_without_a_device_the_speaker_says_so_and_raises_nothing(tmp_path):
     report = play(tmp_path, "pcm.!default { type hw card 31 }", VOICE / "welcome.ogg")  # a card that is not there
     assert (report["works"], report["played"]) == (False, False)
     assert report["problem"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "drawn"),
+    [("שלום 12!", "!12 םולש"), ("باب", "\ufe8f\ufe8e\ufe91"), ("Größe 12!", "Größe 12!")],
+    ids=["Hebrew", "Arabic, in its joined forms", "German"],
+)
+def test_right_to_left_text_is_ordered_where_pillow_cannot_do_it(typed, drawn):
+    assert as_drawn(typed, ImageFont.truetype(default_font(), 20, layout_engine=ImageFont.Layout.BASIC)) == drawn

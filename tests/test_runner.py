@@ -96,7 +96,7 @@ def test_a_pause_before_the_dice_spoils_nothing(db):
 def test_a_stopped_session_resumes_with_the_same_plan(db):
     plan, anna = protocol({"trials": 4}, {"trials": 6, **BOTH}), enrolled(db, "anna")
     _, whole = play(db, plan, seed=5)
-    ending, session = play(db, plan, Scripted({("gap", 6): key("escape"), "pause": key("q")}), [anna], seed=5)
+    ending, session = play(db, plan, Scripted({("gap", 6): key("escape"), "pause": key("ctrl+q")}), [anna], seed=5)
     assert (ending, len(trials(db, session, "trial"))) == (Ending(Status.STOPPED, "adult"), 6)
 
     edited_since = protocol({"trials": 1})

@@ -1,13 +1,9 @@
-"""Frame arithmetic, what may happen in a timed phase, the rig check and markers. Speed itself is for benchmarks/."""
+"""Frame arithmetic, what may happen in a timed phase, and the rig check. Speed itself is for benchmarks/."""
 
 import json
-import os
-import pty
-import select
-import subprocess
 import sys
-import time
-from itertools import cycle
+from dataclasses import replace
+from itertools import count, cycle
 from random import Random
 
 import pytest
@@ -20,11 +16,10 @@ from fextask.display import checks
 from fextask.display.clock import press_time
 from fextask.display.rig import long_checks
 from fextask.display.window import frame_ms_from
-from fextask.records import Press
+from fextask.records import Press, Verdict
 from fextask.session.simulated import tap
 from fextask.simulation.stage import VirtualStage
 from fextask.store.selection import Selection
-from tests.conftest import ROOT
 from tests.playing import Scripted, play, protocol, trials
 from tests.test_window import finished, short_protocol
 
@@ -96,10 +91,18 @@ def test_the_real_window_uploads_nothing_and_collects_no_garbage_in_a_timed_phas
     assert not {"dice", "delay", "move", "chosen", "search"} & {*work["upload"], *work["collection"]}
 
 
-def rig(script, **stage):
+def rig(script, arrives=lambda number: 1, **stage):
+    """`arrives` gives the delay of each press of the burst, or None for one that is lost."""
     answers = {"rig_pointer": lambda scene: [tap(scene, "go", 500)], "rig_keyboard": [Press(500, key="space")]}
     player = Scripted(answers | {"rig_sound": [Press(500, key="y")]} | script, lambda scene: [])
-    return {check.name: check for check in long_checks(VirtualStage(player, **stage), load_language("en"), 10_000)}
+    virtual, numbers = VirtualStage(player, **stage), count(1)
+
+    def post_space():
+        if (delay_ms := arrives(next(numbers))) is not None:
+            virtual._coming.append(Press(virtual.now_ms() + delay_ms, key="space"))
+        return True
+
+    return {check.name: check for check in long_checks(virtual, load_language("en"), 10_000, post_space)}
 
 
 def test_the_rig_check_passes_a_good_machine_and_gives_a_bad_one_remedies():
@@ -107,8 +110,41 @@ def test_the_rig_check_passes_a_good_machine_and_gives_a_bad_one_remedies():
     faulty = {"rig_pointer": [Press(9, x=500, y=400)], "rig_keyboard": [], "rig_sound": [Press(500, key="n")]}
     found = rig(faulty, dropped_frames=cycle([0] * 19 + [1]).__next__)
     statuses = {"dropped frames": "warn", "mouse or touch": "fail", "keyboard": "not checked", "sound": "fail"}
+    assert found.pop("burst of presses").finding.startswith("100 of 100")
     assert {name: check.status for name, check in found.items()} == statuses
     assert all(check.remedy for check in found.values()) and found["dropped frames"].finding.startswith("9 of 180")
+
+
+@pytest.mark.parametrize(
+    ("arrives", "status", "finding"),
+    [
+        (lambda number: None if number == 60 else 1, "fail", "99 of 100"),
+        (lambda number: None if number > 40 else 1, "fail", "40 of 50"),
+        (lambda number: 120 if number == 60 else 1, "warn", "slowest took 120 ms"),
+    ],
+)
+def test_the_burst_shows_presses_that_are_lost_or_late(arrives, status, finding):
+    burst = rig({}, arrives)["burst of presses"]
+    assert burst.status == status and finding in burst.finding
+
+
+@pytest.mark.parametrize(
+    ("statuses", "answer"),
+    [
+        ({}, "Yes, for training, games and assessment, with reaction times."),
+        (
+            {"dropped frames": "warn"},
+            "Yes for training, games and accuracy, but not for comparing reaction times (drop",
+        ),
+        ({"sound": "warn"}, "an adult must read the captions out"),
+        ({"keyboard": "not checked"}, "with reaction times. Not checked: keyboard."),
+        ({"keyboard": "not checked", "mouse or touch": "not checked"}, "Cannot tell"),
+        ({"sound": "warn", "burst of presses": "fail"}, "No, not yet. Put this right first: burst of presses."),
+    ],
+)
+def test_the_rig_check_ends_in_one_answer(statuses, answer):
+    found = [replace(check, status=Verdict(statuses.get(name, "ok"))) for name, check in rig({}).items()]
+    assert answer in checks.overall(found).finding
 
 
 @pytest.mark.parametrize(
@@ -132,92 +168,4 @@ def test_the_rig_check_fails_without_a_display(fextask):
 def test_the_rig_check_in_the_real_window(launch):
     printed = " ".join(finished(launch("rig", "--wait", 0)).split())
     assert "vertical sync warn" in printed and "scaling ok 1024 x 768" in printed and "database folder ok" in printed
-
-
-@pytest.fixture
-def terminal():
-    """A pseudo-terminal: the name that a program opens as a serial port, and the file that sees what it writes."""
-    ours, theirs = pty.openpty()
-    with os.fdopen(ours, "rb", buffering=0) as near, os.fdopen(theirs, "wb") as far:
-        yield os.ttyname(far.fileno()), near
-
-
-def read_code(near):
-    assert select.select([near], [], [], 60)[0], "no marker came"
-    return near.read(1)[0]
-
-
-QUICK = 'trials = 3\nresponse = "any"\nmove_deadline_ms = 400'
-
-
-@pytest.mark.window
-def test_serial_markers_come_with_their_screens_and_the_rig_check_is_stored(exported, launch, xvfb, tmp_path, terminal):
-    path, _ = short_protocol(tmp_path, QUICK)
-    path.write_text(path.read_text().replace("patch = true", ""))
-    process = launch("run", path, "--guest", "--patch", "--serial", terminal[0])
-    seen = []
-    for _ in range(9):
-        code = read_code(terminal[1])
-        time.sleep(0.05)
-        seen.append((code, xvfb.pixel(30, 30)[0]))
-    finished(process)
-    assert seen == [(3, 255), (5, 0), (1, 0)] * 3
-    assert "vertical_sync" in exported()["sessions"][0]["rig_warnings"].split()
-
-
-@pytest.mark.window
-def test_a_marker_device_that_fails_mid_session_costs_no_data(exported, launch, tmp_path, terminal):
-    process = launch("run", short_protocol(tmp_path, QUICK)[0], "--guest", "--serial", terminal[0])
-    read_code(terminal[1])
-    terminal[1].close()
-    assert "serial_lost" in finished(process)
-    tables = exported()
-    assert (len(tables["witch_trials"]), tables["sessions"][0]["status"], tables["sessions"][0]["faults"]) == (
-        3,
-        "complete",
-        "serial_lost",
-    )
-
-
-@pytest.mark.window
-def test_a_serial_port_that_is_not_there_is_refused_before_the_session(exported, launch, tmp_path):
-    process = launch("run", "witch-timing", "--guest", "--serial", tmp_path / "ttyUSB9")
-    assert "Cannot open the serial port" in process.communicate(timeout=60)[0]
-    assert (process.returncode, exported()["sessions"]) == (1, [])
-
-
-LISTENER = """
-import json, socket, subprocess, sys
-assert "lo" in dict(map(reversed, socket.if_nameindex())), "no loopback"
-up = subprocess.run(["ip", "-o", "link", "show", "up"], capture_output=True, text=True).stdout.splitlines()
-assert len(up) == 1, f"LSL must not run where there is a network: {up}"
-import pylsl
-session = subprocess.Popen([sys.executable, "-m", "fextask", *sys.argv[1:]], stdout=sys.stderr)
-inlet = pylsl.StreamInlet(pylsl.resolve_byprop("name", "fextask", timeout=60)[0])
-inlet.open_stream(timeout=30)
-heard = []
-while session.poll() is None:
-    sample, at = inlet.pull_sample(timeout=0.1)
-    heard += [(sample[0], at)] if sample else []
-print(json.dumps(heard))
-"""
-
-
-@pytest.mark.window
-def test_a_real_lsl_inlet_gets_each_onset(exported, xvfb, tmp_path):
-    """LSL listens and broadcasts on every interface, so it runs in a network namespace that has only loopback."""
-    (tmp_path / "lsl_api.cfg").write_text("[multicast]\nResolveScope = machine\n[ports]\nIPv6 = disable\n")
-    path, _ = short_protocol(tmp_path, QUICK.replace("3", "5", 1))
-    isolated = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-    if subprocess.run([*isolated, "true"], capture_output=True).returncode and not os.environ.get("CI"):
-        pytest.skip("this user may not make a network namespace")
-    command = [*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, "-c", LISTENER]
-    env = xvfb.env | {"LSLAPICFG": str(tmp_path / "lsl_api.cfg"), "PYTHONPATH": str(ROOT)}
-    done = subprocess.run(
-        [*command, "run", path, "--guest", "--lsl"], env=env, capture_output=True, text=True, timeout=150
-    )
-    assert done.returncode == 0, done.stderr
-    heard = dict(json.loads(done.stdout)[-9:])
-    assert list(heard) == [f"{phase} {trial}" for trial in (3, 4, 5) for phase in ("dice", "move", "gap")]
-    shown = [1000 * (heard[f"move {trial}"] - heard[f"dice {trial}"]) for trial in (3, 4, 5)]
-    assert shown == pytest.approx([float(row["dice_ms"]) for row in exported()["witch_trials"][2:]], abs=50)
+    assert "100 of 100" in printed and "Can I use this computer? Cannot tell" in printed

@@ -45,12 +45,25 @@ def finished(process):
     return output
 
 
-def give_assent(xvfb):
-    """Tap the green button once it has turned from pale to bright."""
+def until(seen):
     deadline = time.monotonic() + 60
-    while not (colour := xvfb.pixel(GO.x - 45, GO.y))[0] < 100 < colour[1]:
-        assert time.monotonic() < deadline, "assent was never asked"
+    while not seen():
+        assert time.monotonic() < deadline, "it never came on screen"
         time.sleep(0.01)
+
+
+def offered_green(xvfb):
+    """Whether the green button has turned from pale to bright."""
+    red, green, _ = xvfb.pixel(GO.x - 45, GO.y)
+    return red < 100 < green
+
+
+def is_paused(xvfb):
+    return xvfb.pixel(120, 560) == (255, 248, 230)  # the pause menu's panel
+
+
+def give_assent(xvfb):
+    until(lambda: offered_green(xvfb))
     time.sleep(0.1)
     xvfb.hands.click(GO.x, GO.y)
 
@@ -82,7 +95,7 @@ def test_real_clicks_and_keys_reach_the_export_with_their_rts(fextask, exported,
         tile = tile_targets(False, False)[ingredient]
         onset = response_begins(xvfb)
         press(n, cauldron, FULL_RING.cauldron(cauldron), onset, 0.5 + 0.2 * n)
-        press(n, ingredient, (tile.x, tile.y), xvfb.wait_for_patch(white=True), 0.3)
+        press(n, ingredient, (tile.x, tile.y), xvfb.wait_for_patch(white=True), 0.8)
         xvfb.wait_for_patch(white=False)
         expected.append((str(cauldron), str(ingredient), "101101"[n], "keyboard" if n % 2 else "mouse"))
     assert "Accuracy" in finished(process)
@@ -133,11 +146,9 @@ def test_a_held_button_answers_nothing_and_escape_pauses(exported, launch, xvfb,
     xvfb.wait_for_patch(white=True)
     xvfb.hands.button(down=False)
     xvfb.hands.key("Escape")
-    while xvfb.pixel(120, 560) != (255, 248, 230):  # the pause menu's panel
-        assert process.poll() is None
-        time.sleep(0.01)
+    until(lambda: is_paused(xvfb))
     time.sleep(0.2)
-    xvfb.hands.key("q")
+    xvfb.hands.key("Control_L", "q")
     assert "--resume" in finished(process)
     tables = exported()
     assert [row["outcome"] for row in tables["witch_trials"]] == ["timeout", "spoiled"]

@@ -6,6 +6,7 @@ import shutil
 import struct
 import subprocess
 import time
+from contextlib import contextmanager
 
 from Xlib import XK, X
 from Xlib.display import Display
@@ -31,6 +32,11 @@ class Hands:
         self.button(True, button)
         self.button(False, button)
 
+    def hold(self, name):
+        """The server then repeats it, as a keyboard would."""
+        xtest.fake_input(self.display, X.KeyPress, self.display.keysym_to_keycode(XK.string_to_keysym(name)))
+        self.display.sync()
+
     def key(self, *names):
         """Press the keys together, as in key("Control_L", "q")."""
         codes = [self.display.keysym_to_keycode(XK.string_to_keysym(name)) for name in names]
@@ -45,20 +51,8 @@ class Xvfb:
         assert shutil.which("Xvfb"), "Xvfb is missing. On Debian: sudo apt-get install xvfb"
         self.size = size
         read, write = os.pipe()
-        screen = f"{size[0]}x{size[1]}x24"
-        command = [
-            "Xvfb",
-            "-displayfd",
-            str(write),
-            "-screen",
-            "0",
-            screen,
-            "-fbdir",
-            str(folder),
-            "-nolisten",
-            "tcp",
-            "-noreset",
-        ]
+        screen = ["-screen", "0", f"{size[0]}x{size[1]}x24"]
+        command = ["Xvfb", "-displayfd", str(write), *screen, "-fbdir", str(folder), "-nolisten", "tcp", "-noreset"]
         self.process = subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL)
         os.close(write)
         with os.fdopen(read) as pipe:
@@ -85,6 +79,24 @@ class Xvfb:
             assert time.perf_counter() < deadline, f"the patch never went {'white' if white else 'black'}"
             time.sleep(every_s)
         return time.perf_counter()
+
+    def split(self, left_width):
+        """Make it one desktop across two monitors."""
+        for name, x, width in (("left", 0, left_width), ("right", left_width, self.size[0] - left_width)):
+            place = f"{width}/300x{self.size[1]}/200+{x}+0"
+            output = "screen" if name == "left" else "none"
+            subprocess.run(["xrandr", "--setmonitor", name, place, output], env=self.env, check=True)
+
+    @contextmanager
+    def covered(self, width, height):
+        """By another program's black window, from the top left."""
+        display = self.hands.display
+        cover = display.screen().root.create_window(0, 0, width, height, 0, X.CopyFromParent, background_pixel=0)
+        cover.map()
+        display.sync()
+        yield
+        cover.destroy()
+        display.sync()
 
     def close(self):
         self.hands.display.close()

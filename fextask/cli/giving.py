@@ -2,25 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fextask.cli.common import database_path, open_database, show, tell
-from fextask.display.markers import NO_PORTS, MarkerPorts
+from fextask.display.screen import Screen
 from fextask.records import Ending, Input, Rig, Status, Verdict
 
 if TYPE_CHECKING:
     from fextask.assets.language import Language
     from fextask.casework.session_request import SessionRequest
     from fextask.session.ports import Stage
-
-
-@dataclass(frozen=True)
-class Screen:
-    windowed: bool
-    ports: MarkerPorts = NO_PORTS
 
 
 def give(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
@@ -34,7 +27,7 @@ def give(context: typer.Context, db: str | None, request: "SessionRequest", scre
 
     @contextmanager
     def opened(language: "Language") -> Iterator["Stage"]:
-        with open_stage(language, screen.windowed, screen.ports) as stage:
+        with open_stage(language, screen) as stage:
             _brief(stage.rig, language)
             yield stage
 
@@ -80,6 +73,7 @@ def _brief(rig: Rig, language: "Language") -> None:
 
 
 Windowed = Annotated[bool, typer.Option("--windowed", help="Use a window, not the full screen.")]
+ScreenNumber = Annotated[int, typer.Option("--screen", min=0, metavar="N", help="0 is the main screen, 1 the second.")]
 Resume = Annotated[
     bool, typer.Option("--resume", help="Carry on with the latest unfinished session, as it was set up.")
 ]

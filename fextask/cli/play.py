@@ -11,12 +11,13 @@ from fextask.cli.giving import (
     LanguageOption,
     ReducedMotion,
     Resume,
-    Screen,
+    ScreenNumber,
     Windowed,
     give,
     offer_resume,
     seated,
 )
+from fextask.display.screen import Screen
 from fextask.records import Accommodations, Input, Settings
 
 app = typer.Typer(help="The board games for 2 to 4, around one screen.", no_args_is_help=True)
@@ -51,6 +52,7 @@ def play_witch(
     teach: Annotated[bool, typer.Option(help="Show the rules first.")] = True,
     seed: SeedOption = None,
     windowed: Windowed = False,
+    screen: ScreenNumber = 0,
     resume: Resume = False,
     language: LanguageOption = "en",
     input_: InputOption = Input.MOUSE,
@@ -72,7 +74,9 @@ def play_witch(
         teach=teach,
     )
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    offer_resume(give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed)))
+    offer_resume(
+        give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed, screen))
+    )
 
 
 @app.command("soup")
@@ -91,6 +95,7 @@ def play_soup(
     teach: Annotated[bool, typer.Option(help="Show the rules first.")] = True,
     seed: SeedOption = None,
     windowed: Windowed = False,
+    screen: ScreenNumber = 0,
     resume: Resume = False,
     language: LanguageOption = "en",
     input_: InputOption = Input.MOUSE,
@@ -111,7 +116,9 @@ def play_soup(
         teach=teach,
     )
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    offer_resume(give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed)))
+    offer_resume(
+        give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed, screen))
+    )
 
 
 def _names(typed: str) -> list[str]:

@@ -7,6 +7,9 @@ from typing import Annotated
 import typer
 
 from fextask.cli.common import DbOption, database_path, open_database, show
+from fextask.cli.giving import ScreenNumber, Windowed
+from fextask.display.checks import QUESTION, overall
+from fextask.display.screen import Screen
 from fextask.errors import DisplayError, FextaskError, StoreError
 from fextask.records import Check, Verdict
 
@@ -17,7 +20,8 @@ app = typer.Typer()
 def rig(
     context: typer.Context,
     wait: Annotated[int, typer.Option(min=0, max=600, help="Seconds to wait for each answer.")] = 10,
-    windowed: Annotated[bool, typer.Option("--windowed", help="Use a window, not the full screen.")] = False,
+    windowed: Windowed = False,
+    screen: ScreenNumber = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the checks as one line of JSON.")] = False,
     db: DbOption = None,
 ) -> None:
@@ -30,8 +34,8 @@ def rig(
 
     language = load_language("en")
     try:
-        with open_stage(language, windowed) as stage:
-            checks = long_checks(stage, language, 1000 * wait)
+        with open_stage(language, Screen(windowed, screen)) as stage:
+            checks = long_checks(stage, language, 1000 * wait, stage.post_space)
     except DisplayError as error:
         checks = [Check("screen", Verdict.FAIL, str(error))]
     try:
@@ -43,10 +47,9 @@ def rig(
     for check in checks:
         table.add_row(check.name, check.status, check.finding, check.remedy)
     if as_json:
-        print(json.dumps([asdict(check) for check in checks]))
+        print(json.dumps([asdict(check) for check in (*checks, overall(checks))]))
     else:
-        show(
-            [table, "These checks see software only. Measure a screen's own lag with a photodiode: see docs/timing.md."]
-        )
+        limit = "These checks see software only. Measure a screen's own lag with a photodiode: see docs/timing.md."
+        show([table, limit, f"{QUESTION} {overall(checks).finding}"])
     if failed := [check for check in checks if check.status is Verdict.FAIL]:
         raise FextaskError("\n".join(f"Failed: {check.name}. {check.finding}" for check in failed))

@@ -10,13 +10,14 @@ from fextask.cli.giving import (
     LanguageOption,
     ReducedMotion,
     Resume,
-    Screen,
+    ScreenNumber,
     Windowed,
     give,
     offer_resume,
     seated,
 )
 from fextask.display.markers import MarkerPorts
+from fextask.display.screen import Screen
 from fextask.errors import FextaskError
 from fextask.records import LARGEST_DEADLINE_FACTOR, LONGEST_REPEAT_FILTER_MS, Accommodations, Input, Settings
 
@@ -28,6 +29,7 @@ def demo(
     context: typer.Context,
     seed: SeedOption = None,
     windowed: Annotated[bool, typer.Option("--windowed/--full-screen")] = True,
+    screen: ScreenNumber = 0,
     language: LanguageOption = "en",
     input_: InputOption = Input.MOUSE,
     reduced_motion: ReducedMotion = False,
@@ -38,7 +40,9 @@ def demo(
     from fextask.casework.session_request import SessionRequest
 
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    give(context, db, SessionRequest(load_protocol("witch-demo"), [None], settings, seed=seed), Screen(windowed))
+    give(
+        context, db, SessionRequest(load_protocol("witch-demo"), [None], settings, seed=seed), Screen(windowed, screen)
+    )
 
 
 @app.command()
@@ -57,6 +61,7 @@ def run(
     study: StudyOption = None,
     seed: SeedOption = None,
     windowed: Windowed = False,
+    screen: ScreenNumber = 0,
     resume: Resume = False,
     language: LanguageOption = "en",
     input_: InputOption = Input.MOUSE,
@@ -114,7 +119,7 @@ def run(
         visit=visit,
         study=study,
     )
-    offer_resume(give(context, db, request, Screen(windowed, MarkerPorts(lsl, serial, baud))))
+    offer_resume(give(context, db, request, Screen(windowed, screen, MarkerPorts(lsl, serial, baud))))
 
 
 def _typed_options(context: typer.Context) -> list[str]:

@@ -17,7 +17,7 @@ _WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
     *("studies.today", "studies.laptops", "studies.assessor", "consent.index", "child.accommodations"),
-    *("tools.rig", "guard.lock", "guard.awake", "guard.mode"),
+    *("tools.rig", "tools.screen", "guard.lock", "guard.awake", "guard.mode"),
 )
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; "

@@ -1,5 +1,6 @@
 """What one launch of the console holds in memory, and what each request works with."""
 
+import os
 import secrets
 import subprocess
 import sys
@@ -16,12 +17,17 @@ from flask import abort, current_app, g, session
 from fextask.errors import FextaskError, StoreError
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
-from fextask.store.laptop import in_assessor_mode
+from fextask.store.laptop import SCREEN, in_assessor_mode, laptop_value
 from fextask.store.running import running_sessions
 
 
 def command(database: Path, arguments: Sequence[str]) -> list[str]:
     return [sys.executable, "-m", "fextask", f"--db={database}", *arguments]
+
+
+def command_environment() -> dict[str, str]:
+    """Windows would have it write to a pipe or a file in the local code page."""
+    return os.environ | {"PYTHONIOENCODING": "utf-8"}
 
 
 @dataclass
@@ -67,12 +73,19 @@ class Console:
             self.unlocked_until = 0.0  # and it stays locked afterwards, while the child is still at the screen
         return self.clock() >= self.unlocked_until
 
+    @property
+    def screen(self) -> int:
+        """A database that cannot be opened has no choice to give, and the rig check must still run to say why."""
+        with suppress(StoreError), Database(self.database, write=False) as own:
+            return int(laptop_value(own, SCREEN) or 0)
+        return 0
+
     def keep_awake(self) -> None:
         self.unlocked_until = self.clock() + self.idle_s
 
     def start(self, child: Child, protocol: str | None, options: Sequence[str]) -> None:
         errors = tempfile.TemporaryFile()  # noqa: SIM115 (Job.failure closes it)
-        arguments = ["run", *options]
+        arguments = ["run", f"--screen={self.screen}", *options]
         if protocol:
             arguments += ["--", protocol]
         process = subprocess.Popen(
@@ -80,6 +93,7 @@ class Console:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,
+            env=command_environment(),
         )
         self.job, self.unlocked_until = Job(child.uuid, protocol, process, errors), 0.0
 

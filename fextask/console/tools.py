@@ -1,33 +1,61 @@
-"""The rig check and the ethics templates."""
+"""The rig check, the choice of screen, and the ethics templates."""
 
 import json
 import subprocess
 
-from flask import Blueprint, Response, render_template, send_from_directory
+from flask import Blueprint, Response, flash, redirect, render_template, send_from_directory, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import SelectField
 
 from fextask.assets import shipped_folder
 from fextask.console import forms
-from fextask.console.state import command, console
+from fextask.console.state import command, command_environment, console
+from fextask.display.checks import QUESTION
 from fextask.errors import FextaskError
+from fextask.store.database import Database
+from fextask.store.laptop import SCREEN, set_laptop_value
 
 pages = Blueprint("tools", __name__)
 RIG_LIMIT_S = 180
 
 
+class ScreenForm(forms.Form):
+    screen = SelectField(
+        "Show the games on",
+        choices={0: "Screen 0, the main screen", 1: "Screen 1", 2: "Screen 2", 3: "Screen 3"},
+        coerce=int,
+        description="With a second screen for the child, choose screen 1. Run the check to see where the window opens.",
+    )
+
+
 @pages.route("/rig", methods=["GET", "POST"])
 def rig() -> str:
-    checks = None
+    checks, answer = None, None
     if forms.posted():
-        try:
-            done = subprocess.run(
-                command(console().database, ["rig", "--json"]), capture_output=True, timeout=RIG_LIMIT_S
-            )
-            checks = json.loads(done.stdout.splitlines()[-1])
-        except (subprocess.TimeoutExpired, ValueError, IndexError) as error:
-            raise FextaskError(
-                "The check's window did not finish. Update the graphics driver and try again."
-            ) from error
-    return render_template("rig.html", checks=checks)
+        *checks, answer = _run_check()
+    form = ScreenForm("screen", screen=console().screen)
+    return render_template("rig.html", checks=checks, question=QUESTION, answer=answer, form=form)
+
+
+@pages.post("/rig/screen")
+def screen() -> ResponseReturnValue:
+    form = ScreenForm("screen")
+    if not form.accepted():
+        raise FextaskError("Choose one of the screens in the list.")
+    with Database(console().database, write=True) as own:
+        set_laptop_value(own, SCREEN, str(form.screen.data))
+    flash(f"The games will be shown on screen {form.screen.data}.")
+    return redirect(url_for("tools.rig"))
+
+
+def _run_check() -> list[dict[str, str]]:
+    """The last is the overall answer."""
+    arguments = command(console().database, ["rig", "--json", f"--screen={console().screen}"])
+    try:
+        done = subprocess.run(arguments, capture_output=True, timeout=RIG_LIMIT_S, env=command_environment())
+        return list(json.loads(done.stdout.splitlines()[-1]))
+    except (subprocess.TimeoutExpired, ValueError, IndexError) as error:
+        raise FextaskError("The check's window did not finish. Update the graphics driver and try again.") from error
 
 
 @pages.get("/ethics/<name>")

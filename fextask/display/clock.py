@@ -2,7 +2,7 @@
 
 import time
 
-_X_CLOCK_AGREES_MS = 5000
+_CLOCKS_AGREE_MS = 5000  # a stamp that seems older is on some other clock
 
 
 def now_ms() -> float:
@@ -17,4 +17,9 @@ def press_time(seen_ms: float, x_time_ms: int) -> float:
     another process, is put in the middle of the server's millisecond. A remote server's clock is not ours.
     """
     age_ms = (seen_ms - x_time_ms) % 2**32
-    return seen_ms - age_ms + 0.5 if 1.25 < age_ms < _X_CLOCK_AGREES_MS else seen_ms
+    return seen_ms - age_ms + 0.5 if 1.25 < age_ms < _CLOCKS_AGREE_MS else seen_ms
+
+
+def stamped_time(seen_ms: float, age_ms: float | None) -> float:
+    """When a press began, given when it was read and how old the system said that it was."""
+    return seen_ms - age_ms if age_ms is not None and 0 <= age_ms < _CLOCKS_AGREE_MS else seen_ms

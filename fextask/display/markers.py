@@ -1,7 +1,6 @@
 """Event markers for EEG and eye tracking, sent straight after the flip."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +31,7 @@ class Markers:
 
     def __init__(self, ports: MarkerPorts) -> None:
         self._senders: dict[str, Callable[[str, int], object]] = {}
-        self._port: Any = None
+        self._box: Any = None
         if ports.serial:
             self._open_serial(ports.serial, ports.baud)
         if ports.lsl:
@@ -43,11 +42,12 @@ class Markers:
         return list(self._senders)
 
     def send(self, phase: str, trial: int) -> list[str]:
-        """Returns the devices that have just failed."""
+        """Returns what has just been lost: a device, or this one marker."""
         lost = []
         for device, sender in list(self._senders.items()):
             try:
-                sender(phase, trial)
+                if sender(phase, trial) is False:
+                    lost.append("marker")
             except Exception:  # drivers fail in many ways, and none of them may cost a child's data
                 del self._senders[device]
                 lost.append(device)
@@ -55,22 +55,14 @@ class Markers:
 
     def close(self) -> None:
         self._senders.clear()
-        if self._port is not None:
-            with suppress(OSError):
-                self._port.close()
+        if self._box is not None:
+            self._box.close()
 
     def _open_serial(self, name: str, baud: int) -> None:
-        import serial
+        from fextask.display.trigger_box import TriggerBox
 
-        try:
-            # PsychoPy's serial device would add a newline. The time limit keeps a full buffer from holding up a trial.
-            self._port = serial.Serial(name, baud, write_timeout=0.005)
-        except (OSError, ValueError) as error:
-            raise FextaskError(
-                f"Cannot open the serial port {name}: {error}. Check its name, that no other program has it open, "
-                "and on Linux that you are in the dialout group."
-            ) from error
-        self._senders["serial"] = lambda phase, _: self._port.write(bytes([CODES.get(phase, OTHER)]))
+        self._box = TriggerBox.open(name, baud)
+        self._senders["serial"] = lambda phase, _: self._box.pulse(CODES.get(phase, OTHER))
 
     def _open_lsl(self) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import unicodedata
 from pathlib import Path
 
 import resvg_py
@@ -48,7 +49,7 @@ def label(item: Label, scale: float, font_path: Path) -> Image.Image:
     draw = ImageDraw.Draw(image)
     for n, line in enumerate(lines):
         y = image.height / 2 + (n - (len(lines) - 1) / 2) * font.size * 1.2
-        draw.text((image.width / 2, y), line, item.colour, font, anchor="mm")
+        draw.text((image.width / 2, y), as_drawn(line, font), item.colour, font, anchor="mm")
     return image
 
 
@@ -57,10 +58,25 @@ def fit_text(text: str, box: tuple[int, int], size: int, font_path: Path) -> tup
     while True:
         font = ImageFont.truetype(font_path, size)
         lines = _wrap(text, font, box[0])
-        fits = len(lines) * size * 1.2 <= box[1] + 1 and all(font.getlength(line) <= box[0] for line in lines)
+        fits = len(lines) * size * 1.2 <= box[1] + 1 and all(_length(line, font) <= box[0] for line in lines)
         if fits or size <= 6:
             return font, lines
         size -= 1
+
+
+def as_drawn(line: str, font: ImageFont.FreeTypeFont) -> str:
+    """Without FriBiDi, as on Windows, Pillow draws letters singly from the left, so join and order them here."""
+    right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line)
+    if font.layout_engine == ImageFont.Layout.RAQM or not right_to_left:
+        return line
+    from arabic_reshaper import reshape
+    from bidi import get_display
+
+    return str(get_display(reshape(line)))
+
+
+def _length(line: str, font: ImageFont.FreeTypeFont) -> float:
+    return font.getlength(as_drawn(line, font))
 
 
 def _wrap(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
@@ -68,7 +84,7 @@ def _wrap(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
     words, space = (list(text), "") if " " not in text and len(text) > 24 else (text.split(), " ")
     lines: list[str] = []
     for word in words:
-        if lines and font.getlength(lines[-1] + space + word) <= width:
+        if lines and _length(lines[-1] + space + word, font) <= width:
             lines[-1] += space + word
         else:
             lines.append(word)

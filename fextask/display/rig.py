@@ -1,25 +1,28 @@
 """The long form of the rig check, which needs someone at the screen."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from fextask.assets.language import Language
 from fextask.display import checks
-from fextask.records import Check, Press, Verdict
+from fextask.records import Check, Lapse, Press, Verdict
 from fextask.session.ports import Stage
 from fextask.session.scene import MIDDLE, Item, Label, Scene, Sprite, Still, Target, target_at
 from fextask.tasks import TASKS
 
 FRAMES = 180
+BURST_PRESSES, BURST_WAIT_MS, BURST_MOST_LOST = 100, 500, 10
 _CORNERS = (Target("go", 120, 640, 140), Target("go", 904, 140, 140))
 _HEARD, _SILENT = Target("yes", 392, 520, 140, ("y",)), Target("no", 632, 520, 140, ("n",))
 
 
-def long_checks(stage: Stage, language: Language, wait_ms: float) -> list[Check]:
+def long_checks(stage: Stage, language: Language, wait_ms: float, post_space: Callable[[], bool]) -> list[Check]:
     """The checks that every session makes, then the slow and the interactive ones. Each question waits `wait_ms`."""
     found = {check.name: check for check in stage.rig.checks}
     more = [_frames(stage), _pointer(stage, wait_ms), _keyboard(stage, wait_ms)]
     if stage.rig.sound:
         more.append(_audible(stage, language, wait_ms))
+    more.append(_burst(stage, post_space))  # last, as a Mac may lose presses only after a while
     return list((found | {check.name: check for check in more}).values())
 
 
@@ -35,6 +38,26 @@ def _frames(stage: Stage) -> Check:
     return checks.dropped_frames_check([b - a for a, b in pairwise(onsets)], stage.rig.frame_ms)
 
 
+def _burst(stage: Stage, post_space: Callable[[], bool]) -> Check:
+    """Presses through the system's own queue. Every other one is posted just before a flip, which reads events too."""
+    delays_ms: list[float] = []
+    sent = 0
+    _show(stage, "rig_burst", "Testing. Please press nothing.")
+    while sent < BURST_PRESSES and sent - len(delays_ms) < BURST_MOST_LOST:
+        posted_ms = stage.now_ms()
+        if not post_space():
+            return Check(checks.BURST, Verdict.UNKNOWN, "It needs the system's own input.", "See the check of input.")
+        sent += 1
+        if sent % 2:
+            _show(stage, "rig_burst", "Testing. Please press nothing.")
+            posted_ms = stage.now_ms()
+        while presses := stage.wait(posted_ms + BURST_WAIT_MS):
+            if any(press.key == "space" for press in presses):
+                delays_ms.append(stage.now_ms() - posted_ms)
+                break
+    return checks.burst_check(delays_ms, sent)
+
+
 def _show(stage: Stage, name: str, text: str, *items: Item, targets: tuple[Target, ...] = ()) -> float:
     stage.draw(Scene(name, Still((Label(text, MIDDLE, 340, 700, 120, size=36), *items)), targets=targets))
     return stage.flip()
@@ -42,7 +65,7 @@ def _show(stage: Stage, name: str, text: str, *items: Item, targets: tuple[Targe
 
 def _press(stage: Stage, onset_ms: float, wait_ms: float) -> Press | None:
     while presses := stage.wait(onset_ms + wait_ms):
-        if fresh := [press for press in presses if press.at_ms >= onset_ms]:
+        if fresh := [press for press in presses if press.at_ms >= onset_ms and press.key not in list(Lapse)]:
             return fresh[0]
     return None
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from fextask.display.clock import now_ms
+from fextask.display.screen import Screen
 from fextask.errors import DisplayError
 from fextask.session.scene import HEIGHT, WIDTH
 
@@ -14,38 +15,58 @@ PROBE_FLIPS = 24
 REFRESH_HZ = (23, 500)
 
 
-def open_window(windowed: bool) -> Any:
+def open_window(screen: Screen) -> Any:
     if sys.platform == "win32":  # must come before PsychoPy's import, or Windows scales and blurs the window
         ctypes.windll.user32.SetProcessDPIAware()
     try:
-        import pyglet
-
-        pyglet.options["debug_gl"] = False
-        from psychopy import logging, monitors, visual
-
-        logging.console.setLevel(logging.CRITICAL)
-        screen = pyglet.canvas.get_display().get_default_screen()
-        window = visual.Window(
-            size=(WIDTH, HEIGHT) if windowed else (screen.width, screen.height),
-            fullscr=not windowed,
-            monitor=monitors.Monitor("fextask", autoLog=False),
-            units="pix",
-            color="black",
-            winType="pyglet",
-            title="fextask",
-            allowGUI=True,
-            waitBlanking=True,
-            checkTiming=False,
-            autoLog=False,
-        )
+        window = _psychopy_window(screen)
+    except DisplayError:
+        raise
     except (Exception, SystemExit) as error:  # PsychoPy ends the process on some errors
-        raise DisplayError(
-            f"The window could not open: {error}. fextask needs OpenGL 2.1. Update the graphics driver, "
-            "or on Debian run: sudo apt-get install libgl1 libglu1-mesa libgl1-mesa-dri"
-        ) from error
+        raise DisplayError(why_no_window(error, sys.platform)) from error
     window.mouseVisible = True
-    window.winHandle.activate()
     return window
+
+
+def _psychopy_window(screen: Screen) -> Any:
+    import pyglet
+
+    pyglet.options["debug_gl"] = False
+    from psychopy import logging, monitors, visual
+
+    logging.console.setLevel(logging.CRITICAL)
+    sizes = [(each.width, each.height) for each in pyglet.canvas.get_display().get_screens()]
+    if screen.number >= len(sizes):
+        only = "only screen 0" if len(sizes) == 1 else f"screens 0 to {len(sizes) - 1}"
+        raise DisplayError(
+            f"There is no screen {screen.number}: this computer has {only}. "
+            "Connect the other screen and extend the desktop to it, or choose screen 0 "
+            "(in the console, under Check this computer)."
+        )
+    return visual.Window(
+        size=(WIDTH, HEIGHT) if screen.windowed else sizes[screen.number],
+        screen=screen.number,
+        fullscr=not screen.windowed,
+        monitor=monitors.Monitor("fextask", autoLog=False),
+        units="pix",
+        color="black",
+        winType="pyglet",
+        title="fextask",
+        allowGUI=True,
+        waitBlanking=True,
+        checkTiming=False,
+        autoLog=False,
+    )
+
+
+def why_no_window(error: BaseException, system: str) -> str:
+    # pyglet reports a missing GL library as an ImportError too, but one that names no module.
+    if isinstance(error, ImportError) and error.name:
+        return f"The window could not open, as part of fextask's installation does not load: {error}. Install it again."
+    on_debian = (
+        ", or on Debian run: sudo apt-get install libgl1 libglu1-mesa libgl1-mesa-dri" if system == "linux" else "."
+    )
+    return f"The window could not open: {error}. fextask needs OpenGL 2.1. Update the graphics driver{on_debian}"
 
 
 def probe_flips(window: Any, count: int = PROBE_FLIPS) -> list[float]:

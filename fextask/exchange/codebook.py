@@ -51,13 +51,19 @@ SESSIONS = (
     Column("phase", "text", "The phase marked for that day: familiarisation, baseline, treatment or follow-up."),
     Column("trained", "yes/no", "This or an earlier session of the child's had the purpose training, and was played."),
     Column("setup_changed", "yes/no", "Device, input or accommodations differ from the child's last of this protocol."),
-    Column("faults", "text", "What failed during the session: sound_lost, serial_lost or lsl_lost."),
+    Column(
+        "faults",
+        "text",
+        "What failed during the session: sound_lost, serial_lost, lsl_lost or a single marker_lost, and play went on; "
+        "window_frozen, window_covered or focus_lost, and it paused.",
+    ),
     Column("rig_warnings", "text", "The checks of the machine that warned before the session, separated by spaces."),
     Column("answered", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
     _FORM,
     Column("played", "text", "As started or, if it was resumed and played on, when that last began. Date it by this."),
     Column("sequence", "integer", "Its place among all the child's sessions here, from 1, whatever the clocks said."),
     Column("clock_suspect", "yes/no", "The clock was wrong for it or its neighbour. An impossible date gives no age."),
+    Column("input_method", "text", "How presses were read: x11, windows, macos or polling."),
 )
 
 

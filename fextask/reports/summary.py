@@ -11,6 +11,7 @@ from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, JUDGED_FOR_CHANGE, f
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.wording import NO_NORMS, SIMULATED
+from fextask.records import Lapse
 from fextask.reports.terminal import plain_table
 
 
@@ -58,9 +59,17 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
     if 0 < len(given) < len(scores):
         yield Text("Other measures need more trials, or other rules, than this session had.", "dim")
     yield from (Text(f"Flag {flag}: {FLAGS[flag]}", "yellow") for flag in flags_in(scores["flag"]))
-    if pd.notna(session["faults"]):
-        yield Text(f"A device failed during the session, which went on without it: {session['faults']}.", "yellow")
+    yield from _faults(session["faults"].split() if pd.notna(session["faults"]) else [])
     yield from method_line(scores)
+
+
+def _faults(faults: list[str]) -> Iterator[RenderableType]:
+    if devices := [fault for fault in faults if fault not in list(Lapse)]:
+        yield Text(f"A device failed during the session, which went on: {' '.join(devices)}.", "yellow")
+    if lapses := [fault for fault in faults if fault in list(Lapse)]:
+        yield Text(
+            f"The session paused by itself, and a trial that was cut off is not scored: {' '.join(lapses)}.", "yellow"
+        )
 
 
 def method_line(scores: pd.DataFrame) -> Iterator[RenderableType]:

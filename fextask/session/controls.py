@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from fextask.records import Press
+from fextask.records import Lapse, Press
 from fextask.session.ports import CLOSE_KEY
 from fextask.session.scene import WIDTH
 
@@ -20,22 +20,24 @@ class Request(StrEnum):
     REST = "rest"  # stop between two sittings
 
 
-KEYS = {
+KEYS: dict[str, Request | Lapse] = {
     "escape": Request.PAUSE,
     "ctrl+r": Request.REPEAT,
     "ctrl+x": Request.SPOIL,
     "ctrl+q": Request.STOP,
     CLOSE_KEY: Request.STOP,
     "backspace": Request.CHILD_STOP,
+    **{lapse.value: lapse for lapse in Lapse},
 }
 
 
 class Interruption(Exception):
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request | Lapse, at_ms: float | None = None) -> None:
         self.request = request
+        self.at_ms = at_ms
 
 
-def adult_request(press: Press, previous: Press | None) -> Request | None:
+def adult_request(press: Press, previous: Press | None) -> Request | Lapse | None:
     """What a press asks for. The corners must be tapped in order with nothing between, which drumming seldom does."""
     if press.key is not None:
         return KEYS.get(press.key)

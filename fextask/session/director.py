@@ -11,17 +11,17 @@ from dataclasses import dataclass, replace
 
 from fextask.assets.language import Clip, Language
 from fextask.assets.sounds import sound
-from fextask.records import Input, Phase, Press, Settings
+from fextask.records import Input, Lapse, Phase, Press, Settings
 from fextask.session import overlay, pacing
 from fextask.session.controls import Interruption, Request, adult_request
+from fextask.session.intent import ARROWS, Drumming, Echo
 from fextask.session.ports import Stage
 from fextask.session.scene import BACKDROP, Cue, Item, Picture, Scene, Sprite, Style, Target, target_at
 
 AFTER_SPEECH_MS = 300
 SOUND_LAG_MS = 200  # allowed for a sound card's delay, so that no sound runs on into the next scene
 DRAW_AHEAD_MS = 250  # the end of a timed scene, which is kept for drawing the next
-ANY, GAP = "any", "gap"
-_ARROWS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1}
+ANY, GAP, PAUSE = "any", "gap", "pause"
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Director:
         self.sounds = False  # whether the scenes' cues are played
         self.trial = 0  # the number that markers carry
         self.phases: list[Phase] = []  # since `begin`
+        self.drumming = Drumming()
         self._patch = patch
         self._scene: Scene | None = None
         self._hand: Target | None = None
@@ -57,6 +58,7 @@ class Director:
         self._queue: deque[Press] = deque()
         self._last_press: Press | None = None
         self._last_taken_ms = -math.inf
+        self._echo: Echo | None = None
 
     def begin(self) -> None:
         """Start a trial's list of phases. It opens with the gap on screen, whose presses are still coming in."""
@@ -83,6 +85,8 @@ class Director:
         self._scene, self._hand = scene, self.overlay.hand
         self._phase_before, self._phase = self._phase, Phase(scene.name, onset, planned)
         self.phases.append(self._phase)
+        if scene.name == GAP:  # the next trial's answer may rightly be the same
+            self._echo = None
         self._ends_ms = pacing.flip_at_ms(onset, planned, frame_ms) if planned else -math.inf
         if (clip := self._clip(scene.line)) and not self.stage.play(clip):
             self.voiced = False
@@ -119,6 +123,7 @@ class Director:
         """Abandon the scene on screen and its speech."""
         self._ends_ms = -math.inf
         self.stage.hush()
+        self.drumming.forget()
 
     def redraw(self, scene: Scene) -> None:
         """Change what is on screen without starting a new phase or a new clock."""
@@ -147,31 +152,40 @@ class Director:
         selected: Target | None = None
         selected_by: Press | None = None
         while press := self._next_press(self._phase.onset_ms + limit):
-            if press.at_ms - self._last_taken_ms < aids.repeat_filter_ms and press.key not in _ARROWS:
+            if press.at_ms - self._last_taken_ms < aids.repeat_filter_ms and press.key not in ARROWS:
                 continue
             if scene.any_press:
                 return self._answer(ANY, None, press)
             hit = target_at(scene.targets, press.key, press.x, press.y)
-            if selected and target_at([overlay.CONFIRM], press.key, press.x, press.y):
-                self._last_taken_ms = press.at_ms
-                return self._answer(selected.name, selected.seat, selected_by or press)
+            confirmed = selected if target_at([overlay.CONFIRM], press.key, press.x, press.y) else None
+            if self._by_accident(press, confirmed or hit):
+                continue
+            if confirmed:
+                self._last_taken_ms, self._echo = press.at_ms, Echo(press)
+                return self._answer(confirmed.name, confirmed.seat, selected_by or press)
             if hit and not (aids.confirm and confirmable):
+                self._echo = Echo(press)
                 return self._answer(hit.name, hit.seat, press)
             if hit:
                 selected, selected_by, self._last_taken_ms = hit, press, press.at_ms
-            elif press.key in _ARROWS and choices:
-                place = choices.index(selected) + _ARROWS[press.key] if selected else 0
+            elif press.key in ARROWS and choices:
+                place = choices.index(selected) + ARROWS[press.key] if selected else 0
                 selected, selected_by = choices[place % len(choices)], None
             else:
                 continue
             self.redraw(self._selecting(scene, selected))
         return None
 
+    def _by_accident(self, press: Press, target: Target | None) -> bool:
+        if self._echo and self._echo.absorbs(press):
+            return True
+        return target is not None and target.guarded and not self.drumming.meant(target)
+
     def _answer(self, target: str, seat: int | None, press: Press) -> Answer:
         self._last_taken_ms = max(self._last_taken_ms, press.at_ms)
         if self.settings.accommodations.adult_entry:
             return Answer(target, seat, None, "adult")
-        pointer = Input.TOUCH if self.settings.input is Input.TOUCH else Input.MOUSE
+        pointer = Input.TOUCH if press.touch or self.settings.input is Input.TOUCH else Input.MOUSE
         return Answer(target, seat, press.at_ms - self._phase.onset_ms, Input.KEYBOARD if press.key else pointer)
 
     def _next_press(self, until_ms: float) -> Press | None:
@@ -190,8 +204,11 @@ class Director:
             phase.presses.append(logged)
             on_hand = self._hand and not hit and target_at([self._hand], press.key, press.x, press.y)
             request = Request.CHILD_STOP if on_hand else adult_request(press, previous)
+            if isinstance(request, Lapse) and self._phase.name == PAUSE:
+                continue
             if request:
-                raise Interruption(request)
+                raise Interruption(request, press.at_ms)
+            self.drumming.hear(press)
             if not early:
                 return press
 

@@ -16,6 +16,10 @@ class Stage(Protocol):
     @property
     def rig(self) -> Rig: ...
 
+    @property
+    def has_keyboard(self) -> bool:
+        """Whether keys reach this window, and not another program's."""
+
     def now_ms(self) -> float: ...
 
     def prepare(self, scenes: Iterable[Scene], clips: Iterable[Clip]) -> None:
@@ -34,7 +38,10 @@ class Stage(Protocol):
         """What has failed since this was last asked, such as "serial_lost"."""
 
     def wait(self, until_ms: float) -> list[Press]:
-        """Keep any animation going until that time, but return as soon as there are presses."""
+        """Keep any animation going until that time, but return as soon as there are presses.
+
+        A Lapse comes as a press of a key with its name, so that it takes its turn among the real ones.
+        """
 
     def play(self, clip: Clip) -> bool:
         """Start a clip in place of any other. False if the sound device has failed."""

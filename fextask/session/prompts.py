@@ -11,6 +11,7 @@ from fextask.session.scene import Scene, Sprite, Still, Target
 def stays(director: Director, picture: Still, line: str, name: str = "stop_choice") -> bool:
     """Offer the house, to stop, and the green button. True if the child plays on."""
     director.overlay = replace(director.overlay, hand=None)
+    director.drumming.forget()
     return _offer(director, name, picture, line, screens.HOME)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fextask.records import Ending, Status
+from fextask.records import Ending, Lapse, Status
 from fextask.session import screens
 from fextask.session.controls import Interruption, Request
 from fextask.session.director import Director
@@ -40,8 +40,9 @@ class Runner:
         self._stopwatch = stopwatch
         self._permission = permission
         self._remind = remind
+        self._keyboard_checked = False
         self._unasked = list(permission.seats)
-        self._request: Request | None = None  # what someone has asked for, and is still waiting for
+        self._request: Request | Lapse | None = None  # what someone has asked for, and is still waiting for
         self._ending: Ending | None = None
 
     def run(self) -> Ending:
@@ -54,6 +55,8 @@ class Runner:
             except Interruption as interruption:
                 self._director.cut()
                 self._request = interruption.request
+                if self._request is Lapse.FROZEN and interruption.at_ms is not None:
+                    self._stopwatch.leave_out(since_ms=interruption.at_ms)
             for fault in self._director.stage.faults():
                 self._note(fault)
         self._recorder.finish(self._ending, self._stopwatch.read())
@@ -63,6 +66,8 @@ class Runner:
         """Do the one thing that comes next."""
         if not self._permission.consent_stands():
             self._stop("consent_withdrawn")
+        elif not self._keyboard_checked:
+            self._ask_for_keyboard()
         elif self._unasked:
             self._ask_for_assent()
         elif self._remind:
@@ -75,8 +80,11 @@ class Runner:
             self._director.trial = self._presenter.trials_done + 1
             self._presenter.present_step()
 
-    def _attend(self, request: Request) -> Request | None:
+    def _attend(self, request: Request | Lapse) -> Request | None:
         """Do what was asked. Returns what the adult asks for next, if anything."""
+        if isinstance(request, Lapse):
+            self._note(request)
+            return self._pause(request)
         if request in _STOP_REASONS:
             self._stop(_STOP_REASONS[request])
             return None
@@ -90,6 +98,14 @@ class Runner:
         elif request is Request.CHILD_STOP:
             self._offer_to_stop()
         return None
+
+    def _ask_for_keyboard(self) -> None:
+        """Otherwise the child's keys, and the adult's Esc, would go to the browser behind."""
+        if not self._director.stage.has_keyboard:
+            self._director.overlay = Overlay(hand=None)
+            with self._stopwatch.paused():
+                self._director.choose(screens.keyboard_request(self._director.language))
+        self._keyboard_checked = True
 
     def _ask_for_assent(self) -> None:
         who = f"player_{self._unasked[0]}" if self._permission.several_players else "witch"
@@ -106,9 +122,9 @@ class Runner:
         self._presenter.say_goodbye()
         self._director.settle()
 
-    def _pause(self) -> Request | None:
+    def _pause(self, lapse: Lapse | None = None) -> Request | None:
         self._director.overlay = Overlay(hand=None)
-        menu = screens.pause_menu(self._director.language, can_spoil=self._presenter.spoilable is not None)
+        menu = screens.pause_menu(self._director.language, self._presenter.spoilable is not None, lapse)
         with self._stopwatch.paused():
             choice = self._director.choose(menu)
         return None if choice == screens.GO.name else Request(choice)

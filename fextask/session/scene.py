@@ -84,6 +84,7 @@ class Target:
     keys: tuple[str, ...] = ()
     square: bool = False
     seat: int | None = None
+    guarded: bool = False  # it ends or spoils something, so a chance hit must not count
 
     def holds(self, x: float, y: float) -> bool:
         dx, dy = abs(x - self.x), abs(y - self.y)

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 
 from fextask.assets.language import Language
+from fextask.records import Lapse
 from fextask.session.controls import Request
 from fextask.session.scene import MIDDLE, Item, Label, Panel, Scene, Sprite, Still, Style, Target, eased
 
 POTION_KINDS = 8
 GO = Target("go", 612, 620, 140, ("enter", "space"))
 REPLAY = Target("replay", 412, 620, 120, ("r",))
-HOME = Target("home", 412, 620, 140, ("h",))
+HOME = Target("home", 412, 620, 140, ("h",), guarded=True)
 _BUTTON_ART = {"go": "button_go", "replay": "button_replay", "home": "button_home"}
 
 
@@ -37,23 +38,32 @@ def with_buttons(picture: Still, *buttons: Target, ready: bool = True) -> Still:
     return Still((*picture.items, *shown))
 
 
-def pause_menu(language: Language, can_spoil: bool) -> Scene:
+def keyboard_request(language: Language) -> Scene:
+    """A press on the window is the one sure way to give it the keyboard."""
+    notice = (Panel(MIDDLE, 400, 760, 150), Label(language.labels["wake"], MIDDLE, 400, 700, 120, size=30))
+    return Scene("wake", with_buttons(Still(notice), GO), targets=(GO,))
+
+
+def pause_menu(language: Language, can_spoil: bool, lapse: Lapse | None = None) -> Scene:
+    """Spoiling and stopping have no plain key, since a child can reach this menu with Esc."""
     rows: list[tuple[str, str, str, tuple[str, ...], str]] = [
         ("go", "button_go", "carry_on", ("enter", "space"), "Enter"),
         (Request.REPEAT, "button_replay", "repeat", ("r",), "R"),
     ]
     if can_spoil:
-        rows.append((Request.SPOIL, "button_spoil", "spoil", ("x",), "X"))
-    rows.append((Request.STOP, "button_home", "stop", ("q",), "Q"))
+        rows.append((Request.SPOIL, "button_spoil", "spoil", (), "Ctrl+X"))
+    rows.append((Request.STOP, "button_home", "stop", (), "Ctrl+Q"))
     items: list[Item] = [
         Panel(MIDDLE, 384, 880, 420),
         Sprite("button_pause", MIDDLE, 174, 76),
         Label(language.labels["paused"], MIDDLE, 252, 800, 50, size=36),
     ]
+    if lapse:
+        items += [Panel(MIDDLE, 650, 880, 76), Label(language.labels[lapse], MIDDLE, 650, 840, 64, size=24)]
     targets = []
     for n, (name, art, label, keys, key_name) in enumerate(rows):
         x = MIDDLE + (n - (len(rows) - 1) / 2) * 208
-        targets.append(Target(name, x, 370, 120, keys))
+        targets.append(Target(name, x, 370, 120, keys, guarded=not keys))
         items += [
             Sprite(art, x, 370, 120),
             Label(language.labels[label], x, 478, 190, 76),

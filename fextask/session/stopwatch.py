@@ -12,6 +12,9 @@ class Stopwatch:
     def read(self) -> float:
         return self._now_ms() - self._zero_ms
 
+    def leave_out(self, since_ms: float) -> None:
+        self._zero_ms += self._now_ms() - since_ms
+
     @contextmanager
     def paused(self) -> Iterator[float]:
         """Gives the time at which it stands."""

@@ -10,8 +10,12 @@ from fextask.records import Press, Rig
 from fextask.session.scene import HEIGHT, WIDTH, Scene
 from fextask.session.simulated import Player
 
+TRIES, RETRY_MS = 3, 1100  # a player whose press did nothing, where there is no deadline, presses again
+
 
 class VirtualStage:
+    has_keyboard = True
+
     def __init__(
         self,
         player: Player,
@@ -25,6 +29,7 @@ class VirtualStage:
         self._now_ms = 0.0
         self._drawn: Scene | None = None
         self._coming: list[Press] = []
+        self._retries: list[Press] = []
 
     def open(self, language: Language) -> AbstractContextManager["VirtualStage"]:
         return nullcontext(self)
@@ -45,6 +50,7 @@ class VirtualStage:
         made = [press for press in self._coming if press.at_ms <= self._now_ms]
         planned = [replace(press, at_ms=self._now_ms + press.at_ms) for press in self._player(self._drawn)]
         self._coming = sorted(made + planned, key=lambda press: press.at_ms)
+        self._retries = planned[-1:] * TRIES
         return self._now_ms
 
     def mark(self, phase: str, trial: int) -> None:
@@ -57,6 +63,9 @@ class VirtualStage:
         if self._coming and self._coming[0].at_ms <= max(until_ms, self._now_ms):
             self._now_ms = max(self._now_ms, self._coming[0].at_ms)
             return [self._coming.pop(0)]
+        if until_ms == math.inf and self._retries:
+            self._now_ms += RETRY_MS
+            return [replace(self._retries.pop(), at_ms=self._now_ms)]
         if until_ms == math.inf:
             raise RuntimeError(f"the simulated player never answers the scene {self._drawn and self._drawn.name}")
         self._now_ms = max(self._now_ms, until_ms)

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Integer, Table, Text, and_, cast, func, null, or_, select, true
+from sqlalchemy import Integer, Table, Text, and_, case, cast, func, null, or_, select, true
 
-from fextask.records import Verdict, age_months
+from fextask.records import Lapse, Verdict, age_months
 from fextask.store import schema
 from fextask.store.chronology import Place, in_each_childs_order, places
 from fextask.store.database import Database
@@ -27,7 +27,7 @@ COLUMNS = (
     *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
     *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
     *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
-    *("study", "site", "group", "visit", "answered", "form", "played", "sequence", "clock_suspect"),
+    *("study", "site", "group", "visit", "answered", "form", "played", "sequence", "clock_suspect", "input_method"),
 )
 
 
@@ -59,8 +59,12 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         return select(func.group_concat(rows.input.distinct())).where(*own).scalar_subquery()
 
     faults = select(func.group_concat(events.kind.distinct())).where(
-        events.session == _SESSIONS.c.uuid, events.kind.endswith("_lost")
+        events.session == _SESSIONS.c.uuid, or_(events.kind.endswith("_lost"), events.kind.in_(list(Lapse)))
     )
+    # The first release did not record it, and had one method for Linux and one for the rest.
+    system = func.json_extract(runs.details, "$.system", type_=Text)
+    unrecorded = case((system.startswith("Linux"), "x11"), (system.is_not(None), "polling"))
+    method = func.coalesce(func.json_extract(runs.details, "$.input"), unrecorded)
     selected = and_(true(), *what_conditions(selection))
     query = seated(
         selection.whoever(),
@@ -80,6 +84,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         selected.label("selected"),
         (_SESSIONS.c.active_ms / 60_000).label("active_minutes"),
         of_runs(func.group_concat(runs.device.distinct())).label("device"),
+        of_runs(func.group_concat(method.distinct())).label("input_method"),
         of_runs(func.count()).label("runs"),
         of_runs(func.max(runs.frame_ms)).label("frame_ms"),
         of_runs(func.min(cast(runs.sound, Integer))).label("sound"),
@@ -121,6 +126,7 @@ def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
         "started": started.isoformat(timespec="seconds"),
         "device": row["device"] and "+".join(sorted(row["device"].split(","))),
         "input": "+".join(sorted((row["input"] or settings["input"]).split(","))),
+        "input_method": row["input_method"] and "+".join(sorted(row["input_method"].split(","))),
         "language": settings["language"],
         "operator": settings["operator"] or None,
         "accommodations": " ".join(aids) or None,
@@ -132,7 +138,8 @@ def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     trained: set[str] = set()
     setups: dict[tuple[str, str], tuple[Any, ...]] = {}
     for row in rows:
-        child, setup = row["child_uuid"], (row["device"], row["input"], row["accommodations"])
+        touch_method = "touch" in row["input"] and row["input_method"]  # at contact, or as the finger lifts
+        child, setup = row["child_uuid"], (row["device"], row["input"], touch_method, row["accommodations"])
         changed = setups.get((child, row["protocol"]), setup) != setup
         if child:
             setups[child, row["protocol"]] = setup

@@ -16,12 +16,14 @@ from sqlalchemy import (
     bindparam,
     case,
     cast,
+    func,
     insert,
+    or_,
     select,
     update,
 )
 
-from fextask.records import Outcome, Phase
+from fextask.records import LONGEST_STALL_MS, Outcome, Phase
 from fextask.store import schema
 from fextask.store.database import Database
 from fextask.store.recorder import SessionRecorder, rounded, stored_phases
@@ -69,7 +71,8 @@ class TrialRecorder:
 
 def _witch_query(selection: Selection, names: Sequence[str]) -> Select[Any]:
     trials, responses = witch_trials, witch_responses
-    marked = responses.c.marked_spoiled
+    stalled = func.abs(func.coalesce(trials.c.slip_ms, 0)) > LONGEST_STALL_MS  # the first release scored these
+    marked = or_(responses.c.marked_spoiled, stalled)
     columns: dict[str, ColumnElement[Any]] = {column.name: plain(column) for column in (*trials.c, *responses.c)}
     columns["child"] = schema.children.c.code
     columns["outcome"] = case((marked, Outcome.SPOILED.value), else_=responses.c.outcome)
