@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -80,6 +81,17 @@ def test_a_read_only_database_is_refused_for_writing_and_still_read(fextask, tmp
     (tmp_path / "test.db").chmod(0o444)
     assert "read-only" in fextask("child", "add", "a", refused=True)
     assert "Accuracy" in fextask("analyze")
+
+
+def test_a_folder_marked_read_only_is_refused_except_on_windows_where_the_mark_forbids_nothing(fextask, tmp_path):
+    path = tmp_path / "Documents" / "fextask.db"
+    fextask("child", "add", "a", "--db", path)
+    path.parent.chmod(0o555)
+    try:
+        fextask("child", "add", "b", "--db", path, refused=sys.platform != "win32")
+    finally:
+        path.parent.chmod(0o755)
+    assert len(execute(path, "SELECT code FROM children")) == (2 if sys.platform == "win32" else 1)
 
 
 def test_a_mistyped_path_is_not_taken_for_an_empty_database(fextask, tmp_path):

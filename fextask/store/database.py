@@ -4,6 +4,7 @@ import json
 import math
 import os
 import sqlite3
+import sys
 import tempfile
 import time
 import unicodedata
@@ -262,8 +263,10 @@ def _folded(text: str | None) -> str:
 
 
 def _writable(path: Path) -> bool:
+    # Windows marks Documents and other folders read-only merely to customise them, and still lets anyone write there.
+    places = [path] if sys.platform == "win32" else [path, path.parent]
     # The mode is checked as well, so that a file marked read-only is respected by an administrator too.
-    return all(os.access(each, os.W_OK) and each.stat().st_mode & 0o222 for each in (path, path.parent))
+    return all(os.access(each, os.W_OK) and each.stat().st_mode & 0o222 for each in places)
 
 
 Row = dict[str, Any]
