@@ -1,4 +1,6 @@
+import os
 import re
+import sys
 from pathlib import Path
 
 import fextask as package
@@ -51,6 +53,30 @@ def test_a_damaged_database_can_be_restored_and_a_bad_backup_changes_nothing(fex
     assert "It was damaged" in fextask("restore", tmp_path / "copy.db")
     fextask("restore", tmp_path / "copy.db", "--db", tmp_path / "new machine" / "fextask.db")
     assert children(fextask) == children(fextask, "--db", tmp_path / "new machine" / "fextask.db") == ["anna"]
+
+
+def test_neither_a_backup_nor_a_restored_database_is_made_in_a_private_folder(fextask, tmp_path, monkeypatch):
+    """On Windows a file keeps the rights of the folder that it was made in, which would shut colleagues out."""
+    modes, passed_through = {}, []
+    mkdir, rename = os.mkdir, Path.rename
+
+    def noting_mode(folder, mode=0o777):
+        mkdir(folder, mode)
+        modes[Path(folder)] = mode
+
+    def noting_folder(start, end):
+        if start.parent in modes:
+            passed_through.append(modes[start.parent])
+        return rename(start, end)
+
+    fextask("child", "add", "anna")
+    monkeypatch.setattr(os, "mkdir", noting_mode)
+    monkeypatch.setattr(Path, "rename", noting_folder)
+    fextask("backup", tmp_path / "copy.db")
+    fextask("restore", tmp_path / "copy.db", "--db", tmp_path / "new.db")
+    assert set(passed_through) == {0o777}
+    if sys.platform != "win32":  # elsewhere a file has rights of its own
+        assert {(tmp_path / name).stat().st_mode & 0o777 for name in ("copy.db", "new.db")} == {0o600}
 
 
 def test_a_withdrawal_outlives_a_restore_from_before_the_child_was_registered(db, fextask, tmp_path):

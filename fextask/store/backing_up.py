@@ -1,14 +1,13 @@
 """Write a copy of the database: a backup, a study file, or one that is kept before a change."""
 
 import sqlite3
-import tempfile
 from contextlib import closing
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
 from fextask.errors import StoreError
-from fextask.files.staging import cause_and_remedy
+from fextask.files.staging import cause_and_remedy, draft_folder
 from fextask.store import own_files
 from fextask.store.address import refuse_address
 from fextask.store.backups import automatic_folder
@@ -36,8 +35,8 @@ def write_copy(db: Database, destination: Path, kind: Kind, files: own_files.Own
     cannot = f"Cannot write the {kind} to {destination}"
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=destination.parent) as scratch:
-            copy = Path(scratch, "copy.db")
+        with draft_folder(destination.parent) as draft:
+            copy = draft / "copy.db"
             copy.touch(mode=0o600)
             with closing(sqlite3.connect(copy)) as target:
                 db.copy_into(target)

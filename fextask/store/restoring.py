@@ -1,7 +1,6 @@
 """Bring a backup back, show first what that would replace, and undo it."""
 
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import delete, insert, select
 
 from fextask.errors import EntryError, StoreError
+from fextask.files.staging import draft_folder
 from fextask.store import own_files, schema
 from fextask.store.address import refuse_address
 from fextask.store.audit import log
@@ -165,8 +165,8 @@ def _replace_contents(database: Path, incoming: _Incoming, kept: Path) -> None:
 
 def _replace_file(database: Path, incoming: _Incoming, kept: Path) -> None:
     """A damaged database is moved only once there is a whole one to take its place."""
-    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=database.parent) as scratch, ExitStack() as undo:
-        write_copy(incoming.db, whole := Path(scratch, "whole.db"), Kind.BACKUP, {})
+    with draft_folder(database.parent) as draft, ExitStack() as undo:
+        write_copy(incoming.db, whole := draft / "whole.db", Kind.BACKUP, {})
         own_files.write(incoming.displaced, _files_folder(kept))
         for ending in ("-shm", "-wal", ""):
             if (part := Path(f"{database}{ending}")).exists():
