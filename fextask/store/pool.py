@@ -134,7 +134,7 @@ class Pool:
             if "password" in said:
                 raise PasswordError(
                     f"{self.address} did not accept the user and password. "
-                    "Check both. The password can be in PGPASSWORD or in a .pgpass file."
+                    "Check both. The password can be in PGPASSWORD or in .pgpass (on Windows, pgpass.conf)."
                 ) from None
             if getattr(error.orig, "sqlstate", None) == "42501":
                 remedy = "Ask the server's administrator for the rights that docs/merging.md lists."
