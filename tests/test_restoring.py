@@ -144,6 +144,20 @@ def test_with_a_damaged_database_the_console_starts_and_restores(console, fextas
     assert {broken, b"# edited"} <= {path.read_bytes() for path in kept}
 
 
+def test_the_console_lets_go_of_a_damaged_database_that_still_opens(console, fextask, db):
+    """Windows would refuse to move it aside."""
+    [(page,)] = db.unwrapped("SELECT rootpage FROM sqlite_master WHERE name = 'witch_trials'")
+    [(size,)] = db.unwrapped("PRAGMA page_size")
+    db.close()
+    with db.path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    damaged_file = db.path.stat().st_ino
+    assert "Restored." in console.post("/restore/confirm", token=hidden(console.check().text, "token")).text
+    assert children(fextask) == ["anna"]
+    assert [path.stat().st_ino for path in db.path.with_name("test.db.backups").glob("*.db")] == [damaged_file]
+
+
 def test_a_stopped_session_resumes_when_its_protocols_file_is_gone(db, fextask, browser, monkeypatch):  # noqa: F811
     anna = enrolled(db, "anna")
     _, session = play(db, protocol({"trials": 5}, name="mine"), stopping(2), who=[anna])
