@@ -15,11 +15,29 @@ from fextask.assets import language
 from fextask.cli import main
 from fextask.store.database import Database
 from tests.postgres import Server
-from tests.xserver import Xvfb
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
 settings.load_profile("untimed")
+
+
+def pytest_collection_modifyitems(items):
+    """On Linux nothing is skipped here, so a missing tool is a failure."""
+    if sys.platform == "linux":
+        return
+    for item in items:
+        if needed := _linux_needed_for(item):
+            item.add_marker(pytest.mark.skip(reason=f"runs only on Linux, for {needed}"))
+
+
+def _linux_needed_for(item):
+    if marker := item.get_closest_marker("linux"):
+        return marker.args[0]
+    if item.get_closest_marker("window") or "xvfb" in item.fixturenames:
+        return "an X server"
+    if "postgres" in item.fixturenames:
+        return "Debian's PostgreSQL"
+    return None
 
 
 @pytest.fixture(autouse=True)
@@ -103,6 +121,8 @@ def exported(fextask, tmp_path):
 @pytest.fixture
 def xvfb(request, tmp_path, monkeypatch):
     """Its parameter, if any, is its size."""
+    from tests.xserver import Xvfb  # here, so that other systems never import Xlib
+
     folder = tmp_path / "x"
     folder.mkdir()
     server = Xvfb(folder, getattr(request, "param", (1024, 768)))

@@ -41,7 +41,7 @@ def test_commands_without_a_window_need_neither_a_display_nor_psychopy(tmp_path)
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.linux("a computer with no display")
 def test_no_display_is_explained_and_leaves_no_session(fextask, exported):
     assert "no display" in fextask("demo", refused=True)
     assert exported()["sessions"] == []

@@ -176,6 +176,7 @@ def test_unticking_a_scope_withdraws_it_and_no_session_starts(browser, zoe):
     assert browser.state.job is None and "1 child is left out" in browser.get("/data").text
 
 
+@pytest.mark.linux("a computer with no display")
 def test_a_session_that_cannot_open_its_window_says_why(browser, zoe):
     browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
     browser.state.job.process.wait(60)

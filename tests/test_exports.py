@@ -56,6 +56,7 @@ def stored_rts(db):
     return sum(rt for (rt,) in db.unwrapped("SELECT move_rt_ms FROM witch_responses"))
 
 
+@pytest.mark.linux("Debian's R")
 def test_r_loads_the_csv_files_with_ids_as_text(export, db):
     script = (
         'source("load.R"); t <- load_fextask(); cat(unique(t$witch_trials$child), t$outcomes$outcome, t$outcomes$value,'
@@ -66,6 +67,7 @@ def test_r_loads_the_csv_files_with_ids_as_text(export, db):
     assert float(total) == pytest.approx(stored_rts(db))
 
 
+@pytest.mark.linux("Debian's PSPP")
 def test_pspp_reads_the_sav_files_with_their_labels(export, db):
     folder = export("spss")
     (folder / "read.sps").write_text(

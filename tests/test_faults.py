@@ -16,7 +16,10 @@ from fextask.store.selection import Selection
 pytest.importorskip("resource", reason="the faults need fork and resource limits")
 from benchmarks import faults
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+pytestmark = [
+    pytest.mark.linux("fork and resource limits"),
+    pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning"),
+]
 BRIEF = faults.Plan("witch-brief", 1)
 
 

@@ -12,7 +12,10 @@ pytest.importorskip("resource", reason="the faults need fork and resource limits
 from benchmarks import faults
 from tests import full_disk
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+pytestmark = [
+    pytest.mark.linux("fork and resource limits"),
+    pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning"),
+]
 
 
 @pytest.mark.parametrize(("kind", "amounts"), [("spss", 0), ("restore-damaged", 1)])

@@ -187,7 +187,7 @@ speaker.hush()
 speaker.close()
 print(json.dumps(report))
 """
-alsa = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in devices are ALSA's")
+alsa = pytest.mark.linux("ALSA's stand-in devices")
 
 
 def play(home, asoundrc, clip):

@@ -15,7 +15,7 @@ import pytest
 
 from tests.installing import ROOT, Computer, write_program
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are for Linux")
+pytestmark = pytest.mark.linux("the stand-ins for its programs")
 
 FIRST_START = ["uv run", "uv venv", "uv pip", "fextask console"]
 

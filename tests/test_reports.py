@@ -7,6 +7,8 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
 
 from fextask.assets.language import load_language
 from fextask.casework.children import add_child
@@ -44,9 +46,11 @@ def progress_of(db, who):
     return child_progress(who, load_results(db, Selection([who.uuid])), TODAY)
 
 
+reads_pdf = pytest.mark.linux("Debian's pdftotext")
+
+
 def pages(pdf):
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext is not installed")
+    assert shutil.which("pdftotext"), "pdftotext is missing. On Debian: sudo apt-get install poppler-utils"
     text = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True).stdout
     return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]
 
@@ -83,6 +87,7 @@ def progress(course):
     return child_progress(*course, TODAY)
 
 
+@reads_pdf
 def test_the_clinician_gets_the_scored_values(course, progress):
     sessions = course[1].sessions
     scored = sessions.merge(course[1].scores, on="session")
@@ -106,6 +111,7 @@ def test_the_clinician_gets_the_scored_values(course, progress):
 
 
 @pytest.mark.parametrize("audience", AUDIENCES)
+@reads_pdf
 def test_typed_text_is_printed_as_typed(progress, audience):
     for text in both_formats(progress, audience):
         assert NAME in text
@@ -113,6 +119,7 @@ def test_typed_text_is_printed_as_typed(progress, audience):
         assert "SIMULATED: made by a model" in text
 
 
+@reads_pdf
 def test_every_page_has_its_number_and_the_id(progress):
     printed = pages(as_pdf(progress, "clinician"))
     assert len(printed) > 1
@@ -121,6 +128,7 @@ def test_every_page_has_its_number_and_the_id(progress):
         assert f"Page {number} of {len(printed)}" in page
 
 
+@reads_pdf
 def test_parents_get_one_plain_page_however_much_there_is(progress):
     outcomes = tuple(replace(progress.outcomes[0], name=f"{n} {'Wide words ' * 18}") for n in range(40))
     series = progress.history.series[0]
@@ -148,6 +156,7 @@ def test_an_excluded_session_is_counted_and_left_out(course):
     assert "Change cannot be judged yet" in text
 
 
+@reads_pdf
 def test_versions_of_a_protocol_never_share_a_series(db):
     who = add_child(db, "C02", simulated=True)
     for day, trials in enumerate((40, 44)):
@@ -161,6 +170,7 @@ def test_versions_of_a_protocol_never_share_a_series(db):
 
 
 @pytest.mark.parametrize(("audience", "said"), [("clinician", "no sessions to report"), ("parents", "no games")])
+@reads_pdf
 def test_a_child_with_no_sessions(db, audience, said):
     for text in both_formats(progress_of(db, add_child(db, "C03")), audience):
         assert said in text
@@ -173,11 +183,18 @@ def test_a_fragment_has_only_the_sections(progress):
     assert not re.search(r"<h1|<style|style=|<script|Zoë|C01", fragment)
 
 
+@pytest.mark.parametrize("audience", AUDIENCES)
+def test_both_formats_are_made_on_every_system(progress, audience):
+    pdf = as_pdf(progress, audience)
+    assert pdf.startswith(b"%PDF") and pdf.rstrip().endswith(b"%%EOF") and b"/FontFile" in pdf
+    assert NAME in words(as_html(progress, audience))
+
+
+@pytest.mark.linux("Debian's Chromium")
 def test_the_pages_are_accessible_and_self_contained(progress):
-    sync_api, axe = (pytest.importorskip(n) for n in ("playwright.sync_api", "axe_playwright_python.sync_playwright"))
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_api.sync_playwright() as playwright:
+    chromium = shutil.which("chromium")
+    assert chromium, "Chromium is missing. On Debian: sudo apt-get install chromium"
+    with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         for audience in AUDIENCES:
             html = as_html(progress, audience)
@@ -185,9 +202,10 @@ def test_the_pages_are_accessible_and_self_contained(progress):
             page.set_content(html)
             assert page.locator(".name").inner_text() == NAME
             assert page.get_by_role("img").count() == page.locator("figure").count() > 0
-            assert axe.Axe().run(page).response["violations"] == []
+            assert Axe().run(page).response["violations"] == []
 
 
+@reads_pdf
 def test_the_command_writes_by_the_ending(db, fextask, tmp_path):
     add_child(db, "C01", NAME)
     fextask("report", "C01", "-o", tmp_path / "a.PDF", "--for", "parents")

@@ -3,14 +3,13 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.installing import PYTHON, ROOT, Computer, write_program
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are for Linux")
+pytestmark = pytest.mark.linux("the stand-ins for its programs")
 
 FIRST_SET_UP = ["pip install", "uv venv", "uv pip"]
 
