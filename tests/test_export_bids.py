@@ -4,13 +4,11 @@ import csv
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -94,10 +92,9 @@ def dataset(source, tmp_path_factory):
 
 
 def test_the_validator_finds_no_errors(dataset, tmp_path):
-    validator = shutil.which("bids-validator-deno", path=Path(sys.executable).parent)
-    assert validator, "bids-validator-deno is not installed beside this Python"
+    validator = [sys.executable, "-c", "from bids_validator_deno import cli; cli()"]
     env = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path)}
-    command = [validator, "--json", "--max-rows", "-1", dataset]
+    command = [*validator, "--json", "--max-rows", "-1", dataset]
     done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", timeout=300)
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)

@@ -97,8 +97,12 @@ def test_an_install_runs_its_own_code_finds_every_protocol_and_plays_the_demo(re
     assert "Accuracy" in results
 
 
-def test_an_editable_install_follows_the_checkout(repository, tmp_path):
-    checkout = shutil.copytree(repository, tmp_path / "checkout", ignore=shutil.ignore_patterns(".git"))
+def test_an_editable_install_follows_the_checkout(tmp_path):
+    checkout = tmp_path.resolve() / "checkout"
+    for name in PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]:
+        shutil.copytree(ROOT / name, checkout / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, checkout)
     install = install_from(checkout, "editable", tmp_path)
     check_own_code_and_protocols(install, tmp_path)
     with (checkout / "protocols" / "witch-demo.toml").open("a", encoding="utf-8") as file:

@@ -101,7 +101,8 @@ def test_a_mistyped_path_is_not_taken_for_an_empty_database(fextask, tmp_path):
 
 
 def test_any_path_will_do(fextask, tmp_path):
-    path = tmp_path / "Zoë's 100% #1?" / "数据.db"
+    question = "" if sys.platform == "win32" else "?"  # Windows allows none in a name
+    path = tmp_path / f"Zoë's 100% #1{question}" / "数据.db"
     fextask("child", "add", "a", "--db", path)
     assert execute(path, "SELECT code FROM children") == [("a",)]
 
