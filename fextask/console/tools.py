@@ -22,7 +22,7 @@ RIG_LIMIT_S = 180
 class ScreenForm(forms.Form):
     screen = SelectField(
         "Show the games on",
-        choices={0: "Screen 0, the main screen", 1: "Screen 1", 2: "Screen 2", 3: "Screen 3"},
+        choices={"0": "Screen 0, the main screen", "1": "Screen 1", "2": "Screen 2", "3": "Screen 3"},
         coerce=int,
         description="With a second screen for the child, choose screen 1. Run the check to see where the window opens.",
     )
