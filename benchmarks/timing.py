@@ -1,19 +1,23 @@
 """Timing, measured from outside the program, for fextask and two peers. Linux only.
 
-python benchmarks/timing.py [--rounds 3]
+python benchmarks/timing.py [--rounds 5] [--only launch|idle|busy|inside]
 
 This process watches the corner patch in Xvfb's frame buffer and gives a 5 ms tap through XTEST at a known time after
-it goes black. The RT error is the RT that the program reports minus that time. Runs are interleaved, and every figure
-is the median over rounds. Expyriment comes with `pip install -e ".[benchmarks]"`.
+it goes black. The RT error is the RT that the program reports minus that time. Runs are interleaved, and the
+targets go by medians over rounds. `polling` is fextask on the path that it falls back to, whose waiting is also that
+of Windows and macOS. Expyriment comes with `pip install -e ".[benchmarks]"`.
 """
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -33,7 +37,8 @@ sys.path.append(str(HERE.parent / "tests"))
 from xserver import Xvfb  # noqa: E402
 
 TRIALS, DICE_MS, FRAME_MS, TAP_S = 60, 200, 1000 / 60, 0.005
-PROGRAMS = ("fextask", "builder", "expyriment")
+OURS = ("x11", "polling")
+PARTS = ("launch", "idle", "busy", "inside")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,15 @@ class Run:
     errors_ms: list[float]
     lost: int
     dice_ms: list[float]
+
+    @property
+    def sd(self) -> float:
+        return statistics.stdev(self.errors_ms)
+
+    @property
+    def tail(self) -> float:
+        """The 99th percentile of the distance from the run's median error. A constant lag is no jitter."""
+        return float(np.percentile(np.abs(np.array(self.errors_ms) - np.median(self.errors_ms)), 99))
 
 
 def write_scene(folder: Path) -> None:
@@ -57,11 +71,12 @@ def write_scene(folder: Path) -> None:
 def start(program: str, xvfb: Any, folder: Path) -> "subprocess.Popen[bytes]":
     command = (
         ["-m", "fextask", "run", "witch-timing", "--guest"]
-        if program == "fextask"
+        if program in OURS
         else [HERE / "timing_peers.py", program, folder]
     )
     quiet = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([sys.executable, *map(str, command)], env=xvfb.env, cwd=folder, **quiet)  # type: ignore[call-overload,no-any-return]
+    env = xvfb.env | {"FEXTASK_INPUT": program}
+    return subprocess.Popen([sys.executable, *map(str, command)], env=env, cwd=folder, **quiet)  # type: ignore[call-overload,no-any-return]
 
 
 def patch_turns(xvfb: Any, white: bool) -> float:
@@ -81,7 +96,7 @@ def timed_run(program: str, xvfb: Any, folder: Path, rng: Random) -> Run:
         true_ms.append(1000 * (pressed - black))
         dice_ms.append(1000 * (black - white))
     process.communicate(timeout=60)
-    if program == "fextask":
+    if program in OURS:
         reported = fextask.load(xvfb.env["FEXTASK_DB"])["witch_trials"]["move_rt_ms"].tail(TRIALS).tolist()
     else:
         reported = json.loads((folder / "rts.json").read_text())
@@ -106,51 +121,86 @@ def inside(probe: str, xvfb: Any) -> Any:
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def main(rounds: int, xvfb: Any, folder: Path) -> None:
-    write_scene(folder)
-    launch_s("fextask", xvfb, folder)  # makes the database and PsychoPy's settings, and warms the disk's cache
-    launches = [[launch_s(program, xvfb, folder) for program in ("fextask", "bare")] for _ in range(2 * rounds)]
-    runs: dict[str, list[Run]] = {program: [] for program in PROGRAMS}
-    for number in range(rounds):
-        for program in PROGRAMS:
-            runs[program].append(timed_run(program, xvfb, folder, Random(number)))
+def judge(target: str, value: float, most: float) -> None:
+    print(f"{target}: {value:.3f} (at most {most}: {verdict(value <= most)})", flush=True)
 
-    sd, on_time = {}, {}
-    print(f"{'':11} RT error: SD (range over rounds), mean   taps lost   dice within a frame")
-    for program, each in runs.items():
-        sds = [statistics.stdev(run.errors_ms) for run in each if len(run.errors_ms) > 1]
-        sd[program], mean = (
-            statistics.median(sds),
-            statistics.median(statistics.mean(run.errors_ms) for run in each if run.errors_ms),
-        )
-        on_time[program] = np.mean([abs(shown - DICE_MS) <= FRAME_MS for run in each for shown in run.dice_ms])
-        lost = f"{sum(run.lost for run in each)} of {rounds * TRIALS}"
-        print(
-            f"{program:11} {sd[program]:.2f} ms ({min(sds):.2f} to {max(sds):.2f}), {mean:+.2f} "
-            f"ms   {lost}   {on_time[program]:.1%}"
-        )
+
+@contextmanager
+def one_core_busy() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def compare_launches(rounds: int, xvfb: Any, folder: Path) -> None:
+    launches = []
+    for _ in range(2 * rounds):
+        launches.append([launch_s(program, xvfb, folder) for program in ("x11", "bare")])
+        print("launch: {:.2f} s against {:.2f} s".format(*launches[-1]), flush=True)
     ours, bare = np.median(launches, axis=0)
-    flip, memory = inside("flip", xvfb), inside("memory", xvfb)
-    print(f"Launch {ours:.2f} s against {bare:.2f} s. Before a flip: {flip}. Memory in MB by trial: {memory}")
-    for target, value, most in (
-        ("SD against the Builder-style loop", sd["fextask"] / sd["builder"], 0.1),
-        ("SD against Expyriment", sd["fextask"] / sd["expyriment"], 1),
-        ("taps lost", sum(run.lost for run in runs["fextask"]), 0),
-        ("share of dice displays over a frame out", 1 - on_time["fextask"], 0.01),
-        ("work before a timed flip against one prepared picture", flip["fextask_ms"] / flip["one_picture_ms"], 2),
-        ("launch against a bare window", ours / bare, 1.5),
-        ("memory after 2,000 trials against after 200", memory["2000"] / memory["200"], 1.02),
-    ):
-        print(f"{target}: {value:.3f} (at most {most}: {verdict(value <= most)})")
+    judge(f"launch ({ours:.2f} s) against a bare window", ours / bare, 1.25)
+
+
+def compare_errors(load: str, rounds: int, xvfb: Any, folder: Path) -> None:
+    peers = ("expyriment", "builder") if load == "idle" else ("expyriment",)
+    runs: dict[str, list[Run]] = {program: [] for program in (*OURS, *peers)}
+    for number in range(rounds):
+        for program, each in runs.items():
+            with one_core_busy() if load == "busy" else nullcontext():
+                each.append(run := timed_run(program, xvfb, folder, Random(number)))
+            print(f"{load}, round {number + 1}, {program}: SD {run.sd:.2f} ms, 99th {run.tail:.2f} ms", flush=True)
+
+    sd = {program: statistics.median(run.sd for run in each) for program, each in runs.items()}
+    tail = {program: statistics.median(run.tail for run in each) for program, each in runs.items()}
+    for program, each in runs.items():
+        sds = [run.sd for run in each]
+        mean = statistics.median(statistics.mean(run.errors_ms) for run in each)
+        lost = sum(run.lost for run in each)
+        late = float(np.mean([abs(shown - DICE_MS) > FRAME_MS for run in each for shown in run.dice_ms]))
+        print(
+            f"{load}, {program}: SD {sd[program]:.2f} ms ({min(sds):.2f} to {max(sds):.2f}), "
+            f"99th percentile {tail[program]:.2f} ms, mean {mean:+.2f} ms, "
+            f"{lost} of {rounds * TRIALS} taps lost, {1 - late:.1%} of dice within a frame"
+        )
+        if program in OURS:
+            judge("  SD against Expyriment", sd[program] / sd["expyriment"], 1)
+            judge("  99th percentile against Expyriment", tail[program] / tail["expyriment"], 1)
+            judge("  taps lost", lost, 0)
+            judge("  share of dice displays over a frame out", late, 0.01)
+            if "builder" in sd:
+                judge("  SD against the Builder-style loop", sd[program] / sd["builder"], 0.1)
+
+
+def look_inside(xvfb: Any) -> None:
+    print(f"Before a flip: {(flip := inside('flip', xvfb))}")
+    judge("work before a timed flip against one prepared picture", flip["fextask_ms"] / flip["one_picture_ms"], 2)
+    print(f"Memory in MB by trial: {(memory := inside('memory', xvfb))}")
+    judge("memory after 2,000 trials against after 200", memory["2000"] / memory["200"], 1.02)
+
+
+def main(parts: list[str], rounds: int, xvfb: Any, folder: Path) -> None:
+    write_scene(folder)
+    launch_s("x11", xvfb, folder)  # makes the database and PsychoPy's settings, and warms the disk's cache
+    for part in parts:
+        if part == "launch":
+            compare_launches(rounds, xvfb, folder)
+        elif part == "inside":
+            look_inside(xvfb)
+        else:
+            compare_errors(part, rounds, xvfb, folder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         server = Xvfb(Path(scratch))
-        server.env["PYTHONPATH"] = str(HERE.parent)
+        server.env["PYTHONPATH"] = os.pathsep.join([str(HERE.parent), os.environ.get("PYTHONPATH", "")])
         try:
-            main(parser.parse_args().rounds, server, Path(scratch))
+            main(options.only or PARTS, options.rounds, server, Path(scratch))
         finally:
             server.close()
