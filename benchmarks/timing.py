@@ -200,6 +200,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         server = Xvfb(Path(scratch))
         server.env["PYTHONPATH"] = os.pathsep.join([str(HERE.parent), os.environ.get("PYTHONPATH", "")])
+        server.env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installation is compiled once, as the peers' libraries are
         try:
             main(options.only or PARTS, options.rounds, server, Path(scratch))
         finally:

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick and needs no display."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -70,6 +71,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default of 700, a tenth of start-up goes on searching new modules for garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name must not crash a console that lacks its letters
             stream.reconfigure(errors="replace")

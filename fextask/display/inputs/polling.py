@@ -8,7 +8,7 @@ from fextask.display.clock import now_ms
 from fextask.records import Lapse, Press
 from fextask.session.ports import CLOSE_KEY
 
-POLL_S = 0.0003
+POLL_S = 0.00005  # a sleeping process is woken ahead of a busy one, which a spinning one is not
 HANDLED = True  # keeps an event from PsychoPy's handlers
 _MODIFIERS = ("shift", "ctrl", "alt", "meta", "windows", "command", "option", "capslock", "numlock")
 _ALIASES = {"return": "enter"}
