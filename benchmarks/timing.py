@@ -202,6 +202,6 @@ if __name__ == "__main__":
         server.env["PYTHONPATH"] = os.pathsep.join([str(HERE.parent), os.environ.get("PYTHONPATH", "")])
         server.env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installation is compiled once, as the peers' libraries are
         try:
-            main(options.only or PARTS, options.rounds, server, Path(scratch))
+            main(options.only or list(PARTS), options.rounds, server, Path(scratch))
         finally:
             server.close()

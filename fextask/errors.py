@@ -3,21 +3,27 @@
 import difflib
 from collections.abc import Iterable
 
+# The console sets this variable for the commands that it runs. They then put it before a refusal, which is thereby
+# told from a crash and from what libraries print.
+REFUSAL_MARK = "FEXTASK_REFUSAL"
+
 
 class FextaskError(Exception):
-    """Something that fextask cannot do, explained for the person who asked."""
+    """Something that fextask cannot do, explained for the person who asked.
+
+    The console shows only `problem`. Elsewhere the message ends with `command`, the remedy for someone at a terminal.
+    """
+
+    def __init__(self, problem: object = "", *more: object, command: str = "") -> None:
+        super().__init__(f"{problem} {command}".strip(), *more)
+        self.problem, self.command = str(problem), command
 
 
 class EntryError(FextaskError):
-    """One thing that was typed or chosen is at fault.
-
-    The console shows `problem` beside its `field`. Elsewhere the message ends with `command`, which is the remedy for
-    someone at a terminal.
-    """
+    """One thing that was typed or chosen is at fault. The console shows the problem beside its `field`."""
 
     def __init__(self, problem: str, field: str = "", command: str = "") -> None:
-        super().__init__(f"{problem} {command}".strip())
-        self.problem = problem
+        super().__init__(problem, command=command)
         self.field = field
 
 

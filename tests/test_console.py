@@ -10,6 +10,7 @@ import pytest
 
 from fextask.casework.children import find_child, save_settings, usual_settings
 from fextask.casework.protocols import load_protocol
+from fextask.console.jobs import Job
 from fextask.console.server import create_app
 from fextask.console.state import Console
 from fextask.errors import FextaskError
@@ -61,6 +62,8 @@ def every_route(browser, child):
     values = {
         "uuid": child.uuid,
         "visit": "x",
+        "entry": "x",
+        "number": 0,
         "audience": "parents",
         "ending": "pdf",
         "name": "README.md",
@@ -173,13 +176,13 @@ def test_unticking_a_scope_withdraws_it_and_no_session_starts(browser, zoe):
     browser.post(f"/children/{zoe.uuid}/consent", tasks="on", day="2026-01-05", version="1")
     assert "no consent for bluffing" in browser.post(f"/children/{zoe.uuid}/", protocol="soup-assess").text
     assert "Choose one from the list" in browser.post(f"/children/{zoe.uuid}/", protocol="/etc/passwd").text
-    assert browser.state.job is None and "1 child is left out" in browser.get("/data").text
+    assert browser.state.launch is None and "1 child is left out" in browser.get("/data").text
 
 
 @pytest.mark.linux("a computer with no display")
 def test_a_session_that_cannot_open_its_window_says_why(browser, zoe):
     browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
-    browser.state.job.process.wait(60)
+    browser.state.launch.job.process.wait(60)
     assert "There is no display" in browser.post("/unlock", pin="4711").text
     page = browser.post("/rig").text
     assert "There is no display" in page and "No, not yet" in page
@@ -189,15 +192,15 @@ def test_the_chosen_screen_is_kept_and_used(browser, zoe):
     assert "Choose one of the screens" in browser.post("/rig/screen", form="screen", screen="-1").text
     assert '<option selected value="1">' in browser.post("/rig/screen", form="screen", screen="1").text
     browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
-    browser.state.job.process.wait(60)
-    assert "--screen=1" in browser.state.job.process.args
+    browser.state.launch.job.process.wait(60)
+    assert "--screen=1" in browser.state.launch.job.process.args
 
 
 def test_a_sessions_error_is_read_whole_whatever_the_code_page(browser, zoe, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    browser.state.start(zoe, "prüfung", ["--guest"])
-    browser.state.job.process.wait(60)
-    assert "prüfung" in browser.state.job.failure()
+    job = Job(browser.state.database, ["run", "--guest", "prüfung"])
+    job.process.wait(60)
+    assert "prüfung" in job.failure()
 
 
 def test_an_excluded_session_leaves_the_analysis_and_keeps_its_trials(browser, db, zoe, fextask, exported):

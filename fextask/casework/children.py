@@ -9,11 +9,11 @@ from typing import Any
 
 from fextask.errors import EntryError, FextaskError, near_match
 from fextask.records import Settings, age_months
-from fextask.store.children import Child, anyone_erased, edit_child, insert_child, select_children
+from fextask.store.children import Child, anyone_erased, edit_child, insert_child, select_children, written_alike
 from fextask.store.database import Database
 from fextask.store.linking import link
 
-MAX_ID, MAX_NAME, MAX_NOTE = 64, 200, 10_000
+MAX_ID, MAX_NAME = 64, 200
 OLDEST_YEARS = 120
 
 
@@ -38,13 +38,6 @@ def clean_name(typed: str) -> str | None:
     return clean_text(typed, "name", MAX_NAME) or None
 
 
-def clean_note(typed: str) -> str:
-    note = typed.replace("\r\n", "\n").strip()
-    if not 0 < len(note) <= MAX_NOTE:
-        raise FextaskError(f"Write a note of 1 to {MAX_NOTE:,} characters.")
-    return note
-
-
 def clean_reason(typed: str) -> str:
     if not (reason := clean_text(typed, "reason", MAX_NAME)):
         raise FextaskError("Give a reason, so that others can judge the exclusion.")
@@ -56,6 +49,26 @@ def unused_id(db: Database, typed: str, keeping: Child | None = None) -> str:
     if not (keeping and keeping.code == code) and select_children(db, code):
         raise FextaskError(f'There is already a child "{code}". Choose another ID.')
     return code
+
+
+def doubt_about_id(db: Database, child: Child) -> str | None:
+    if not (alike := written_alike(db, child)):
+        return None
+    listed = " and ".join(f'"{code}"' for code in alike)
+    return (
+        f'"{child.code}" is easily taken for {listed}. If it is the same child, keep one record. If not, change an ID.'
+    )
+
+
+def check_day(child: Child, day: date) -> None:
+    if day > date.today():
+        raise FextaskError(f"The date {day} is in the future. Check its year, and the order of day and month.")
+    check_born_by(child, day)
+
+
+def check_born_by(child: Child, day: date) -> None:
+    if child.born and day < child.born:
+        raise FextaskError(f'The date {day} is before "{child.code}" was born. Check its year.')
 
 
 def plausible_birth(born: date) -> date:

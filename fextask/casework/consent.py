@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from datetime import date
 
-from fextask.casework.children import MAX_ID, clean_text
+from fextask.casework.children import MAX_ID, check_born_by, clean_text
 from fextask.errors import EntryError, FextaskError, near_match
 from fextask.records import Scope
 from fextask.store.children import Child
-from fextask.store.consents import Consent, consent_history, insert_consents
+from fextask.store.consents import Consent, consent_history, insert_consents, insert_correction
 from fextask.store.database import Database
 
 SHIPPED_FORM = "1"  # the version of ethics/consent-form.md
@@ -36,7 +36,7 @@ def record_consent(
     """
     if both := set(grant) & set(withdraw):
         raise FextaskError(f"{', '.join(sorted(both))} is both granted and withdrawn. Choose one.")
-    signed_on = not_in_future(day or date.today())
+    signed_on = plausible_day(child, day or date.today())
     version = SHIPPED_FORM if form is None else clean_form_version(form)
 
     def is_new(earlier: Consent) -> bool:
@@ -52,15 +52,26 @@ def record_consent(
     return [scope for scope in grant if scope not in new]
 
 
+def correct_consent(db: Database, child: Child, entries: Iterable[Consent], day: date, form: str) -> list[Consent]:
+    """Give entries of the history another date and version. Returns those that differed."""
+    stated = (plausible_day(child, day).isoformat(), version := clean_form_version(form))
+    differing = [each for each in entries if (each.day, each.form_version) != stated]
+    with db.writing():
+        for entry in differing:
+            insert_correction(db, child.uuid, entry, day, version)
+    return differing
+
+
 def clean_form_version(typed: str) -> str:
     if not (version := clean_text(typed, "form's version", MAX_ID)):
         raise FextaskError("The form's version is empty. Give the version printed on the signed form.")
     return version
 
 
-def not_in_future(day: date) -> date:
+def plausible_day(child: Child, day: date) -> date:
     if day > date.today():
         raise FextaskError(f"{day} is in the future. Give the date on the signed form.")
+    check_born_by(child, day)
     return day
 
 

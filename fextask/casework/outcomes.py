@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from fextask.casework.children import clean_text
-from fextask.errors import FextaskError
+from fextask.casework.children import check_day, clean_text
+from fextask.errors import EntryError, FextaskError
 from fextask.store.children import Child
 from fextask.store.database import Database
-from fextask.store.outcomes import OutsideOutcome, insert_outcomes, select_outcomes
+from fextask.store.outcomes import OutsideOutcome, directions, insert_direction, insert_outcomes, select_outcomes
 from fextask.store.selection import Selection
 
 MAX_OUTCOME_NAME = 100
@@ -29,13 +29,6 @@ def clean_name(typed: str) -> str:
     if not name:
         raise FextaskError("The outcome has no name. Give it one such as goal_attainment.")
     return name
-
-
-def check_day(child: Child, day: date) -> None:
-    if day > date.today():
-        raise FextaskError(f"The date {day} is in the future. Check its year, and the order of day and month.")
-    if child.born and day < child.born:
-        raise FextaskError(f'The date {day} is before "{child.code}" was born. Check its year.')
 
 
 def compare_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> tuple[list[OutsideOutcome], Tally]:
@@ -69,6 +62,28 @@ def remove_outcome(db: Database, child: Child, name: str, day: date) -> None:
         found = [replace(each, value=None) for each in that_day if each.name.casefold() == name.casefold()]
         if not found:
             raise FextaskError(
-                f'"{child.code}" has no outcome "{name}" on {day}. To see theirs, run: fextask outcome list --child ID'
+                f'"{child.code}" has no outcome "{name}" on {day}.',
+                command="To see theirs, run: fextask outcome list --child ID",
             )
         insert_outcomes(db, found)
+
+
+def set_direction(db: Database, name: str, better: str | None) -> None:
+    """Whether "higher" or "lower" is better, for every child."""
+    if directions(db).get(name.casefold()) != better:
+        insert_direction(db, name.casefold(), better)
+
+
+def rename_outcome(db: Database, name: str, typed: str) -> int:
+    """For every child, since a name stands for one scale. Returns how many values were renamed."""
+    new = clean_name(typed)
+    with db.writing():
+        current = select_outcomes(db, Selection())
+        moving = [each for each in current if each.name == name != new]
+        staying = [each for each in current if each.name != name and each.name.casefold() == new.casefold()]
+        if {(each.child, each.day) for each in moving} & {(each.child, each.day) for each in staying}:
+            raise EntryError(f'A child has both "{name}" and "{new}" on one day. Remove one of them first.', "name")
+        respelled = moving + [each for each in staying if each.name != new]
+        insert_outcomes(db, [replace(each, value=None) for each in respelled])
+        insert_outcomes(db, [replace(each, name=new) for each in respelled])
+    return len(respelled)

@@ -11,7 +11,7 @@ from fextask.errors import FextaskError, ProtocolError, near_match
 from fextask.files.toml import read_toml
 from fextask.protocol.base import AnyProtocol
 from fextask.protocol.faults import validated
-from fextask.protocol.files import find_protocol, free_name, named_protocols, write_new
+from fextask.protocol.files import find_protocol, free_name, named_protocols, own_file, write_new
 from fextask.tasks import TASKS
 
 DEFAULT_GAME = "witch"  # for a file with no `game` key
@@ -30,6 +30,14 @@ def usable_protocols() -> dict[str, AnyProtocol]:
 def save_protocol(name: str, settings: Mapping[str, Any]) -> None:
     parse_protocol({"name": name, **settings}, name)
     write_new(user_folder() / "protocols" / f"{free_name(name)}.toml", tomli_w.dumps(settings))
+
+
+def change_protocol(name: str, settings: Mapping[str, Any]) -> None:
+    path = own_file(name)
+    if path is None:
+        raise ProtocolError(f'"{name}" is not one of your own protocols, so it cannot be changed.')
+    parse_protocol({"name": name, **settings}, name)
+    path.write_text(tomli_w.dumps(settings), encoding="utf-8")
 
 
 def load_protocol(name_or_path: str) -> AnyProtocol:

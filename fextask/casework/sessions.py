@@ -97,8 +97,8 @@ def book_resume(db: Database, protocol_name: str, players: Players, visit: Study
     if session is None:
         who = " and ".join(f'"{child.code}"' for child in players if child) or "a guest"
         raise FextaskError(
-            f"There is no unfinished {protocol_name} session for {who} that was recorded here. "
-            "Leave out --resume to start one."
+            f"There is no unfinished {protocol_name} session for {who} that was recorded here.",
+            command="Leave out --resume to start one.",
         )
     if any(seat.kind is SeatKind.ERASED for seat in session.seats):
         raise FextaskError("A player of that session has been erased, so it cannot be resumed. Start a new one.")
@@ -149,7 +149,8 @@ def conduct(db: Database, booking: Booking, open_stage: OpenStage, language: Lan
             try:
                 return Runner(presenter, director, recorder, stopwatch, permission, remind).run()
             except StoreError as error:
-                raise StoreError(f"{error} The trials before this one are saved: carry on with --resume.") from error
+                saved = f"{error.problem} The trials before this one are saved."
+                raise StoreError(saved, command="Carry on with --resume.") from error
 
 
 def _permission(db: Database, booking: Booking) -> Permission:

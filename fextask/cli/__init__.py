@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -28,7 +29,7 @@ from fextask.cli import (
 )
 from fextask.cli.common import DbOption
 from fextask.cli.passwords import Invocation, without_passwords
-from fextask.errors import FextaskError
+from fextask.errors import REFUSAL_MARK, FextaskError
 
 app = typer.Typer(
     help="Train and assess children's executive functions through two board games.",
@@ -79,5 +80,5 @@ def main() -> None:
         arguments, invocation = without_passwords(sys.argv[1:])
         app(arguments, prog_name="fextask", obj=invocation)
     except FextaskError as error:
-        print(error, file=sys.stderr)
+        print(REFUSAL_MARK + error.problem if REFUSAL_MARK in os.environ else error, file=sys.stderr)
         sys.exit(1)

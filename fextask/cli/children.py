@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show
+from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show, tell
 from fextask.cli.importing import DryRunOption, EncodingOption, UndoOption, import_table, named_columns, undo_latest
 from fextask.errors import FextaskError
 
@@ -32,11 +32,14 @@ def add(
     db: DbOption = None,
 ) -> None:
     """Register a child."""
-    from fextask.casework.children import add_child
+    from fextask.casework.children import add_child, doubt_about_id
 
     birthday = parse_day(born, "--born")
     with open_database(context, db, write=True) as database:
-        print(f'Added child "{add_child(database, child, name, birthday).code}".')
+        added = add_child(database, child, name, birthday)
+        print(f'Added child "{added.code}".')
+        if doubt := doubt_about_id(database, added):
+            tell(doubt)
 
 
 @app.command("import")

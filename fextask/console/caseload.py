@@ -1,6 +1,7 @@
 """The caseload: find, add, edit, archive and erase a child."""
 
 from dataclasses import replace
+from datetime import date
 from functools import partial
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
@@ -9,13 +10,15 @@ from wtforms import BooleanField, IntegerField, SearchField, StringField
 from wtforms.validators import Optional
 
 from fextask.casework import children
+from fextask.casework.caseload import attention
 from fextask.console import forms
+from fextask.console.slips import forget_drafts
 from fextask.console.state import child_or_404, console, database, in_example
 from fextask.errors import FextaskError
 from fextask.records import age_months
 from fextask.simulation.example import fill_example
 from fextask.store import erasure
-from fextask.store.children import search_children, select_children, sharing_an_id
+from fextask.store.children import Child, search_children, select_children, sharing_an_id
 from fextask.store.database import Database
 
 pages = Blueprint("caseload", __name__)
@@ -59,6 +62,7 @@ def index() -> str:
         "caseload.html",
         form=form,
         children=found[:PAGE],
+        attention=attention(database(), found[:PAGE], date.today()),
         more=len(found) > PAGE,
         page=page,
         empty=empty,
@@ -79,12 +83,20 @@ def edit(uuid: str | None = None) -> ResponseReturnValue:
     if form.accepted():
         if child is None:
             added = children.add_child(db, form.code.data or "", form.name.data, form.born.data)
+            _doubt(added)
             return redirect(url_for("consent.index", uuid=added.uuid))
         children.change_details(db, child, replace(child, **form.data))
         flash("Saved.")
+        if (changed := child_or_404(child.uuid)).code != child.code:
+            _doubt(changed)
         return redirect(url_for("child.overview", uuid=child.uuid))
     namesakes = select_children(db, child.shared_code) if child and child.shared_code else []
     return render_template("edit.html", child=child, form=form, namesakes=[each for each in namesakes if each != child])
+
+
+def _doubt(child: Child) -> None:
+    if doubt := children.doubt_about_id(database(), child):
+        flash(doubt, "warning")
 
 
 @pages.post("/children/<uuid>/link")
@@ -103,6 +115,7 @@ def erase(uuid: str) -> ResponseReturnValue:
     if form.sent:
         if children.clean_text(form.confirm.data or "", "ID", children.MAX_NAME) == child.code:
             erasure.erase(database(), child.uuid)
+            forget_drafts(child.uuid)
             flash("The child's record is erased.")
             return redirect(url_for("caseload.index"))
         form.refuse("confirm", "That is not this child's ID. Nothing was erased.")

@@ -9,8 +9,10 @@ from markupsafe import Markup
 from wtforms import BooleanField, SelectField, StringField
 
 from fextask.assets.language import language_folders
+from fextask.casework.caseload import unfinished
 from fextask.casework.children import find_child, save_settings
 from fextask.casework.consent import standing
+from fextask.casework.notes import participation
 from fextask.casework.over_time import counting
 from fextask.casework.protocols import usable_protocols
 from fextask.casework.results import load_results
@@ -18,8 +20,9 @@ from fextask.casework.sessions import require_may_play
 from fextask.casework.study.placing import settings_for
 from fextask.casework.suggested_weeks import course_for, next_suggested
 from fextask.console import forms
-from fextask.console.results import template_rows
+from fextask.console.results import may_resume, template_rows
 from fextask.console.state import child_or_404, console, database, in_example, players_options
+from fextask.document.names import protocol_name
 from fextask.errors import FextaskError
 from fextask.protocol.base import AnyProtocol
 from fextask.records import Accommodations, Input, Leaving, Settings
@@ -32,6 +35,7 @@ from fextask.store.studies import select_enrolments, study_names
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
 NOT_FOR_CHILDREN = ("witch-timing",)
+INPUTS = {"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
 LANGUAGES = {
     "en": "English",
     "es": "Spanish (machine translation, no voice)",
@@ -46,9 +50,7 @@ class StartForm(forms.Form):
 
 class AccommodationsForm(forms.Form):
     language = SelectField("Language")
-    input = SelectField(
-        "The child answers by", choices={"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
-    )
+    input = SelectField("The child answers by", choices=INPUTS)
     large_targets = BooleanField("Larger targets")
     confirm = BooleanField("Select, then confirm")
     adult_entry = BooleanField("The adult enters the answers", description="No times are recorded.")
@@ -72,7 +74,7 @@ def doubt_about_the_clock() -> str | None:
 def overview(uuid: str) -> ResponseReturnValue:
     db, child, protocols = database(), child_or_404(uuid), usable_protocols()
     form = StartForm()
-    labels = {name: f"{name}: {each.title}" for name, each in protocols.items()}
+    labels = {name: _label(name, each) for name, each in protocols.items()}
     form.protocol.choices = labels
     if form.accepted() and _start(form, child, protocols[form.protocol.data]):
         return redirect(url_for("guard.unlock"))
@@ -90,6 +92,8 @@ def overview(uuid: str) -> ResponseReturnValue:
         child=child,
         form=form,
         visits=visits,
+        unfinished=[row for row in template_rows(unfinished(results.sessions)) if may_resume(row)],
+        took_part=participation(db, uuid),
         consent=standing(db, child),
         enrolments=select_enrolments(db, child=uuid),
         studies=study_names(db),
@@ -99,6 +103,11 @@ def overview(uuid: str) -> ResponseReturnValue:
         due=due,
         progress=Markup(as_html(progress, "clinician", fragment=True)),
     )
+
+
+def _label(name: str, protocol: AnyProtocol) -> str:
+    called = protocol_name(name)
+    return f"{called} ({name})" if called != name else ": ".join(filter(None, [name, protocol.title]))
 
 
 def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:
@@ -116,7 +125,7 @@ def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:
             require_may_play(db, partner, protocol.game)
             playing.append(partner)
     if not form.errors:
-        console().start(child, form.protocol.data, players_options(playing, protocol.players))
+        console().start(["run", *players_options(playing, protocol.players), "--", form.protocol.data], child)
     return not form.errors
 
 

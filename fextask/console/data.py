@@ -1,6 +1,6 @@
 """Data in and out: exports, imports and backups."""
 
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from flask import Blueprint, Response, redirect, render_template, url_for
@@ -49,6 +49,11 @@ class ExportForm(forms.Form):
     until = forms.DayField("To", [Optional()], description="Optional.")
     all = BooleanField("Add guests' and simulated sessions")
     shift = BooleanField("Shift the dates, for public sharing")
+
+
+@pages.app_template_filter()
+def local_time(stored: str) -> str:
+    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M}"
 
 
 @pages.route("/data", methods=["GET", "POST"])

@@ -1,6 +1,7 @@
 """Send a file to the browser, and leave no copy of it behind."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -8,6 +9,13 @@ from datetime import date
 from pathlib import Path
 
 from flask import Response, send_file
+
+from fextask.store.children import Child
+
+
+def named_for(child: Child) -> str:
+    """The child's ID, as the start of a file's name."""
+    return re.sub(r"\W+", "-", child.code).strip("-") or "child"
 
 
 def _attachment(name: str, content: bytes) -> Response:

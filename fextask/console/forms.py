@@ -19,11 +19,6 @@ def posted(button: str | None = None) -> bool:
     return request.method == "POST" and button in (None, request.form.get("form"))
 
 
-def problem(error: FextaskError) -> str:
-    """Without the advice for a terminal."""
-    return error.problem if isinstance(error, EntryError) else str(error)
-
-
 class _PlainWords:
     """In place of WTForms' own messages, which give no remedy."""
 
@@ -66,7 +61,7 @@ class Form(wtforms.Form):
             field = beside or (error.field if isinstance(error, EntryError) else "")
             if field not in self:
                 raise
-            self.refuse(field, problem(error))
+            self.refuse(field, error.problem)
 
 
 def checked_by(check: Callable[[Any], object]) -> Callable[[wtforms.form.BaseForm, wtforms.Field], None]:
@@ -77,7 +72,7 @@ def checked_by(check: Callable[[Any], object]) -> Callable[[wtforms.form.BaseFor
             if not field.errors:
                 check(field.data or "")
         except FextaskError as error:
-            raise StopValidation(problem(error)) from error
+            raise StopValidation(error.problem) from error
 
     return validator
 

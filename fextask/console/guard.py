@@ -1,22 +1,31 @@
 """Who may see the console: this computer's browser, with the launch secret, while it is unlocked."""
 
 import secrets
+from contextlib import suppress
+from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
 from wtforms import PasswordField
 
 from fextask.console import forms
-from fextask.console.state import blind, console, database
-from fextask.store.selection import Selection
-from fextask.store.session_table import session_frame
+from fextask.console.aftermath import report_on
+from fextask.console.state import blind, console
 
 pages = Blueprint("guard", __name__)
 SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
-_WHILE_LOCKED = ("static", "guard.unlock", "guard.status")
+_WHILE_LOCKED = ("static", "guard.unlock", "guard.status", "slips.keep_draft")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
-    *("studies.today", "studies.laptops", "studies.assessor", "consent.index", "child.accommodations"),
+    *(
+        "studies.today",
+        "studies.laptops",
+        "studies.assessor",
+        "consent.index",
+        "consent.correct",
+        "child.accommodations",
+    ),
     *("tools.rig", "tools.screen", "guard.lock", "guard.awake", "guard.mode"),
 )
 _HEADERS = {
@@ -52,7 +61,7 @@ def admit() -> ResponseReturnValue | None:
     if request.endpoint in _WHILE_LOCKED:
         return None
     if state.locked:
-        return redirect(url_for("guard.unlock"))
+        return _to_the_lock()
     if request.endpoint != "guard.mode":  # a page asks that by itself, so it is not use
         state.keep_awake()
     return None if may_see(request.endpoint) else redirect(url_for("studies.today"))
@@ -100,29 +109,28 @@ def _pin_fault(pin: str) -> str | None:
 
 
 def _after_unlocking() -> str:
-    """After a session, its results. The stored session is trusted, since PsychoPy may exit with 0 on an error."""
-    job, console().job = console().job, None
-    if job is None:
-        return url_for("caseload.index")
-    failure = job.failure()
-    if job.protocol is None or blind():
-        if failure:
-            flash(f"The session did not run to its end. {failure}", "warning")
-        else:
-            flash("The session is saved. A child who has more to do is still on this list.")
-        return url_for("studies.today")
-    played = session_frame(database(), Selection([job.child]))
-    if failure or played.empty:
-        flash(f"The session did not run to its end. {failure or ''}", "warning")
-        return url_for("child.overview", uuid=job.child)
-    same = played[played["protocol"] == job.protocol]
-    return url_for("results.session", uuid=job.child, visit=(same if len(same) else played)["session"].iloc[-1])
+    launch, console().launch = console().launch, None
+    return report_on(launch) if launch else _page(request.args.get("next")) or url_for("caseload.index")
+
+
+def _page(address: str | None) -> str | None:
+    """Its path, if that is a page to come back to, and not a download or something for a script."""
+    path = urlsplit(address or "").path
+    with suppress(HTTPException):
+        endpoint, _ = current_app.url_map.bind("").match(path, "GET")
+        if not (endpoint.startswith("guard.") or "." in path or path.startswith("//") or path == "/"):
+            return path
+    return None
+
+
+def _to_the_lock() -> ResponseReturnValue:
+    return redirect(url_for("guard.unlock", next=_page(request.path) or _page(request.referrer)))
 
 
 @pages.post("/lock")
 def lock() -> ResponseReturnValue:
     console().unlocked_until = 0.0
-    return redirect(url_for("guard.unlock"))
+    return _to_the_lock()
 
 
 @pages.get("/status")

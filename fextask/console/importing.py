@@ -147,7 +147,7 @@ def undo() -> ResponseReturnValue:
     try:
         flash(undo_import(database(), kind, request.form.get("stamp", ""))[:_LONGEST_FLASH])
     except FextaskError as error:
-        flash(forms.problem(error), "warning")
+        flash(error.problem, "warning")
     return redirect(url_for("data.index"))
 
 
@@ -179,7 +179,7 @@ def _preview(form: ImportForm, file: TableFile) -> Preview:
         shown.table = shown.importer.open(file, choices)
         shown.plan = shown.importer.check(database(), shown.table, choices)
     except FextaskError as error:
-        lines = forms.problem(error).splitlines()
+        lines = error.problem.splitlines()
         more = [f"There are {len(lines) - _LONGEST_REFUSAL} more."] if len(lines) > _LONGEST_REFUSAL else []
         shown.refusal = "\n".join(lines[:_LONGEST_REFUSAL] + more)
     return shown

@@ -2,29 +2,34 @@
 
 from datetime import date
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import SelectField, StringField, TextAreaField
 
-from fextask.casework import outcomes
-from fextask.casework.children import clean_note
+from fextask.casework import notes, outcomes
+from fextask.casework.children import check_born_by, check_day
 from fextask.console import forms
+from fextask.console.slips import forget_drafts
 from fextask.console.state import child_or_404, database
+from fextask.document.wording import counted
+from fextask.errors import FextaskError
 from fextask.exchange.cells import typed_day
 from fextask.records import CarePhase
-from fextask.store.children import edit_child, notes_on
-from fextask.store.outcomes import outcome_frame
+from fextask.store.children import Child
+from fextask.store.outcomes import directions, outcome_frame
 from fextask.store.phases import mark_phase, phase_marks
 from fextask.store.selection import Selection
 
 pages = Blueprint("notes", __name__)
+BETTER = {"higher": "Higher is better", "lower": "Lower is better"}
 
 
 class NoteForm(forms.Form):
     note = TextAreaField(
         "New note",
-        [forms.checked_by(clean_note)],
+        [forms.checked_by(notes.clean_note)],
         description="Notes stay out of study exports. The family's copy of the record has them.",
     )
 
@@ -38,29 +43,35 @@ class PhaseForm(forms.Form):
 
 class OutcomeForm(forms.Form):
     outcome = StringField(
-        "What was measured",
-        [forms.checked_by(outcomes.clean_name)],
-        description="Such as goal attainment, or a teacher's rating.",
+        "What was measured", [forms.checked_by(outcomes.clean_name)], description="Such as a teacher's rating."
     )
     value = forms.NumberField("Value")
     on = forms.DayField("Date", default=date.today)
+    better = SelectField("Which way is better", choices={"": "As before, or not known"} | BETTER, default="")
+
+
+class ScaleForm(forms.Form):
+    name = StringField("Name", [forms.checked_by(outcomes.clean_name)])
+    better = SelectField("Which way is better", choices={"": "Not known"} | BETTER)
 
 
 @pages.route("/children/<uuid>/notes", methods=["GET", "POST"])
 def index(uuid: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
     note_form, phase_form, outcome_form = NoteForm("note"), PhaseForm("phase"), OutcomeForm("outcome")
-    outcome_form.on.validators = [forms.checked_by(partial(outcomes.check_day, child))]
+    outcome_form.on.validators = [forms.checked_by(partial(check_day, child))]
+    if phase_form.phase.data != "none":
+        phase_form.start.validators = [forms.checked_by(partial(check_born_by, child))]
     if note_form.accepted():
-        edit_child(db, uuid, {"note": clean_note(note_form.data["note"])})
+        notes.add_note(db, child, note_form.data["note"])
+        flash("The note is saved.")
     elif phase_form.accepted():
-        phase = phase_form.phase.data
-        mark_phase(db, uuid, phase_form.data["start"], None if phase == "none" else CarePhase(phase))
+        flash(_mark(child, phase_form.data["start"], phase_form.data["phase"]))
     elif outcome_form.accepted():
-        typed = outcome_form.data
-        outcomes.add_outcome(db, child, typed["outcome"], typed["value"], typed["on"])
+        flash(_add_outcome(child, outcome_form.data))
     elif forms.posted("remove"):
         outcomes.remove_outcome(db, child, request.form["name"], typed_day(request.form["date"]))
+        flash("The value is removed.")
     else:
         return render_template(
             "notes.html",
@@ -68,9 +79,63 @@ def index(uuid: str) -> ResponseReturnValue:
             note_form=note_form,
             phase_form=phase_form,
             outcome_form=outcome_form,
-            notes=notes_on(db, uuid),
+            notes=notes.notes_on(db, child),
             marks=phase_marks(db, [uuid]).get(uuid, []),
             outcomes=outcome_frame(db, Selection([uuid])).to_dict("records"),
+            directions=directions(db),
         )
-    flash("Saved.")
     return redirect(url_for("notes.index", uuid=uuid))
+
+
+def _mark(child: Child, day: date, phase: str) -> str:
+    if phase != "none":
+        mark_phase(database(), child.uuid, day, CarePhase(phase))
+        return f"The phase is {phase} from {day}."
+    if day.isoformat() not in dict(phase_marks(database(), [child.uuid]).get(child.uuid, [])):
+        return f"No phase is marked on {day}, so nothing was removed."
+    mark_phase(database(), child.uuid, day, None)
+    return f"The mark of {day} is removed."
+
+
+def _add_outcome(child: Child, typed: dict[str, Any]) -> str:
+    tally = outcomes.add_outcome(database(), child, typed["outcome"], typed["value"], typed["on"])
+    if typed["better"]:
+        outcomes.set_direction(database(), outcomes.clean_name(typed["outcome"]), typed["better"])
+    if tally.changed:
+        return "The value is saved, in place of the one that was there for that day."
+    return "The value is saved." if tally.added else "That value was already there."
+
+
+@pages.route("/children/<uuid>/notes/<entry>", methods=["GET", "POST"])
+def change(uuid: str, entry: str) -> ResponseReturnValue:
+    db, child = database(), child_or_404(uuid)
+    note = notes.find_note(db, child, entry)
+    form = NoteForm("note", note=note.text)
+    form.note.label.text = f"Note of {note.written:%Y-%m-%d}"
+    if form.accepted():
+        flash("The note is changed." if notes.edit_note(db, child, note, form.data["note"]) else "Nothing was changed.")
+    elif forms.posted("remove"):
+        notes.remove_note(db, child, note)
+        flash("The note is removed. Backups and records that you downloaded earlier still hold it.")
+    else:
+        return render_template("note.html", child=child, form=form)
+    forget_drafts(entry)
+    return redirect(url_for("notes.index", uuid=uuid))
+
+
+@pages.route("/children/<uuid>/outcomes/<int:number>", methods=["GET", "POST"])
+def scale(uuid: str, number: int) -> ResponseReturnValue:
+    """The outcome is numbered among the child's, since its name would stay in the browser's history."""
+    db, child = database(), child_or_404(uuid)
+    names = sorted(set(outcome_frame(db, Selection([uuid]))["outcome"]))
+    if number >= len(names) or request.form.get("was", names[number]) != names[number]:
+        raise FextaskError("The outcomes were changed after that page was opened. Open them again.")
+    name = names[number]
+    form = ScaleForm(name=name, better=directions(db).get(name.casefold(), ""))
+    if form.accepted():
+        with form.refusals():
+            renamed = outcomes.rename_outcome(db, name, form.data["name"])
+            outcomes.set_direction(db, outcomes.clean_name(form.data["name"]), form.data["better"] or None)
+            flash(f"Saved, and {counted(renamed, 'value')} renamed." if renamed else "Saved.")
+            return redirect(url_for("notes.index", uuid=uuid))
+    return render_template("scale.html", child=child, form=form, name=name)

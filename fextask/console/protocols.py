@@ -1,80 +1,77 @@
-"""The list of protocols, and a form that makes one."""
+"""The list of protocols, and the pages that make, show, change, try out and retire one."""
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField, SelectField, StringField
-from wtforms.validators import NumberRange
 
-from fextask.casework.protocols import save_protocol, usable_protocols
+from fextask.casework.protocols import change_protocol, load_protocol, parse_protocol, save_protocol, usable_protocols
 from fextask.console import forms
-from fextask.protocol.files import free_name
+from fextask.console.protocol_form import ProtocolForm, as_typed
+from fextask.console.state import console, database, require_own_database
+from fextask.files.toml import read_toml
+from fextask.protocol import files
+from fextask.store.selection import protocol_names
+from fextask.tasks import TASKS
 
 pages = Blueprint("protocols", __name__)
-FIGURES = {"witch": "The witch", "fex": "Fex", "both": "Both, with the orange die"}
-RESPONSES = {
-    "cauldron": "The cauldron",
-    "two-step": "The cauldron, then the ingredient",
-    "ingredient": "The ingredient, as on the table",
-}
-PURPOSES = {"training": "Training, with feedback", "assessment": "Assessment, with practice first", "play": "Play"}
-_FEEDBACK = {"training": "explain", "assessment": "none", "play": "move"}
-
-
-def _seconds(label: str, default: float, least: float, most: float) -> forms.NumberField:
-    within = NumberRange(least, most, f"Give a number from {least:g} to {most:g}.")
-    return forms.NumberField(label, [within], default=default)
-
-
-class ProtocolForm(forms.Form):
-    name = StringField(
-        "Name",
-        [forms.checked_by(free_name)],
-        description="Letters, digits and hyphens, such as fex-hats. Not a child's name.",
-    )
-    purpose = SelectField("Purpose", choices=PURPOSES)
-    figures = SelectField("Figures", choices=FIGURES)
-    green = BooleanField("Green die", description="The arrow gives the direction.")
-    blue = BooleanField("Blue die", description="Face or hat: in front or behind.")
-    cover = BooleanField("Cover the dice", default=True)
-    after = BooleanField("Place the figures after the dice", default=True)
-    response = SelectField("The child taps", choices=RESPONSES)
-    trials = forms.WholeNumberField("Trials", [NumberRange(1, 200, "Give a whole number from 1 to 200.")], default=12)
-    # Named for the protocol's keys, and typed in seconds.
-    dice_ms = _seconds("Seconds of dice", 3, least=0.1, most=60)
-    delay_ms = _seconds("Seconds of delay", 0.5, least=0, most=60)
-    move_deadline_ms = _seconds("Seconds to answer", 30, least=1, most=600)
-
-    def settings(self) -> dict[str, Any]:
-        typed = self.data
-        both = typed["figures"] == "both"
-        in_play = {"purple": True, "green": typed["green"], "blue": typed["blue"], "orange": both}
-        dice = [die for die, rolled in in_play.items() if rolled]
-        block = {
-            "figures": ["witch", "fex"] if both else [typed["figures"]],
-            "dice": dict.fromkeys(dice, "rolled"),
-            "trials": typed["trials"],
-            "response": typed["response"],
-            "feedback": _FEEDBACK[typed["purpose"]],
-            "cover": typed["cover"],
-            "figures_appear": "after" if typed["after"] else "before",
-            "break_every": 16,
-        }
-        block |= {key: round(1000 * typed[key]) for key in ("dice_ms", "delay_ms", "move_deadline_ms")}
-        if typed["purpose"] == "assessment":
-            block["practice"] = {"on_fail": "continue"}
-        who = "Both" if both else FIGURES[typed["figures"]]
-        title = f"{who} with {', '.join(dice)}: {typed['trials']} trials"
-        return {"format": 1, "title": title, "purpose": typed["purpose"], "block": [block]}
 
 
 @pages.route("/protocols", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
+    if forms.posted("back"):
+        require_own_database()
+        files.bring_back(request.form["which"])
+        flash(f'"{request.form["which"]}" can be chosen again.')
+        return redirect(request.path)
     form = ProtocolForm()
     if form.accepted():
-        name = free_name(form.data["name"])
-        save_protocol(name, form.settings())
-        flash(f'"{name}" is saved. Choose it on a child\'s page.')
+        with form.refusals(beside="name"):
+            require_own_database()
+            name = files.free_name(form.data["name"])
+            save_protocol(name, form.settings())
+            flash(f'"{name}" is saved. Choose it on a child\'s page.')
+            return redirect(request.path)
+    usable = usable_protocols()
+    faulty = [name for name in files.named_protocols() if name not in usable]
+    return render_template(
+        "protocols.html", form=form, protocols=usable, faulty=faulty, retired=files.retired_protocols()
+    )
+
+
+@pages.route("/protocols/<name>", methods=["GET", "POST"])
+def protocol(name: str) -> ResponseReturnValue:
+    if name not in files.named_protocols():
+        abort(404, "There is no such protocol. It may have been retired.")
+    if forms.posted("retire"):
+        require_own_database()
+        files.retire(name)
+        flash(f'"{name}" is retired. Its sessions are kept, and you can bring it back.')
         return redirect(url_for("protocols.index"))
-    return render_template("protocols.html", form=form, protocols=usable_protocols())
+    loaded, own = load_protocol(name), files.own_file(name)
+    if forms.posted("try"):
+        console().start(["run", "--guest", "--", name], keep=False)
+        return redirect(url_for("guard.unlock"))
+    typed = as_typed(read_toml(own)) if own else None
+    form = ProtocolForm("change", **typed or {})
+    del form.name
+    if typed and form.accepted():
+        require_own_database()
+        flash(_change(name, loaded.digest(), form.settings()))
+        return redirect(request.path)
+    return render_template(
+        "protocol.html",
+        name=name,
+        protocol=loaded,
+        outline=TASKS[loaded.game].outline(loaded),
+        own=own,
+        form=form if typed else None,
+        given=name in protocol_names(database()),
+    )
+
+
+def _change(name: str, digest: str, settings: dict[str, Any]) -> str:
+    if parse_protocol({"name": name, **settings}, name).digest() == digest:
+        return "Nothing was changed."
+    change_protocol(name, settings)
+    return "The change is saved."

@@ -99,7 +99,7 @@ def undo() -> ResponseReturnValue:
     try:
         outcome = undo_restore(console().database, request.form.get("kept", ""))
     except FextaskError as error:
-        return _back(forms.problem(error))
+        return _back(error.problem)
     flash(" ".join(["The restore is undone.", *outcome.remarks]))
     return _back()
 

@@ -7,22 +7,27 @@ from typing import Any, Literal
 import pandas as pd
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import StringField
+from wtforms import SelectField, StringField
+from wtforms.validators import Length
 
-from fextask.casework import children
+from fextask.casework import children, notes
+from fextask.casework.caseload import would_resume
+from fextask.casework.consent import missing_scopes
 from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, flags_in
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
 from fextask.casework.study.exclusions import BY_RULE
 from fextask.console import forms
-from fextask.console.downloads import written, zipped
+from fextask.console.downloads import named_for, written, zipped
 from fextask.console.state import child_or_404, console, database, players_options
+from fextask.errors import FextaskError
 from fextask.exchange.family_export import export_record
+from fextask.protocol.files import named_protocols
 from fextask.reports.progress import write_report
 from fextask.store.children import Child
 from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
-from fextask.store.sessions import exclude, latest_unfinished
+from fextask.store.sessions import exclude
 from fextask.tasks import TASKS
 
 pages = Blueprint("results", __name__, url_prefix="/children/<uuid>")
@@ -36,6 +41,16 @@ class ExcludeForm(forms.Form):
     )
 
 
+class TookPartForm(forms.Form):
+    manner = SelectField("How did the child take part?", choices={"": "Not noted"} | notes.MANNERS, default="")
+    remark = StringField(
+        "Remark",
+        [Length(max=notes.MAX_REMARK, message=f"Use at most {notes.MAX_REMARK} characters, or write a note.")],
+        filters=[lambda typed: " ".join((typed or "").split())],
+        description="Optional. It shows beside the result, and in the report for the file.",
+    )
+
+
 @pages.route("/sessions/<visit>", methods=["GET", "POST"])
 def session(uuid: str, visit: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
@@ -43,14 +58,16 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
     if results.sessions.empty:
         abort(404)
     row = template_rows(results.sessions)[0]
-    players = session_frame(db, Selection(sessions=[visit]))["child"]
-    registered = [children.find_child(db, code) for code in players.dropna()]
-    resumable = _resumable(registered, visit, row["protocol"])
-    if forms.posted("resume") and resumable:
-        for each in registered:
-            require_may_play(db, each, row["game"])
-        console().start(child, row["protocol"], ["--resume", *players_options(registered, len(players))])
+    if forms.posted("resume"):
+        _resume(child, row)
         return redirect(url_for("guard.unlock"))
+    noted = notes.participation(db, uuid).get(visit)
+    took_part = TookPartForm("took_part", obj=noted)
+    if took_part.accepted():
+        now = notes.Participation(**took_part.data)
+        notes.note_participation(db, child, visit, now)
+        flash("How the child took part is saved." if str(now) else "Nothing is noted on how the child took part.")
+        return redirect(request.path)
     form = ExcludeForm("exclude")
     reason = children.clean_reason(form.data["reason"]) if form.accepted() else None
     if reason or forms.posted("include"):
@@ -64,7 +81,9 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
         form=form,
         visit=row,
         by_rule=(row["excluded_reason"] or "").startswith(BY_RULE),
-        resumable=resumable,
+        resumable=may_resume(row),
+        noted=noted,
+        took_part=took_part,
         groups=FOR_ONE_CHILD,
         scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
         flags={flag: FLAGS[flag] for flag in flags_in(results.scores["flag"])},
@@ -78,20 +97,47 @@ def template_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def _resumable(players: list[Child], visit: str, protocol: str) -> bool:
-    """A resume takes the latest unfinished session of a protocol, so only that one offers it."""
-    latest = latest_unfinished(database(), protocol, [each.uuid for each in players])
-    return latest is not None and latest.uuid == visit and not latest.simulated
+def _players(visit: str) -> tuple[list[Child], int]:
+    """The registered children, and the number of people."""
+    codes = session_frame(database(), Selection(sessions=[visit]))["child"]
+    return [children.find_child(database(), code) for code in codes.dropna()], len(codes)
+
+
+def may_resume(row: dict[str, Any]) -> bool:
+    db, (registered, _) = database(), _players(row["session"])
+    consented = not any(missing_scopes(db, each, TASKS[row["game"]].scopes) for each in registered)
+    at_hand = row["protocol"] in named_protocols() or _is_table_game(row)
+    return consented and at_hand and would_resume(db, row["session"], row["protocol"], registered)
+
+
+def _resume(child: Child, row: dict[str, Any]) -> None:
+    """The button may be on a page that has been open for a while."""
+    registered, people = _players(row["session"])
+    for each in registered:
+        require_may_play(database(), each, row["game"])
+    if not would_resume(database(), row["session"], row["protocol"], registered):
+        raise FextaskError("That session cannot be resumed now: it is finished, or a later one was begun.")
+    if _is_table_game(row):
+        seats = [f"--players={people}", *(f"--child={each.code}" for each in registered)]
+        console().start(["play", row["game"], "--resume", *seats], child)
+    else:
+        console().start(["run", "--resume", *players_options(registered, people), "--", row["protocol"]], child)
+
+
+def _is_table_game(row: dict[str, Any]) -> bool:
+    return bool(row["protocol"] == f"{row['game']}-play")
 
 
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")
 def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) -> Response:
     db, child = database(), child_or_404(uuid)
-    name = f"report-{audience}-{date.today()}.{ending}"
+    name = f"{named_for(child)}-report-{audience}-{date.today()}.{ending}"
     return written(name, partial(write_report, db, child, audience))
 
 
 @pages.post("/record")
 def record(uuid: str) -> Response:
     child = child_or_404(uuid)
-    return zipped("record", lambda folder: export_record(database(), child, folder, overwrite=False))
+    return zipped(
+        f"{named_for(child)}-record", lambda folder: export_record(database(), child, folder, overwrite=False)
+    )

@@ -21,18 +21,21 @@ from fextask.console import (
     child,
     consent,
     data,
-    forms,
+    games,
+    goals,
     guard,
     importing,
     notes,
     protocols,
     restoring,
     results,
+    slips,
     studies,
     tailoring,
     tools,
 )
 from fextask.console.state import Console, blind, in_example
+from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError, StoreError
 from fextask.store.contents import is_damaged
@@ -50,12 +53,16 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
+    app.register_blueprint(guard.pages)
+    CSRFProtect(app)
     for module in (
-        guard,
+        slips,
         caseload,
         child,
         consent,
         notes,
+        goals,
+        games,
         results,
         protocols,
         studies,
@@ -66,7 +73,6 @@ def create_app(state: Console) -> Flask:
         importing,
     ):
         app.register_blueprint(module.pages)
-    CSRFProtect(app)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))
     app.jinja_env.globals.update(
         blind=blind,
@@ -76,7 +82,11 @@ def create_app(state: Console) -> Flask:
         shown=shown,
         span=span,
         logo=logo,
+        once=secrets.token_hex,
     )
+
+    app.add_template_filter(protocol_name)
+    app.add_template_filter(accommodation_names)
 
     @app.teardown_request
     def close_database(_: BaseException | None) -> None:
@@ -87,7 +97,7 @@ def create_app(state: Console) -> Flask:
     def refused(error: FextaskError) -> ResponseReturnValue:
         if isinstance(error, StoreError) and request.blueprint != "restoring" and is_damaged(state.database):
             return redirect(url_for("restoring.index"))
-        return render_template("refused.html", message=forms.problem(error)), 409
+        return render_template("refused.html", message=error.problem), 409
 
     @app.errorhandler(OSError)
     def disk_failed(error: OSError) -> tuple[str, int]:

@@ -1,51 +1,40 @@
 """What one launch of the console holds in memory, and what each request works with."""
 
-import os
 import secrets
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
 
-from flask import abort, current_app, g, session
+from flask import Response, abort, current_app, g, request, session
 
+from fextask.console.jobs import Job
 from fextask.errors import FextaskError, StoreError
 from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import SCREEN, in_assessor_mode, laptop_value
 from fextask.store.running import running_sessions
+from fextask.store.sessions import count_runs
 
 
-def command(database: Path, arguments: Sequence[str]) -> list[str]:
-    return [sys.executable, "-m", "fextask", f"--db={database}", *arguments]
+@dataclass(frozen=True)
+class Launch:
+    """A game that the console started, and has not yet reported on."""
+
+    job: Job
+    page: str  # that it was started from
+    child: str | None  # whose results to show afterwards
+    earlier_runs: int | None  # how many were stored before it; None if it stores none
 
 
-def command_environment() -> dict[str, str]:
-    """Windows would have it write to a pipe or a file in the local code page."""
-    return os.environ | {"PYTHONIOENCODING": "utf-8"}
+@dataclass(frozen=True)
+class Answered:
+    """The last form that was sent, and what came of it."""
 
-
-@dataclass
-class Job:
-    """A session in its own process. What it prints goes to a file with no name, which leaves nothing behind."""
-
-    child: str
-    protocol: str | None  # None for a study's visit
-    process: "subprocess.Popen[bytes]"
-    errors: IO[bytes]
-
-    def failure(self) -> str | None:
-        with self.errors:
-            self.errors.seek(0)
-            lines = self.errors.read().decode(errors="replace").strip().splitlines()
-        if self.process.returncode == 0:
-            return None
-        return lines[-1] if lines else "The window closed unexpectedly."
+    fingerprint: str
+    response: Response
+    messages: list[tuple[str, str]]
 
 
 @dataclass
@@ -60,12 +49,14 @@ class Console:
     unlocked_until: float = 0.0
     wrong_pins: int = 0
     no_pins_until: float = 0.0
-    job: Job | None = None
+    launch: Launch | None = None
+    drafts: dict[str, dict[str, str]] = field(default_factory=dict)  # by page and field: typed, but not yet saved
+    answered: Answered | None = None
 
     @property
     def playing(self) -> bool:
         """Whether a session is running on this database, from here or from a terminal."""
-        return (self.job is not None and self.job.process.poll() is None) or bool(running_sessions(self.database))
+        return (self.launch is not None and self.launch.job.running) or bool(running_sessions(self.database))
 
     @property
     def locked(self) -> bool:
@@ -83,19 +74,14 @@ class Console:
     def keep_awake(self) -> None:
         self.unlocked_until = self.clock() + self.idle_s
 
-    def start(self, child: Child, protocol: str | None, options: Sequence[str]) -> None:
-        errors = tempfile.TemporaryFile()  # noqa: SIM115 (Job.failure closes it)
-        arguments = ["run", f"--screen={self.screen}", *options]
-        if protocol:
-            arguments += ["--", protocol]
-        process = subprocess.Popen(
-            command(self.database, arguments),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            env=command_environment(),
-        )
-        self.job, self.unlocked_until = Job(child.uuid, protocol, process, errors), 0.0
+    def start(self, arguments: Sequence[str], child: Child | None = None, keep: bool = True) -> None:
+        """`arguments` begin with the command's words. Unless `keep`, it plays on a database that is thrown away."""
+        words, options = (arguments[:2], arguments[2:]) if arguments[0] == "play" else (arguments[:1], arguments[1:])
+        earlier_runs = count_runs(database()) if keep else None
+        place = self.database if keep else self.example.with_name("tried.db")
+        job = Job(place, [*words, f"--screen={self.screen}", *options])
+        self.launch = Launch(job, request.path, child.uuid if child else None, earlier_runs)
+        self.unlocked_until = 0.0
 
 
 def console() -> Console:

@@ -18,7 +18,7 @@ from fextask.casework.study.conflicts import conflicts
 from fextask.casework.study.deviations import KINDS, deviations
 from fextask.casework.study.packing import pack_study
 from fextask.casework.study.plans import Study, find_study
-from fextask.casework.study.schedule import diaries, due
+from fextask.casework.study.schedule import coming_up, diaries, due
 from fextask.casework.study.tables import flow
 from fextask.console import forms
 from fextask.console.downloads import written
@@ -95,6 +95,7 @@ def today() -> ResponseReturnValue:
         form=form,
         site=site,
         due=due(db, study, date.today(), site),
+        coming=coming_up(db, study, date.today(), site),
         names={child.uuid: child.name for child in select_children(db)},
         conflicts=conflicts(db),
     )
@@ -119,7 +120,7 @@ def _start(study: Study, uuid: str, visit: str) -> bool:
     ]
     if waiting[0].resumable:
         options.append("--resume")
-    console().start(child, None, options)
+    console().start(["run", *options])
     return True
 
 

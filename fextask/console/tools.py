@@ -9,7 +9,8 @@ from wtforms import SelectField
 
 from fextask.assets import shipped_folder
 from fextask.console import forms
-from fextask.console.state import command, command_environment, console
+from fextask.console.jobs import command, command_environment
+from fextask.console.state import console, require_own_database
 from fextask.display.checks import QUESTION
 from fextask.errors import FextaskError
 from fextask.store.database import Database
@@ -39,6 +40,7 @@ def rig() -> str:
 
 @pages.post("/rig/screen")
 def screen() -> ResponseReturnValue:
+    require_own_database()
     form = ScreenForm("screen")
     if not form.accepted():
         raise FextaskError("Choose one of the screens in the list.")

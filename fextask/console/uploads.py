@@ -9,7 +9,7 @@ from flask import current_app, flash
 from werkzeug.datastructures import FileStorage
 from werkzeug.utils import secure_filename
 
-from fextask.console.forms import Form, problem
+from fextask.console.forms import Form
 from fextask.console.state import console, require_own_database
 from fextask.errors import FextaskError
 from fextask.exchange.grid import MAX_BYTES, TableFile
@@ -65,5 +65,5 @@ def with_upload(form: Form, field: str, use: Callable[[Path], list[str]]) -> boo
             upload.save(path)
             flash(" ".join(use(path))[:1000])
         except FextaskError as error:
-            form.refuse(field, problem(error).replace(prefix, ""))  # the user knows the file by its own name
+            form.refuse(field, error.problem.replace(prefix, ""))  # the user knows the file by its own name
     return not form.errors

@@ -14,13 +14,15 @@ def require_display() -> None:
         return
     name = os.environ.get("DISPLAY")
     if not name:
-        raise DisplayError(f"There is no display: DISPLAY is not set. {_WITHOUT}")
+        raise DisplayError("There is no display: DISPLAY is not set.", command=_WITHOUT)
     try:
         x11 = ctypes.CDLL("libX11.so.6")
     except OSError as error:
-        raise DisplayError("The X11 library is missing. On Debian, run: sudo apt-get install libx11-6") from error
+        raise DisplayError(
+            "The X11 library is missing.", command="On Debian, run: sudo apt-get install libx11-6"
+        ) from error
     x11.XOpenDisplay.restype = ctypes.c_void_p
     connection = x11.XOpenDisplay(None)
     if not connection:
-        raise DisplayError(f"There is no display: nothing answers at DISPLAY={name}. {_WITHOUT}")
+        raise DisplayError(f"There is no display: nothing answers at DISPLAY={name}.", command=_WITHOUT)
     x11.XCloseDisplay(ctypes.c_void_p(connection))

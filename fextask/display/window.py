@@ -23,7 +23,7 @@ def open_window(screen: Screen) -> Any:
     except DisplayError:
         raise
     except (Exception, SystemExit) as error:  # PsychoPy ends the process on some errors
-        raise DisplayError(why_no_window(error, sys.platform)) from error
+        raise why_no_window(error, sys.platform) from error
     window.mouseVisible = True
     return window
 
@@ -59,14 +59,17 @@ def _psychopy_window(screen: Screen) -> Any:
     )
 
 
-def why_no_window(error: BaseException, system: str) -> str:
+def why_no_window(error: BaseException, system: str) -> DisplayError:
     # pyglet reports a missing GL library as an ImportError too, but one that names no module.
     if isinstance(error, ImportError) and error.name:
-        return f"The window could not open, as part of fextask's installation does not load: {error}. Install it again."
-    on_debian = (
-        ", or on Debian run: sudo apt-get install libgl1 libglu1-mesa libgl1-mesa-dri" if system == "linux" else "."
+        return DisplayError(
+            f"The window could not open, as part of fextask's installation does not load: {error}. Install it again."
+        )
+    on_debian = "Or on Debian run: sudo apt-get install libgl1 libglu1-mesa libgl1-mesa-dri"
+    return DisplayError(
+        f"The window could not open: {error}. fextask needs OpenGL 2.1. Update the graphics driver.",
+        command=on_debian if system == "linux" else "",
     )
-    return f"The window could not open: {error}. fextask needs OpenGL 2.1. Update the graphics driver{on_debian}"
 
 
 def probe_flips(window: Any, count: int = PROBE_FLIPS) -> list[float]:

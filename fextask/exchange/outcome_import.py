@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from fextask.casework.children import advice_on_unknown
-from fextask.casework.outcomes import check_day, clean_name, compare_outcomes
+from fextask.casework.children import advice_on_unknown, check_day
+from fextask.casework.outcomes import clean_name, compare_outcomes
 from fextask.document.wording import counted
 from fextask.errors import FextaskError, near_match
 from fextask.exchange.cells import Spelling, is_missing, read_dates, read_numbers

@@ -1,4 +1,4 @@
-"""Find a protocol's file by name or path, and write a new one."""
+"""Find a protocol's file by name or path, write a new one, and retire one."""
 
 import re
 from pathlib import Path
@@ -26,6 +26,8 @@ def free_name(typed: str) -> str:
         raise ProtocolError("Use up to 40 plain letters, digits and hyphens, such as fex-hats.")
     if name in named_protocols():
         raise ProtocolError(f'There is already a protocol "{name}". Choose another name.')
+    if name in retired_protocols():
+        raise ProtocolError(f'There is a retired protocol "{name}". Bring it back, or choose another name.')
     return name
 
 
@@ -59,3 +61,34 @@ def write_new(destination: Path, text: str) -> None:
         raise ProtocolError(f"{destination} already exists. Choose another name.") from error
     except OSError as error:
         raise ProtocolError(f"Cannot write {destination}: {error.strerror}. Choose another folder.") from error
+
+
+def own_file(name: str) -> Path | None:
+    """If the protocol is one of the user's."""
+    return None if name in shipped_protocols() else named_protocols().get(name)
+
+
+def retired_protocols() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((user_folder() / "protocols" / "retired").glob("*.toml"))}
+
+
+def retire(name: str) -> None:
+    """Its sessions are untouched, since each holds its own copy of the protocol."""
+    path = own_file(name)
+    if path is None:
+        raise ProtocolError(f'"{name}" is not one of your own protocols, or is retired already.')
+    _move(path, path.parent / "retired" / path.name)
+
+
+def bring_back(name: str) -> None:
+    path = retired_protocols().get(name)
+    if path is None:
+        raise ProtocolError(f'There is no retired protocol "{name}".')
+    _move(path, path.parent.parent / path.name)
+
+
+def _move(path: Path, destination: Path) -> None:
+    if destination.exists():
+        raise ProtocolError(f"{destination} already exists, so nothing was moved. Rename one of the two files.")
+    destination.parent.mkdir(exist_ok=True)
+    path.rename(destination)

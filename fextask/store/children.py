@@ -28,12 +28,6 @@ class Child:
     shared_code: str | None = None  # the typed ID, while another child has it too
 
 
-@dataclass(frozen=True)
-class Note:
-    at: str
-    text: str
-
-
 def insert_child(db: Database, code: str, name: str | None, born: date | None, simulated: bool) -> Child:
     child = Child(new_uuid(), code, name, born, simulated)
     with db.writing() as connection:
@@ -127,9 +121,8 @@ def search_children(db: Database, text: str, archived: bool, skip: int, count: i
     return _read(db, query.offset(skip).limit(count))
 
 
-def notes_on(db: Database, child: str) -> list[Note]:
-    """Latest first."""
-    rows = schema.personal.c
-    query = select(rows.at, rows.value).where(rows.child == child, rows.field == "note").order_by(rows.at.desc())
+def written_alike(db: Database, child: Child) -> list[str]:
+    """Other children's IDs that differ from this one's only in case, accents or apostrophes."""
+    alike = (func.folded(_CHILDREN.code) == func.folded(child.code), _CHILDREN.code != child.code)
     with db.reading() as connection:
-        return [Note(*row) for row in connection.execute(query)]
+        return list(connection.scalars(select(_CHILDREN.code).where(*alike).order_by(_CHILDREN.code)))

@@ -1,5 +1,6 @@
 """The history of each child's consent, which is append-only. A grant stands only if it knew of every withdrawal."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,10 +12,12 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, or_, 
 from fextask.records import Scope
 from fextask.store import schema
 from fextask.store.audit import log
+from fextask.store.children import edit_child
 from fextask.store.database import Database, new_uuid, next_stamp
 
 _ROWS = schema.consents.c
 _RANK = ("ranked_on", "at", "uuid")
+_CORRECTION = "consent:"
 _GRANTED, _WITHDRAWN = "consent granted", "consent withdrawn"
 
 
@@ -24,6 +27,8 @@ class Consent:
     granted: bool
     day: str
     form_version: str
+    uuid: str
+    corrected: bool  # whether the day or the version was changed after it was recorded
 
 
 @dataclass(frozen=True)
@@ -79,10 +84,24 @@ def _in_order(connection: Connection, child: str | None) -> list[Row[Any]]:
 
 def consent_history(db: Database, child: str) -> list[Consent]:
     """The last for each scope stands."""
+    edits = schema.child_edits.c
+    query = select(edits.field, edits.value).where(edits.child == child, edits.field.startswith(_CORRECTION))
     with db.reading() as connection:
-        return [
-            Consent(Scope(row.scope), row.granted, row.day, row.form_version) for row in _in_order(connection, child)
-        ]
+        rows = _in_order(connection, child)
+        corrections = {field: json.loads(value) for field, value in connection.execute(query.order_by(edits.at))}
+    history = []
+    for row in rows:
+        recorded = [row.day, row.form_version]
+        day, version = corrections.get(_CORRECTION + row.uuid, recorded)
+        history.append(Consent(Scope(row.scope), row.granted, day, version, row.uuid, [day, version] != recorded))
+    return history
+
+
+def insert_correction(db: Database, child: str, entry: Consent, day: date, form_version: str) -> None:
+    """The entry itself stays as it was recorded, so a correction can never change whether consent stands."""
+    with db.writing():
+        edit_child(db, child, {_CORRECTION + entry.uuid: json.dumps([day.isoformat(), form_version])})
+        log(db, "consent corrected", child, entry.scope)
 
 
 def clashes(connection: Connection) -> set[tuple[str, str, str]]:

@@ -28,7 +28,9 @@ BUSY_S = 5.0
 SESSION_BUSY_S = 120.0  # a screen that waits is better than one that closes
 LONG_WRITE_S = 0.5  # any other work that writes for longer gives way to a session
 _PRAGMAS = ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY")
-_ANOTHER = "Choose another file with --db."
+_NO_APOSTROPHES = str.maketrans("", "", "'`\u00b4\u2018\u2019\u02bc")
+_ANOTHER, _COPY_IT = "Choose another file with --db.", "Or copy it and use --db."
+_RESTORE = "Bring a backup back with: fextask restore FILE"
 
 
 def new_uuid() -> str:
@@ -172,16 +174,16 @@ class Database:
                 if not path.exists():
                     path.touch(mode=0o600)
         except OSError as error:
-            raise StoreError(f"Cannot use a database at {path}: {error.strerror}. {_ANOTHER}") from error
+            raise StoreError(f"Cannot use a database at {path}: {error.strerror}.", command=_ANOTHER) from error
         if write and not _writable(path):
-            raise StoreError(self._read_only())
+            raise StoreError(self._read_only(), command=_COPY_IT)
 
     def _make_current(self) -> None:
         with self.reading() as connection:
             tables = connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar()
             ours = connection.exec_driver_sql("PRAGMA application_id").scalar() == APPLICATION_ID
             if tables and not ours:
-                raise StoreError(f"{self.path} is another program's database, and was left as it is. {_ANOTHER}")
+                raise StoreError(f"{self.path} is another program's database, and was left as it is.", command=_ANOTHER)
             revision = (
                 connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if tables else None
             )
@@ -211,7 +213,7 @@ class Database:
         self.unwrapped("PRAGMA query_only = ON")
 
     def _read_only(self) -> str:
-        return f"The database {self.path} or its folder is read-only. Allow writing to both, or copy it and use --db."
+        return f"The database {self.path} or its folder is read-only. Allow writing to both."
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -225,15 +227,16 @@ class Database:
                 "BUSY": locked,
                 "LOCKED": locked,
                 "READONLY": self._read_only(),
-                "NOTADB": f"{self.path} is not a fextask database, and was left as it is. {_ANOTHER}",
-                "CORRUPT": f"The database {self.path} is damaged. Bring a backup back with: fextask restore FILE",
+                "NOTADB": f"{self.path} is not a fextask database, and was left as it is.",
+                "CORRUPT": f"The database {self.path} is damaged.",
                 "FULL": f"The disk that holds {self.path} is full. Free some space and try again.",
                 "IOERR": f"The disk that holds {self.path} failed or is full. Check it and try again.",
                 "CANTOPEN": f"Cannot open {self.path}. Check that you may read it and write to its folder.",
             }.get(kind)
             if message is None:
                 raise
-            raise (DamagedStoreError if kind == "CORRUPT" else StoreError)(message) from error
+            command = {"READONLY": _COPY_IT, "NOTADB": _ANOTHER, "CORRUPT": _RESTORE}.get(kind, "")
+            raise (DamagedStoreError if kind == "CORRUPT" else StoreError)(message, command=command) from error
 
 
 @contextmanager
@@ -256,10 +259,9 @@ def _connected(uri: str) -> sqlite3.Connection:
 
 
 def _folded(text: str | None) -> str:
-    """Without case or accents, for searching. SQLite's own folding knows only ASCII."""
-    return "".join(
-        each for each in unicodedata.normalize("NFKD", (text or "").casefold()) if not unicodedata.combining(each)
-    )
+    """Without case, accents or apostrophes, for searching. SQLite's own folding knows only ASCII."""
+    letters = unicodedata.normalize("NFKD", (text or "").casefold().translate(_NO_APOSTROPHES))
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def _writable(path: Path) -> bool:

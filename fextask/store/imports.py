@@ -85,7 +85,8 @@ def undo_roster(db: Database, at: str) -> RosterUndone:
         if unused := [{"child": child} for child in added - in_use]:
             connection.execute(delete(schema.children).where(schema.children.c.uuid == bindparam("child")), unused)
             settle_children(connection)
-        history = select(schema.personal).where(_PERSONAL.field != "note").order_by(_PERSONAL.at, _PERSONAL.uuid)
+        details = select(schema.personal).where(_PERSONAL.field.in_(["name", "born"]))
+        history = details.order_by(_PERSONAL.at, _PERSONAL.uuid)
         latest = {(row.child, row.field): row for row in connection.execute(history)}
         filled = [row for row in latest.values() if row.at == at and row.child not in added]
         _insert(connection, schema.personal, [_edit(row.child, _just_after(at), row.field, None) for row in filled])

@@ -81,3 +81,17 @@ def outcome_frame(db: Database, selection: Selection) -> "pd.DataFrame":
     with db.reading() as connection:
         frame = pd.read_sql(_current(selection), connection)
     return frame.drop(columns="uuid").astype({"value": float, "simulated": int})
+
+
+def directions(db: Database) -> dict[str, str]:
+    """By name in lower case: whether "higher" or "lower" is better."""
+    rows = schema.outcome_directions.c
+    with db.reading() as connection:
+        latest = {row.name: row.better for row in connection.execute(select(*rows).order_by(rows.at, rows.uuid))}
+    return {name: better for name, better in latest.items() if better}
+
+
+def insert_direction(db: Database, name: str, better: str | None) -> None:
+    with db.writing() as connection:
+        row = {"uuid": new_uuid(), "at": next_stamp(connection, schema.outcome_directions)}
+        connection.execute(insert(schema.outcome_directions), row | {"name": name, "better": better})

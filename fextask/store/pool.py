@@ -39,7 +39,8 @@ class Pool:
             import psycopg
         except ImportError as error:
             raise StoreError(
-                'PostgreSQL needs psycopg. In the project\'s folder, run: python -m pip install ".[postgres]"'
+                "PostgreSQL needs psycopg, which this installation lacks.",
+                command='In the project\'s folder, run: python -m pip install ".[postgres]"',
             ) from error
         self.address = address
         try:
@@ -108,7 +109,9 @@ class Pool:
         with self.reading() as connection:
             revision = self._revision(connection)
         if revision is None and not write:
-            raise StoreError(f"Nothing has been pooled at {self.address}. Check the URL, or run: fextask sync URL")
+            raise StoreError(
+                f"Nothing has been pooled at {self.address}. Check the URL.", command="Or run: fextask sync URL"
+            )
         if revision == known_revisions()[-1]:
             return
         try:

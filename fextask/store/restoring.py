@@ -27,6 +27,7 @@ from fextask.store.sessions import require_no_session
 _OUTLIVE_A_RESTORE = (
     schema.links,
     schema.erasures,
+    schema.removals,
     schema.consents,
     schema.study_plans,
     schema.study_log,
@@ -192,7 +193,7 @@ def _carry_over_if_readable(database: Path, incoming: Database, undoing: bool) -
 
 
 def _carry_over(present: Database, incoming: Database, undoing: bool) -> None:
-    """An old copy must not bring back an erased child or a withdrawn consent, unlock a study or shorten the log.
+    """An old copy must not bring back what was erased, removed or withdrawn, unlock a study or shorten the log.
 
     Links come too, since a linked child's erasure or withdrawal may stand under their other UUID.
     """

@@ -72,7 +72,9 @@ children = Table(
     required("created_at", Text),
 )
 child_edits = _edits("child_edits")
-personal = _edits("personal")  # name, birth date and notes: all that identifies a child, and never exported
+personal = _edits("personal")  # name, birth date, notes and goals: all that identifies a child, and never exported
+# The rows of `personal` that were removed, so that no older copy brings their text back.
+removals = Table("removals", metadata, Column("entry", UUID, primary_key=True))
 erasures = Table("erasures", metadata, Column("child", UUID, primary_key=True))
 # Two UUIDs that a person said are one child. The child's rows are kept under the lowest.
 links = Table("links", metadata, Column("one", UUID, primary_key=True), Column("other", UUID, primary_key=True))
@@ -119,6 +121,15 @@ outcomes = Table(
     required("day", Text),
     required("name", Text),
     Column("value", Float),
+)
+# Whether "higher" or "lower" is better. The latest row for a name, in lower case, wins, and no value withdraws it.
+outcome_directions = Table(
+    "outcome_directions",
+    metadata,
+    Column("uuid", UUID, primary_key=True),
+    required("at", Text),
+    required("name", Text),
+    Column("better", Text),
 )
 
 consents = Table(

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from sqlalchemy import Connection, Row, ScalarSelect, Select, insert, select
+from sqlalchemy import Connection, Row, ScalarSelect, Select, func, insert, literal_column, select
 
 from fextask import __version__
 from fextask.errors import StoreError
@@ -155,3 +155,16 @@ def session_lock(db: Database, session: str, children: Mapping[str, str] = Mappi
             stack.enter_context(held(db.path, child, f'"{code}" is in another session, in another window. {_END_IT}'))
         stack.enter_context(db.giving_session())
         yield
+
+
+def count_runs(db: Database) -> int:
+    with db.reading() as connection:
+        return connection.execute(select(func.count()).select_from(schema.runs)).scalar_one()
+
+
+def last_run(db: Database) -> str | None:
+    """The session of the run that was stored last, whatever the clock said."""
+    with db.reading() as connection:
+        latest = select(schema.runs.c.session).order_by(literal_column("rowid").desc()).limit(1)
+        session: str | None = connection.scalar(latest)
+    return session

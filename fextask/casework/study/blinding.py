@@ -16,6 +16,6 @@ def set_assessor_mode(db: Database, on: bool, passphrase_hash: str = "") -> None
 def require_unblinded(db: Database) -> None:
     if in_assessor_mode(db):
         raise FextaskError(
-            "This laptop is in assessor's mode, which hides arms, training and scores. "
-            "The study's lead can end it with: fextask study assessor off"
+            "This laptop is in assessor's mode, which hides arms, training and scores.",
+            command="The study's lead can end it with: fextask study assessor off",
         )

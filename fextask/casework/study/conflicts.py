@@ -23,7 +23,7 @@ def conflicts(db: Database) -> list[str]:
         if study.name != study.plan.name:
             found.append(
                 f'Another study is also called "{study.plan.name}", so this one is kept apart as "{study.name}". '
-                "To rename it, change the name in its plan and run: fextask study add FILE --study NAME"
+                "Its lead can rename it, by changing the name in its plan and adding that again."
             )
         for child, diary in diaries(db, study):
             found += [

@@ -15,7 +15,9 @@ from fextask.store.studies import Enrolment, edit_enrolment, select_enrolments
 
 def enrolment_of(db: Database, study: Study, child: Child) -> Enrolment:
     if not (found := select_enrolments(db, study.uuid, child.uuid)):
-        raise FextaskError(f'"{child.code}" is not in the study "{study.name}". Run: fextask study enrol FILE')
+        raise FextaskError(
+            f'"{child.code}" is not in the study "{study.name}".', command="Run: fextask study enrol FILE"
+        )
     return found[0]
 
 

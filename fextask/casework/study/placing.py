@@ -35,7 +35,9 @@ class StudyPlace:
                 f"name its protocol too: fextask run {self.appointment.protocols[0]} --child ID --visit NAME"
             )
         if not self.appointment.protocols:
-            raise FextaskError(f'"{child.code}" has no arm yet. The study\'s lead must run: fextask study allocate')
+            raise FextaskError(
+                f'"{child.code}" has no arm yet.', command="The study's lead must run: fextask study allocate"
+            )
         return self.study.protocol(self.appointment.remaining[0])
 
 
@@ -68,7 +70,9 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
     wanted = find_study(db, study_name).name if study_name else None
     enrolled = [(study, diary) for study, diary in _diaries(db, child) if wanted in (None, study.name)]
     if not enrolled:
-        raise FextaskError(f'"{child.code}" is not in {"that" if wanted else "a"} study. Run: fextask study enrol FILE')
+        raise FextaskError(
+            f'"{child.code}" is not in {"that" if wanted else "a"} study.', command="Run: fextask study enrol FILE"
+        )
     blind = in_assessor_mode(db)
     visible = [
         (study, [each for each in diary if not each.child.left and (each.visit.assessor or not blind)])
@@ -81,7 +85,9 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
     else:
         found = [StudyPlace(study, each) for study, diary in visible for each in diary if each.visit.name == visit]
     if not found and visit == NEXT:
-        raise FextaskError(f'No visit is due for "{child.code}" today. To give one anyway, name it with --visit.')
+        raise FextaskError(
+            f'No visit is due for "{child.code}" today.', command="To give one anyway, name it with --visit."
+        )
     if not found:
         raise FextaskError(f'"{child.code}" has no visit "{visit}". {near_match(visit, names)}')
     if len(found) > 1:

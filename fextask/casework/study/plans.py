@@ -78,7 +78,7 @@ def find_study(db: Database, typed: str | None) -> Study:
     """No name is needed while there is only one study."""
     uuids = {name: uuid for uuid, name in study_names(db).items()}
     if not uuids:
-        raise FextaskError("There is no study here. Run `fextask study add FILE`, or merge a study file.")
+        raise FextaskError("There is no study here. Merge a study file.", command="Or run: fextask study add FILE")
     name = next(iter(uuids)) if typed is None else clean_text(typed, "study's name", MAX_NAME)
     namesakes = [each for each in uuids if typed is None or each.startswith(f"{name}#")]
     if len(namesakes) > 1:

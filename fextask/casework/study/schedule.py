@@ -135,3 +135,15 @@ def due(
         if site in (None, enrolled.site):
             found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
     return sorted(found, key=lambda each: (each.closes, each.child.site, each.child.code))
+
+
+def coming_up(
+    db: Database, study: Study, today: date, site: str | None = None, child: str | None = None
+) -> list[Appointment]:
+    """Each child's first visit that has yet to open, soonest first. An assessor is shown only assessors' visits."""
+    blind, found = in_assessor_mode(db), []
+    for enrolled, diary in diaries(db, study, child):
+        if site in (None, enrolled.site) and not enrolled.left:
+            ahead = [each for each in diary if each.standing(today) is Standing.UPCOMING]
+            found += [each for each in ahead if each.visit.assessor or not blind][:1]
+    return sorted(found, key=lambda each: (each.opens, each.child.site, each.child.code))

@@ -1,12 +1,13 @@
 // Leave an open page as soon as the console locks or assessor's mode begins, and the waiting page as soon as the session ends.
 const page = document.body.dataset.page;
+const lockPage = page === "open" ? `/unlock?next=${encodeURIComponent(location.pathname)}` : "/unlock";
 
 async function check() {
   try {
     const response = await fetch("/status");
     if (!response.ok) return location.replace("/unlock");
     const { locked, playing } = await response.json();
-    if ((page === "open" && locked) || (page === "playing" && !playing)) location.replace("/unlock");
+    if ((page === "open" && locked) || (page === "playing" && !playing)) location.replace(lockPage);
     else if ("unblinded" in document.body.dataset && (await (await fetch("/mode")).json()).blind) {
       location.replace("/study/");
     }

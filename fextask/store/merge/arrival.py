@@ -3,6 +3,7 @@
 from fextask.store import erasure
 from fextask.store.consents import clashes, honour_logged_withdrawals, log_consent, standing_consents
 from fextask.store.database import Database
+from fextask.store.entries import wipe_removed
 from fextask.store.merge.facts import Changes, Facts, absorb
 
 
@@ -28,3 +29,4 @@ def take_in(db: Database, facts: Facts, changes: Changes) -> None:
 def finish_erasures(db: Database) -> None:
     if erasure.scrub_is_owed(db):
         erasure.scrub(db)
+    wipe_removed(db)

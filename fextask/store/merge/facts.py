@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table, insert, select
 from fextask.store import schema
 from fextask.store.database import Row, rows_of
 from fextask.store.enrolments import COUNTED_FIELDS
+from fextask.store.entries import drop_removed
 from fextask.store.erasure import delete_child
 from fextask.store.identity import apply_links, keep_earlier, kept_uuids, settle_children
 from fextask.store.ownership import OF_A_CHILD, OF_A_STUDY, OF_NO_CHILD, OF_NOBODY
@@ -90,11 +91,14 @@ def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:
             connection.execute(insert(schema.children), row | unsettled)
             present[child] = row["created_at"]
             changes.children.add(child)
-    for table in OF_A_CHILD:
-        moved = (row | {"child": kept.get(row["child"], row["child"])} for row in facts.get(table, []))
-        changes.rows += _insert_missing(connection, table, [row for row in moved if row["child"] in present])
     for table in OF_NO_CHILD:
         changes.rows += _insert_missing(connection, table, facts.get(table, []))
+    drop_removed(connection)
+    removed = set(connection.scalars(select(schema.removals.c.entry)))
+    for table in OF_A_CHILD:
+        moved = (row | {"child": kept.get(row["child"], row["child"])} for row in facts.get(table, []))
+        wanted = [row for row in moved if row["child"] in present and row["uuid"] not in removed]
+        changes.rows += _insert_missing(connection, table, wanted)
     counted = (
         row | {"child": kept.get(row["child"], row["child"])}
         for table in (schema.enrolments, schema.erased_enrolments)

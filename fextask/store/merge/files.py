@@ -34,7 +34,7 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
     """All of them or none. The files are only read."""
     for file in files:
         if is_address(str(file)):
-            raise StoreError("merge takes files. To pool with a server, run: fextask sync URL")
+            raise StoreError("merge takes files.", command="To pool with a server, run: fextask sync URL")
         if not file.is_file() or not file.stat().st_size:
             raise StoreError(f"{file} is missing or empty. Name a study file, a backup or another laptop's database.")
         if file.samefile(db.path):

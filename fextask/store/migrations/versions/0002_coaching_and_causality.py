@@ -1,4 +1,4 @@
-"""The counting aid, distractor and focus of a trial; and what lets consent and sessions be ordered without a clock."""
+"""A trial's counting aid, distractor and focus; order without a clock; removed notes; outcomes' directions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,6 +15,19 @@ def upgrade() -> None:
     op.add_column("consents", sa.Column("knew", sa.Text(), nullable=True))
     op.add_column("seats", sa.Column("previous", sa.String(length=36), nullable=True))
     op.add_column("sessions", sa.Column("played_at", sa.Text(), nullable=True))
+    op.create_table(
+        "removals",
+        sa.Column("entry", sa.String(length=36), nullable=False),
+        sa.PrimaryKeyConstraint("entry", name="pk_removals"),
+    )
+    op.create_table(
+        "outcome_directions",
+        sa.Column("uuid", sa.String(length=36), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("better", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("uuid", name="pk_outcome_directions"),
+    )
     op.execute(
         """
         UPDATE sessions SET played_at = (
