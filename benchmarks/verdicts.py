@@ -73,7 +73,7 @@ def _named(protocols: tuple[str, ...], rule: Rule, seed: int) -> list[dict[str, 
     rows = []
     with scratch_database() as db:
         for child, _ in play(db, Design([Visit(name, planted=planted) for name in protocols]), BATCH, seed):
-            progress = child_progress(child, load_results(db, Selection([child.uuid])), date.today())
+            progress = child_progress(db, child, load_results(db, Selection([child.uuid])), date.today())
             reports = [html.unescape(as_html(progress, audience)) for audience in ("clinician", "parents")]
             tested = progress.history.tables["rules"].set_index("rule")["n"][rule.value] > 0
             rows.append({"named": all(named.search(report) for report in reports), "tested": tested})

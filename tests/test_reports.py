@@ -43,7 +43,7 @@ def visit(db, who, plan, player, day):
 
 
 def progress_of(db, who):
-    return child_progress(who, load_results(db, Selection([who.uuid])), TODAY)
+    return child_progress(db, who, load_results(db, Selection([who.uuid])), TODAY)
 
 
 reads_pdf = pytest.mark.linux("Debian's pdftotext")
@@ -149,7 +149,7 @@ def test_parents_get_one_plain_page_however_much_there_is(progress):
 def test_an_excluded_session_is_counted_and_left_out(course):
     who, results = course
     sessions = results.sessions.assign(excluded_reason=[*[None] * 6, "fire alarm"])
-    text = words(as_html(child_progress(who, replace(results, sessions=sessions), TODAY), "clinician"))
+    text = words(as_html(child_progress(db, who, replace(results, sessions=sessions), TODAY), "clinician"))
     assert "6 sessions from 8 Jan 2024 to 7 Feb 2024" in text
     assert "1 excluded session." in text
     assert "11 Mar" not in text

@@ -20,6 +20,9 @@ def report(
     audience: Annotated[
         Literal["clinician", "parents"], typer.Option("--for", help="Parents get one page in plain words.")
     ] = "clinician",
+    language: Annotated[
+        str, typer.Option("--language", metavar="CODE", help="Of the parents' page: en, es or de.")
+    ] = "en",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     db: DbOption = None,
 ) -> None:
@@ -29,5 +32,5 @@ def report(
 
     path = output.expanduser()
     with open_database(context, db, write=False, unblinded=True) as database:
-        remarks = write_report(database, find_child(database, child), audience, path, overwrite)
+        remarks = write_report(database, find_child(database, child), audience, path, overwrite, language)
     print(f"Wrote {path}", *remarks, sep="\n")

@@ -26,7 +26,8 @@ from fextask.document.names import protocol_name
 from fextask.errors import FextaskError
 from fextask.protocol.base import AnyProtocol
 from fextask.records import Accommodations, Input, Leaving, Settings
-from fextask.reports.progress import as_html, child_progress
+from fextask.reports.progress import NO_FONT, as_html, child_progress
+from fextask.reports.typesetting import printable
 from fextask.store.children import Child
 from fextask.store.chronology import clock_warning
 from fextask.store.phases import phase_marks
@@ -86,7 +87,7 @@ def overview(uuid: str) -> ResponseReturnValue:
     weeks, due = course_for(completed), next_suggested(completed)
     if not form.sent:
         form.protocol.data = due.protocol if due else weeks[-1].protocols[0]
-    progress = child_progress(child, results, date.today())
+    findings = as_html(child_progress(db, child, results, date.today()), "clinician", fragment=True)
     return render_template(
         "child.html",
         child=child,
@@ -101,7 +102,8 @@ def overview(uuid: str) -> ResponseReturnValue:
         weeks=weeks,
         marks=phase_marks(db, [uuid]).get(uuid),
         due=due,
-        progress=Markup(as_html(progress, "clinician", fragment=True)),
+        progress=Markup(findings),
+        no_font=None if printable(f"{child.name} {child.code} {findings}") else NO_FONT,
     )
 
 

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import Optional
 
-from fextask.assets import shipped_folder
 from fextask.casework.selecting import Filters, select
 from fextask.casework.study.methods import choose_method
 from fextask.console import forms
@@ -81,7 +80,6 @@ def index() -> ResponseReturnValue:
         importing=importing,
         left_out=count_without_research_consent(db),
         log=latest_log(db, LOG_ROWS),
-        templates=sorted(path.name for path in shipped_folder("ethics").glob("*.*") if path.stem != "README"),
         studies=studies,
         path=db.path,
     )

@@ -18,7 +18,7 @@ def named_for(child: Child) -> str:
     return re.sub(r"\W+", "-", child.code).strip("-") or "child"
 
 
-def _attachment(name: str, content: bytes) -> Response:
+def attachment(name: str, content: bytes) -> Response:
     return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
 
@@ -27,7 +27,7 @@ def written(name: str, write: Callable[[Path], object]) -> Response:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "file").with_suffix(Path(name).suffix)
         write(path)
-        return _attachment(name, path.read_bytes())
+        return attachment(name, path.read_bytes())
 
 
 def zipped(name: str, write: Callable[[Path], object]) -> Response:
@@ -35,4 +35,4 @@ def zipped(name: str, write: Callable[[Path], object]) -> Response:
     with tempfile.TemporaryDirectory() as scratch:
         write(Path(scratch, "files"))
         content = Path(shutil.make_archive(f"{scratch}/all", "zip", f"{scratch}/files")).read_bytes()
-    return _attachment(f"{name}-{date.today()}.zip", content)
+    return attachment(f"{name}-{date.today()}.zip", content)

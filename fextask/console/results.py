@@ -20,6 +20,7 @@ from fextask.casework.study.exclusions import BY_RULE
 from fextask.console import forms
 from fextask.console.downloads import named_for, written, zipped
 from fextask.console.state import child_or_404, console, database, players_options
+from fextask.document.phrases import phrases
 from fextask.errors import FextaskError
 from fextask.exchange.family_export import export_record
 from fextask.protocol.files import named_protocols
@@ -131,8 +132,10 @@ def _is_table_game(row: dict[str, Any]) -> bool:
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")
 def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) -> Response:
     db, child = database(), child_or_404(uuid)
-    name = f"{named_for(child)}-report-{audience}-{date.today()}.{ending}"
-    return written(name, partial(write_report, db, child, audience))
+    language = request.args.get("language", "en")
+    which = audience if language == "en" else f"{audience}-{phrases(language).code}"
+    name = f"{named_for(child)}-report-{which}-{date.today()}.{ending}"
+    return written(name, partial(write_report, db, child, audience, language=language))
 
 
 @pages.post("/record")

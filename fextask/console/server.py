@@ -21,6 +21,7 @@ from fextask.console import (
     child,
     consent,
     data,
+    ethics,
     games,
     goals,
     guard,
@@ -69,6 +70,7 @@ def create_app(state: Console) -> Flask:
         tailoring,
         tools,
         data,
+        ethics,
         restoring,
         importing,
     ):

@@ -1,13 +1,12 @@
-"""The rig check, the choice of screen, and the ethics templates."""
+"""The rig check, and the choice of screen."""
 
 import json
 import subprocess
 
-from flask import Blueprint, Response, flash, redirect, render_template, send_from_directory, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import SelectField
 
-from fextask.assets import shipped_folder
 from fextask.console import forms
 from fextask.console.jobs import command, command_environment
 from fextask.console.state import console, require_own_database
@@ -58,9 +57,3 @@ def _run_check() -> list[dict[str, str]]:
         return list(json.loads(done.stdout.splitlines()[-1]))
     except (subprocess.TimeoutExpired, ValueError, IndexError) as error:
         raise FextaskError("The check's window did not finish. Update the graphics driver and try again.") from error
-
-
-@pages.get("/ethics/<name>")
-def ethics(name: str) -> Response:
-    """Markdown is shown as text, which any browser can display and copy from."""
-    return send_from_directory(shipped_folder("ethics"), name, mimetype="text/plain" if name.endswith(".md") else None)

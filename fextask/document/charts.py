@@ -1,10 +1,13 @@
-"""Small SVG charts. They use no styles, scripts or IDs, so any page can hold several."""
+"""Small SVG charts. They use no styles or scripts, and only the ladder has IDs, so any page can hold several."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from html import escape
+from typing import NamedTuple
 
+from fextask.assets import art_path
 from fextask.document.history import Score
 from fextask.document.parts import Chart
 from fextask.document.wording import day_text
@@ -13,6 +16,7 @@ WIDTH, LEFT, RIGHT, TOP, BOTTOM = 680, 58, 10, 22, 24
 FONT_SIZE, LETTER_WIDTH = 11, 6.2
 INK, GRID, LINE, PALE_LINE, ACCENT = "#33303b", "#d9d6e0", "#553c8b", "#9d8cc4", "#a8420a"
 PHASE_FILLS = {"familiarisation": "#f3f3f3", "baseline": "#e8f0f8", "treatment": "#eaf5e8", "follow-up": "#fbf3e2"}
+_RUNG_LOOKS = {True: ("#d9efd6", "✓ "), False: ("#fde3c4", ""), None: ("#efedf3", "")}
 MOST_DATES, CROWDED = 6, 40
 
 Scale = Callable[[float], float]
@@ -28,6 +32,7 @@ def over_time(
     height: int = 190,
     least_span: float = 2,
     numbered: bool = True,
+    day_text: Callable[[datetime, bool], str] = day_text,
 ) -> Chart:
     """`least_span` keeps a flat series from filling the chart and passing for a steep one."""
     first, last = min(when for when, _ in points), max(when for when, _ in points)
@@ -49,7 +54,7 @@ def over_time(
     parts.append(f'<g transform="rotate(-90)">{_text(-(TOP + floor) / 2, 16 if numbered else 44, axis)}</g>')
     for when in _dates(first, last):
         parts += [_line(x(when), floor, x(when), floor + 4, INK)]
-        parts += [_text(x(when), floor + 17, day_text(when, year=(last - first).days > 300))]
+        parts += [_text(x(when), floor + 17, day_text(when, (last - first).days > 300))]
     path = " ".join(f"{x(when):.1f},{y(score.value):.1f}" for when, score in points)
     parts.append(f'<polyline points="{path}" fill="none" stroke="{LINE}" stroke-width="1.5"/>')
     for when, score in points:
@@ -59,15 +64,25 @@ def over_time(
     return _chart(parts, height, alternative, caption)
 
 
-def intervals(scores: Mapping[str, Score], marked: Sequence[str], alternative: str, caption: str) -> Chart:
-    """A row for each score, with its interval."""
-    row, left, right = 18, 90, WIDTH - RIGHT
+def intervals(
+    scores: Mapping[str, Score],
+    marked: Sequence[str],
+    alternative: str,
+    caption: str,
+    ends: tuple[str, str] | None = None,
+) -> Chart:
+    """A row for each score, with its interval. `ends` are words for the two ends, in place of a scale."""
+    row, left, right = 18, max(90, 20 + 1.1 * LETTER_WIDTH * max(map(len, scores))), WIDTH - RIGHT
     floor = row * len(scores) + 4
     ticks = _ticks([end for score in scores.values() for end in (score.low, score.high)], least_span=4)
     x = _scale(ticks[0], ticks[-1], left, right)
     parts = []
-    for tick in ticks:
-        parts += [_line(x(tick), 0, x(tick), floor, GRID), _text(x(tick), floor + 14, str(tick))]
+    if ends:
+        parts.append(_line(left, floor, right, floor, GRID))
+        parts += [_text(left, floor + 14, ends[0], "start"), _text(right, floor + 14, ends[1], "end")]
+    else:
+        for tick in ticks:
+            parts += [_line(x(tick), 0, x(tick), floor, GRID), _text(x(tick), floor + 14, str(tick))]
     for n, (label, score) in enumerate(scores.items()):
         y, colour = row * n + 11, ACCENT if label in marked else LINE
         parts += [
@@ -76,6 +91,37 @@ def intervals(scores: Mapping[str, Score], marked: Sequence[str], alternative: s
             _dot(x(score.value), y, colour, 4),
         ]
     return _chart(parts, floor + 20, alternative, caption)
+
+
+class Rung(NamedTuple):
+    art: str
+    label: str
+    status: str  # in words
+    reached: bool | None  # None if it is not known
+
+
+def ladder(rungs: Sequence[Rung], caption: str) -> Chart:
+    """Steps that rise to the right, each with its picture standing on it."""
+    width, rise, lowest, size = WIDTH / len(rungs), 9, 42, 42
+    height = size + 3 + lowest + rise * (len(rungs) - 1)
+    parts = []
+    for n, rung in enumerate(rungs):
+        left, top = n * width, height - lowest - n * rise
+        middle, (fill, sign) = left + width / 2, _RUNG_LOOKS[rung.reached]
+        step = f'x="{left + 1:.1f}" y="{top}" width="{width - 2:.1f}" height="{height - top}"'
+        parts += [
+            f'<rect {step} rx="4" fill="{fill}"/>',
+            _picture(rung.art, middle - size / 2, top - size - 2, size),
+            _text(middle, top + 17, rung.label),
+            _text(middle, top + 33, sign + rung.status, bold=rung.reached is not None),
+        ]
+    return _chart(parts, height, " ".join(f"{rung.label}: {rung.status}." for rung in rungs), caption)
+
+
+def _picture(name: str, x: float, y: float, size: float) -> str:
+    """The game's own art. Its IDs take its name, since several pictures use the same ones."""
+    svg = re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", art_path(name).read_text(encoding="utf-8"))
+    return svg.replace("<svg ", f'<svg x="{x:.1f}" y="{y:.1f}" width="{size}" height="{size}" ', 1)
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:

@@ -1,12 +1,14 @@
 """One child's scored sessions, from which each task writes its sections of a report."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
+from fextask.document.names import protocol_name
 from fextask.document.numbers import shown, span
 from fextask.document.wording import day_text, duration, protocol_version
 from fextask.stats.change import Change, Role
@@ -41,10 +43,13 @@ class ScoredSession:
     accommodations: str | None
     scores: Mapping[str, Score]
     flags: tuple[str, ...]
+    took_part: str = ""  # as the therapist noted it
+    hindered: bool = False  # by her note, the result may understate what the child can do
 
     @property
     def protocol_version(self) -> str:
-        return protocol_version(self.protocol, self.form, self.protocol_hash)
+        version, called = protocol_version(self.protocol, self.form, self.protocol_hash), protocol_name(self.protocol)
+        return version if called == self.protocol else f"{called} · {version}"
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class History:
     sessions: tuple[ScoredSession, ...]  # in order of time, without the excluded and those that had no answer
     series: tuple[Series, ...]  # the most telling first
     tables: Mapping[str, pd.DataFrame]  # this child's rows of the tasks' tables of children
+    protocols: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # as stored, by hash
 
     @property
     def training(self) -> list[ScoredSession]:

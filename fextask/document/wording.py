@@ -36,10 +36,6 @@ def listed_up_to(most: int, names: Sequence[object]) -> str:
     return listed([*map(str, names[:most]), *more])
 
 
-def times(number: int) -> str:
-    return {1: "once", 2: "twice"}.get(number, f"{number} times")
-
-
 def protocol_version(name: str, form: object, protocol_hash: str) -> str:
     """`form` is not text if the protocol has none."""
     return name + (f", form {form}" if isinstance(form, str) else "") + f" ({protocol_hash[:8]})"

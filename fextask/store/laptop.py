@@ -8,6 +8,7 @@ from fextask.store.database import Database
 ASSESSOR = "assessor"  # the hash of the passphrase that ends assessor's mode, or empty if only a command does
 SERVER = "server"  # without its password
 SCREEN = "screen"  # the number of the one on which the console starts sessions
+INSTITUTION = "institution"  # its details for the ethics forms, as JSON
 _ROWS = schema.laptop.c
 
 

@@ -104,3 +104,9 @@ def withheld_seats(db: Database, selection: Selection, sessions: Collection[str]
         query = query.where(_SEATS.c.session.in_(sessions))
     with db.reading() as connection:
         return {(session, seat) for session, seat in connection.execute(query)}
+
+
+def stored_protocols(db: Database, hashes: Collection[str]) -> dict[str, dict[str, Any]]:
+    with db.reading() as connection:
+        rows = connection.execute(select(*_PROTOCOLS.c["hash", "resolved"]).where(_PROTOCOLS.c.hash.in_(hashes)))
+        return {row.hash: row.resolved for row in rows}

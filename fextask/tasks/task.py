@@ -9,6 +9,7 @@ import pandas as pd
 
 from fextask.document.history import History
 from fextask.document.parts import Chapter
+from fextask.document.phrases import Phrases
 from fextask.protocol.base import AnyProtocol, Outline
 from fextask.records import Scope
 from fextask.session.director import Director
@@ -87,8 +88,9 @@ class Scoring:
 @dataclass(frozen=True)
 class Reporting:
     clinician: Callable[[History], list[Chapter]]
-    parents: Callable[[History], list[Chapter]]
-    introduction: Callable[[History], list[str]] | None = None  # sentences for the start of the parents' page
+    parents: Callable[[History, Phrases], list[Chapter]]
+    first_page: Callable[[History], list[Chapter]] | None = None  # of the clinician's report, in plain words
+    introduction: Callable[[History, Phrases], list[str]] | None = None  # sentences that begin the parents' page
     child: Callable[[History], list[Chapter]] | None = None  # for `analyze`, on one child's sessions together...
     cohort: Callable[[Frames], list[Chapter]] | None = None  # ...and on several children's rows of `OfChildren`
 

@@ -2,6 +2,6 @@
 
 from fextask.reports.progress.findings import Progress, child_progress
 from fextask.reports.progress.formats import Audience, as_html, as_pdf
-from fextask.reports.progress.writing import write_report
+from fextask.reports.progress.writing import NO_FONT, write_report
 
-__all__ = ["Audience", "Progress", "as_html", "as_pdf", "child_progress", "write_report"]
+__all__ = ["NO_FONT", "Audience", "Progress", "as_html", "as_pdf", "child_progress", "write_report"]

@@ -3,23 +3,64 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from fextask.casework.goals import LEVELS, signed
 from fextask.casework.measures import FLAGS
 from fextask.document.history import ScoredSession, period, time_played
+from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import outside_value
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
+from fextask.document.phrases import phrases
 from fextask.document.wording import NO_NORMS, counted, day_text, flag_names, listed
+from fextask.reports.progress import daily_life
 from fextask.reports.progress.findings import Progress
 from fextask.tasks import TASKS
 
 
-def chapters(progress: Progress) -> list[Chapter]:
+def first_page(progress: Progress) -> list[Chapter]:
+    """Every part has a bounded length, so that it stays one page."""
     found = [Chapter("Overview", list(_overview(progress)))]
-    if progress.history.sessions:
+    for task in TASKS.values():
+        if task.reporting.first_page:
+            found += task.reporting.first_page(progress.history)
+    return [*found, Chapter("In daily life", list(_daily_life(progress)))]
+
+
+def later_pages(progress: Progress) -> list[Chapter]:
+    sessions, found = progress.history.sessions, []
+    if sessions:
         found += [chapter for task in TASKS.values() for chapter in task.reporting.clinician(progress.history)]
-        found.append(Chapter("Flags", list(_flags(progress.history.sessions))))
+        found.append(Chapter("Flags", list(_flags(sessions))))
+    found.append(Chapter("How the child took part", list(_taking_part(sessions))))
+    found.append(Chapter("Goals", list(_goals(progress))))
     found.append(Chapter("Outside outcomes", list(_outcomes(progress))))
     found.append(Chapter("Limits of this report", list(_limits(progress))))
     return found
+
+
+def _daily_life(progress: Progress) -> Iterator[Part]:
+    points, more = daily_life.points(progress, phrases())
+    if points:
+        yield Bullets(points)
+    else:
+        yield Paragraph("No goal or outside outcome has been entered. Only those can show a change outside the games.")
+    if more:
+        yield Paragraph("The others are with the details.", "note")
+
+
+def _taking_part(sessions: Sequence[ScoredSession]) -> Iterator[Part]:
+    rows = [
+        [day_text(each.started), protocol_name(each.protocol), each.took_part] for each in sessions if each.took_part
+    ]
+    if rows:
+        yield TextTable(["Day", "Session", "Noted by the adult"], rows)
+
+
+def _goals(progress: Progress) -> Iterator[Part]:
+    for goal in progress.goals:
+        yield Paragraph(goal.title, "subheading")
+        rated = {level: [day_text(each.day) for each in goal.ratings if each.level == level] for level in LEVELS}
+        rows = [[f"{signed(level)}, {LEVELS[level]}", goal.levels[level], ", ".join(rated[level])] for level in LEVELS]
+        yield TextTable(["Level", "What the child does", "Rated on"], rows[::-1])
 
 
 def _overview(progress: Progress) -> Iterator[Part]:
@@ -47,17 +88,16 @@ def _flags(sessions: Sequence[ScoredSession]) -> Iterator[Part]:
         yield Paragraph("No session is flagged.")
     aids = Counter(each.accommodations for each in sessions if each.accommodations)
     if aids:
-        used = listed(f"{aid} ({counted(count, 'session')})" for aid, count in aids.items())
+        used = listed(f"{accommodation_names(aid)} ({counted(count, 'session')})" for aid, count in aids.items())
         yield Paragraph(f"Accommodations: {used}.")
 
 
 def _outcomes(progress: Progress) -> Iterator[Part]:
     if not progress.outcomes:
-        yield Paragraph("None has been entered. Only outside outcomes can show whether anything has changed in life.")
         return
     ordered = sorted(progress.outcomes, key=lambda each: each.name)
-    rows = [[each.name, day_text(each.day), outside_value(each.value)] for each in ordered]
-    yield TextTable(["Outcome", "Day", "Value"], rows, numbers=(1, 2))
+    rows = [[each.name, each.better or "not known", day_text(each.day), outside_value(each.value)] for each in ordered]
+    yield TextTable(["Outcome", "Better is", "Day", "Value"], rows, numbers=(2, 3))
     yield Paragraph("These are shown as entered. fextask does not know their scales or their errors.", "note")
 
 

@@ -1,17 +1,25 @@
 """What a report rests on, before any of it is put into words."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from types import MappingProxyType
 
 import pandas as pd
 
+from fextask.casework.goals import Goal, goals_of
 from fextask.casework.measures import flags_in
+from fextask.casework.notes import Participation, participation
 from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.history import History, Score, ScoredSession, Series
+from fextask.document.wording import first_and_last
 from fextask.stats.change import Comparison
 from fextask.stats.rows import in_time_order
 from fextask.store.children import Child
+from fextask.store.database import Database
+from fextask.store.outcomes import directions
+from fextask.store.selection import stored_protocols
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,7 @@ class OutsideValue:
     name: str
     day: date
     value: float
+    better: str | None  # "higher" or "lower", if it is known
 
 
 @dataclass(frozen=True)
@@ -31,32 +40,49 @@ class Progress:
     declined: int  # sessions that the child said no to
     unanswered: int  # other sessions without one answer
     outcomes: tuple[OutsideValue, ...]
+    goals: tuple[Goal, ...]
     calibrations: tuple[str, ...]
 
+    def outcome_ends(self) -> list[list[OutsideValue]]:
+        """The first and the latest value of each outcome, beginning with the one that was measured last."""
+        names = dict.fromkeys(each.name for each in reversed(self.outcomes))
+        return [first_and_last([each for each in self.outcomes if each.name == name]) for name in names]
 
-def child_progress(child: Child, results: Results, today: date) -> Progress:
+
+def child_progress(db: Database, child: Child, results: Results, today: date) -> Progress:
     """`results` are this child's alone."""
     included = results.sessions[results.sessions["excluded_reason"].isna()]
     unplayed = included[included["answered"] == 0]
     declined = int((unplayed["stop_reason"] == "no_assent").sum())
     outcomes = results.outcomes.sort_values(["date", "outcome"]).to_dict("records")
+    better, history = directions(db), history_of(results, participation(db, child.uuid))
+    protocols = stored_protocols(db, {each.protocol_hash for each in history.training})
     return Progress(
         child=child,
         today=today,
         simulated=bool(child.simulated or included["simulated"].any()),
-        history=history_of(results),
+        history=replace(history, protocols=protocols),
         excluded=len(results.sessions) - len(included),
         declined=declined,
         unanswered=len(unplayed) - declined,
-        outcomes=tuple(OutsideValue(row["outcome"], date.fromisoformat(row["date"]), row["value"]) for row in outcomes),
+        outcomes=tuple(
+            OutsideValue(
+                row["outcome"], date.fromisoformat(row["date"]), row["value"], better.get(row["outcome"].casefold())
+            )
+            for row in outcomes
+        ),
+        goals=tuple(goals_of(db, child.uuid)),
         calibrations=tuple(name for name in results.scores["calibration"].unique() if name),
     )
 
 
-def history_of(results: Results) -> History:
+def history_of(results: Results, took_part: Mapping[str, Participation] = MappingProxyType({})) -> History:
     """`results` are one child's alone."""
     sessions = counting(results.sessions)
     scored = _scored_sessions(sessions, results.scores)
+    for session in scored.keys() & took_part.keys():
+        noted = took_part[session]
+        scored[session] = replace(scored[session], took_part=str(noted), hindered=noted.hindered)
     series = [
         Series(tuple(scored[session] for session in rows["session"]), change)
         for rows, change in judged_series(sessions[sessions["purpose"] == "assessment"], results.scores)

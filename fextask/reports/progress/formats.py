@@ -3,54 +3,66 @@
 import json
 from dataclasses import asdict
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 import jinja2
 
 from fextask import __version__
-from fextask.document.wording import SIMULATED, counted, day_text
+from fextask.document.phrases import phrases
+from fextask.document.wording import counted, day_text
+from fextask.errors import FextaskError
 from fextask.records import age_months
 from fextask.reports.progress import clinician, parents
 from fextask.reports.progress.findings import Progress
+from fextask.reports.typesetting import printable, typeset
 
 Audience = Literal["clinician", "parents"]
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def as_html(progress: Progress, audience: Audience, fragment: bool = False) -> str:
+def as_html(progress: Progress, audience: Audience, language: str = "en", fragment: bool = False) -> str:
     """A page that needs no other file. A fragment has only the chapters, and does not name the child."""
-    return _pages().get_template("chapters.html" if fragment else "page.html").render(_content(progress, audience))
+    template = _pages().get_template("chapters.html" if fragment else "page.html")
+    return template.render(_content(progress, audience, language), folded=fragment)
 
 
-def as_pdf(progress: Progress, audience: Audience) -> bytes:
-    import typst
-
-    # Typst sets a string from its inputs as text, so nothing that was typed is ever read as markup.
-    return typst.compile(
-        str(_TEMPLATES / "report.typ"),
-        font_paths=_font_folders(),
-        sys_inputs={"report": json.dumps(_content(progress, audience))},
-    )
+def as_pdf(progress: Progress, audience: Audience, language: str = "en") -> bytes:
+    content = _content(progress, audience, language)
+    if lacks_letters(progress, audience, language):
+        content["notices"].append(phrases(language)("page.no_font"))
+    return typeset(_TEMPLATES / "report.typ", content)
 
 
-def _content(progress: Progress, audience: Audience) -> dict[str, Any]:
-    child, for_parents = progress.child, audience == "parents"
-    facts = [("ID", child.code)]
+def lacks_letters(progress: Progress, audience: Audience, language: str = "en") -> bool:
+    """Whether the PDF has boxes in place of some of what was typed."""
+    return not printable(json.dumps(_content(progress, audience, language), ensure_ascii=False))
+
+
+def _content(progress: Progress, audience: Audience, language: str) -> dict[str, Any]:
+    child, for_parents, say = progress.child, audience == "parents", phrases(language)
+    if language != "en" and not for_parents:
+        raise FextaskError(
+            "Only the parents' page is translated.", command="Add --for parents, or leave out --language."
+        )
+    facts = [(say("page.id"), child.code)]
     if child.born and not for_parents:
         years, months = divmod(age_months(child.born, progress.today), 12)
         facts += [("Born", day_text(child.born)), ("Age", f"{counted(years, 'year')} {counted(months, 'month')}")]
-    chapters = parents.chapters(progress) if for_parents else clinician.chapters(progress)
+    first = parents.chapters(progress, say) if for_parents else clinician.first_page(progress)
+    later = [] if for_parents else clinician.later_pages(progress)
     return {
-        "title": "How your child is getting on" if for_parents else "Progress report",
+        "language": language,
+        "words": say.table["page"],
+        "title": say("page.title") if for_parents else "Progress report",
         "name": child.name or child.code,
         "code": child.code,
-        "facts": [*facts, ("Report date", day_text(progress.today))],
-        "simulated": SIMULATED if progress.simulated else None,
+        "facts": [*facts, (say("page.date"), say.day(progress.today))],
+        "simulated": progress.simulated,
+        "notices": [say("page.translated")] if language != "en" else [],
         "maker": f"fextask {__version__}",
-        "one_page": for_parents,
-        "chapters": [asdict(chapter) for chapter in chapters],
+        "first": [asdict(chapter) for chapter in first if chapter.parts],
+        "later": [asdict(chapter) for chapter in later if chapter.parts],
     }
 
 
@@ -63,9 +75,3 @@ def _pages() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-
-
-def _font_folders() -> list[str]:
-    """Matplotlib ships DejaVu Sans, so a report looks the same everywhere. System fonts supply other scripts."""
-    spec = find_spec("matplotlib")
-    return [str(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf")] if spec and spec.origin else []

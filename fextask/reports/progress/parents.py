@@ -2,62 +2,42 @@
 
 from collections.abc import Iterator
 
-from fextask.document.history import time_played
-from fextask.document.numbers import outside_value
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
-from fextask.document.wording import counted, day_text, first_and_last, times
+from fextask.document.phrases import Phrases
+from fextask.reports.progress import daily_life
 from fextask.reports.progress.findings import Progress
 from fextask.tasks import TASKS
 
-MOST_OUTCOMES = 3
 
-
-def chapters(progress: Progress) -> list[Chapter]:
-    found = [Chapter("What we have done", list(_done(progress)))]
+def chapters(progress: Progress, say: Phrases) -> list[Chapter]:
+    found = [Chapter(say("done.heading"), [Paragraph(" ".join(_done(progress, say)))])]
     if progress.history.sessions:
-        found += [chapter for task in TASKS.values() for chapter in task.reporting.parents(progress.history)]
-    found.append(Chapter("Outside the games", list(_outcomes(progress))))
-    found.append(Chapter("What this page can and cannot tell you", list(_limits(progress))))
-    return [chapter for chapter in found if chapter.parts]
+        found += [chapter for task in TASKS.values() for chapter in task.reporting.parents(progress.history, say)]
+    found.append(Chapter(say("life.heading"), list(_outside(progress, say))))
+    found.append(Chapter(say("limits.heading"), [Paragraph(say("limits.text"))]))
+    return found
 
 
-def _done(progress: Progress) -> Iterator[Part]:
-    said = ["There are no games to tell you about yet. Once your child has played, this page will show how it went."]
+def _done(progress: Progress, say: Phrases) -> Iterator[str]:
     if sessions := progress.history.sessions:
-        how_often = "once, on" if len(sessions) == 1 else f"{times(len(sessions))} since"
-        said = [
-            f"Your child has played {how_often} {day_text(sessions[0].started)}, for "
-            f"{time_played(sessions)} in all. Thank you for making time for it."
-        ]
+        time = say.duration(sum(each.minutes for each in sessions))
+        yield say("done.played", n=len(sessions), day=say.day(sessions[0].started), time=time)
+    else:
+        yield say("done.nothing")
     if progress.excluded:
-        said.append(f"We have left out {counted(progress.excluded, 'visit')} that we could not use.")
+        yield say("done.excluded", n=progress.excluded)
     if progress.declined:
-        said.append(f"Your child chose not to play {times(progress.declined)}, which is always allowed.")
+        yield say("done.declined", times=say("words.times", n=progress.declined))
     if progress.unanswered:
-        said.append(f"We have not counted {counted(progress.unanswered, 'visit')} with no answers.")
+        yield say("done.unanswered", n=progress.unanswered)
     for task in TASKS.values():
         if task.reporting.introduction:
-            said += task.reporting.introduction(progress.history)
-    yield Paragraph(" ".join(said))
+            yield from task.reporting.introduction(progress.history, say)
 
 
-def _outcomes(progress: Progress) -> Iterator[Part]:
-    names = list(dict.fromkeys(each.name for each in reversed(progress.outcomes)))
-    points = []
-    for name in names[:MOST_OUTCOMES]:
-        ends = first_and_last([each for each in progress.outcomes if each.name == name])
-        points.append(f"{name}: " + ", then ".join(f"{outside_value(e.value)} on {day_text(e.day)}" for e in ends))
+def _outside(progress: Progress, say: Phrases) -> Iterator[Part]:
+    points, more = daily_life.points(progress, say)
     if points:
         yield Bullets(points)
-        unlisted = len(names) - len(points)
-        others = f" We have {counted(unlisted, 'other measure')} too." if unlisted else ""
-        yield Paragraph(f"Please ask us what these numbers mean.{others}", "note")
-
-
-def _limits(progress: Progress) -> Iterator[Part]:
-    yield Paragraph(
-        "This page is only about the games. They have not yet been tested as a way to measure children's skills. They "
-        "cannot diagnose anything, or compare your child with other children. Children get better at games that they "
-        "practise, and that may not carry over to home or school. You know your child best: "
-        "please tell us what you see."
-    )
+    if notes := [say(key) for key, needed in (("life.ask", progress.outcomes), ("life.more", more)) if needed]:
+        yield Paragraph(" ".join(notes), "note")

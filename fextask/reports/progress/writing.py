@@ -7,19 +7,29 @@ from fextask.casework.results import load_results
 from fextask.errors import FextaskError
 from fextask.files.staging import write_whole
 from fextask.reports.progress.findings import child_progress
-from fextask.reports.progress.formats import Audience, as_html, as_pdf
+from fextask.reports.progress.formats import Audience, as_html, as_pdf, lacks_letters
 from fextask.store.audit import log_if_possible
 from fextask.store.children import Child
 from fextask.store.database import Database
 from fextask.store.selection import Selection
 
+NO_FONT = (
+    "This computer has no font for some letters in the child's name or in other typed text, so a PDF shows boxes in "
+    "their place. Install a font for that script, or use the HTML report."
+)
 
-def write_report(db: Database, child: Child, audience: Audience, path: Path, overwrite: bool = False) -> list[str]:
+
+def write_report(
+    db: Database, child: Child, audience: Audience, path: Path, overwrite: bool = False, language: str = "en"
+) -> list[str]:
     """The name's ending gives the format. The report is logged. Returns what the user should be told."""
     ending = path.suffix.lower()
     if ending not in (".pdf", ".html"):
         raise FextaskError(f'Cannot tell the format of "{path}". End its name in .pdf or .html.')
-    progress = child_progress(child, load_results(db, Selection([child.uuid])), date.today())
-    content = as_pdf(progress, audience) if ending == ".pdf" else as_html(progress, audience).encode()
+    progress = child_progress(db, child, load_results(db, Selection([child.uuid])), date.today())
+    content = (
+        as_pdf(progress, audience, language) if ending == ".pdf" else as_html(progress, audience, language).encode()
+    )
     write_whole(path, content, overwrite)
-    return log_if_possible(db, "report", child.uuid, audience)
+    remarks = [NO_FONT] if ending == ".pdf" and lacks_letters(progress, audience, language) else []
+    return remarks + log_if_possible(db, "report", child.uuid, audience)

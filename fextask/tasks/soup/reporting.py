@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from fextask.document.history import History, ScoredSession, by_protocol
 from fextask.document.parts import Chapter, Paragraph, Part, TextTable
-from fextask.document.wording import counted, day_text, first_and_last, times
+from fextask.document.phrases import Phrases
+from fextask.document.wording import counted, day_text, first_and_last
 from fextask.stats.measures import Measure
 from fextask.tasks.soup.measures import MEASURES
 from fextask.tasks.task import Reporting
@@ -51,15 +52,10 @@ def _row(measure: Measure, sessions: Sequence[ScoredSession]) -> list[str]:
     return row
 
 
-def _for_parents(history: History) -> list[Chapter]:
+def _for_parents(history: History, say: Phrases) -> list[Chapter]:
     played = len(history.sessions_of("soup"))
-    if not played:
-        return []
-    said = (
-        f"Your child played Witches' Soup {times(played)}. In it, players practise "
-        "bluffing and spotting a bluff, as the rules allow. It says nothing about how honest your child is."
-    )
-    return [Chapter("The bluffing game", [Paragraph(said)])]
+    said = say("soup.played", times=say("words.times", n=played))
+    return [Chapter(say("soup.heading"), [Paragraph(said)])] if played else []
 
 
 REPORTING = Reporting(clinician=_for_clinician, parents=_for_parents)

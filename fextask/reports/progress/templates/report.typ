@@ -1,8 +1,8 @@
-#let report = json(bytes(sys.inputs.report))
+#let report = json(bytes(sys.inputs.content))
 #let (purple, grey, faint) = (rgb("#553c8b"), rgb("#5a5666"), rgb("#d9d6e0"))
 
 #set document(title: report.title + ": " + report.code)
-#set text(font: "DejaVu Sans", size: if report.one_page { 10pt } else { 8.5pt }, lang: "en", ligatures: false, fill: rgb("#24212b"))
+#set text(font: "DejaVu Sans", size: 8.5pt, lang: report.language, ligatures: false, fill: rgb("#24212b"))
 #set par(leading: 0.62em, spacing: 0.95em)
 #set list(indent: 0.2em, spacing: 0.7em)
 #set page(paper: "a4", margin: (x: 20mm, top: 16mm, bottom: 20mm), footer: context {
@@ -10,13 +10,13 @@
   grid(
     columns: (1fr, auto),
     column-gutter: 2em,
-    [#if report.simulated != none [*SIMULATED* · ]ID #report.code · Confidential · #report.maker],
-    [Page #counter(page).display() of #counter(page).final().first()],
+    [#if report.simulated [*#report.words.simulated_mark* · ]#report.words.id #report.code · #report.words.confidential · #report.maker],
+    report.words.number.replace("{page}", counter(page).display()).replace("{pages}", str(counter(page).final().first())),
   )
 })
 #show heading.where(level: 1): set text(size: 18pt, fill: purple)
 #show heading.where(level: 2): it => block(
-  above: 1.5em, below: 0.75em, width: 100%, sticky: true, inset: (bottom: 0.35em), stroke: (bottom: 0.5pt + faint),
+  above: 1.25em, below: 0.65em, width: 100%, sticky: true, inset: (bottom: 0.35em), stroke: (bottom: 0.5pt + faint),
   text(size: 11.5pt, fill: purple, it.body),
 )
 #show heading.where(level: 3): set text(size: 9pt)
@@ -60,29 +60,37 @@
   par(part.text)
 }
 
-#let body = {
-  heading(level: 1, report.title)
-  block(above: 1.2em, text(size: 13pt, weight: "bold", report.name))
-  par(report.facts.map(((label, value)) => [#text(fill: grey, label) #value]).join(h(2em)))
-  if report.simulated != none {
-    block(width: 100%, fill: rgb("#ffe9a8"), stroke: 1pt + rgb("#7a5600"), inset: 0.7em, align(center, text(size: 10.5pt, strong(report.simulated))))
-  }
-  for chapter in report.chapters {
-    heading(level: 2, chapter.heading)
-    for (n, part) in chapter.parts.enumerate() {
-      // A sentence that introduces something stays with it.
-      block(sticky: part.kind in ("text", "subheading", "finding") and n + 1 < chapter.parts.len(), above: if part.kind == "subheading" { 1.5em } else { auto }, width: 100%, laid-out(part))
-    }
+#let chapters(list) = for chapter in list {
+  heading(level: 2, chapter.heading)
+  for (n, part) in chapter.parts.enumerate() {
+    // A sentence that introduces something stays with it.
+    block(sticky: part.kind in ("text", "subheading", "finding") and n + 1 < chapter.parts.len(), above: if part.kind == "subheading" { 1.5em } else { auto }, width: 100%, laid-out(part))
   }
 }
 
-// Only very long names make the parents' page shrink.
-#if report.one_page {
-  layout(room => {
-    let whole = block(width: room.width, breakable: false, align(left, body))
-    let share = calc.min(1, room.height / measure(whole).height)
-    place(top + center, scale(share * 100%, reflow: true, whole))
-  })
-} else {
-  body
+#let first-page = {
+  set text(size: if report.later == () { 9.5pt } else { 9pt })
+  heading(level: 1, report.title)
+  block(above: 1.2em, text(size: 13pt, weight: "bold", report.name))
+  par(report.facts.map(((label, value)) => [#text(fill: grey, label) #value]).join(h(2em)))
+  for notice in report.notices { par(small(strong(notice))) }
+  if report.simulated {
+    block(width: 100%, fill: rgb("#ffe9a8"), stroke: 1pt + rgb("#7a5600"), inset: 0.6em, align(center, strong(report.words.simulated)))
+  }
+  chapters(report.first)
+}
+
+// With too much to say, the first page shrinks. It is set wider first, so that it still fills the page's width.
+#layout(room => {
+  let at(share) = block(width: room.width / share, breakable: false, align(left, first-page))
+  let fits(share) = measure(at(share)).height * share <= room.height
+  let share = range(100, 30, step: -2).map(percent => percent / 100).find(fits)
+  let share = if share == none { 0.3 } else { share }
+  place(top + left, scale(share * 100%, reflow: true, at(share)))
+})
+
+#if report.later != () {
+  pagebreak()
+  heading(level: 1, "Statistics and details")
+  chapters(report.later)
 }

@@ -8,17 +8,20 @@ from fextask.document import charts
 from fextask.document.history import History, ScoredSession, Series, by_protocol, period, time_played
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
+from fextask.document.phrases import phrases
 from fextask.document.verdicts import change_sentences
 from fextask.document.wording import counted, day_text, first_and_last, flag_names, listed
 from fextask.stats.change import Role
-from fextask.tasks.witch.reporting import rules
+from fextask.tasks.witch.reporting import rules, training
+from fextask.tasks.witch.reporting.first_page import can_and_cannot
 from fextask.tasks.witch.reporting.profile import profile_parts
 
 
 def chapters(history: History) -> list[Chapter]:
+    played = history.sessions_of("witch")
     return [
-        *skills(history),
         Chapter("Ability over time", list(_ability(history))),
+        Chapter("Profile of processes", list(profile_parts(history)) if played else []),
         Chapter("Training", list(_training(history))),
     ]
 
@@ -26,28 +29,37 @@ def chapters(history: History) -> list[Chapter]:
 def skills(history: History) -> list[Chapter]:
     if not history.sessions_of("witch"):
         return []
+    said = [*can_and_cannot(history), *_rung_reached(history)]
+    if untested := rules.names(history, "not_tested", phrases()):
+        said.append(f"No usable trial has tested {listed(untested, 'or')}.")
     return [
-        Chapter("What the child can do", list(_can_do(history))),
+        Chapter("What the child can do", [Paragraph(" ".join(said))]),
         Chapter("Profile of processes", list(profile_parts(history))),
     ]
 
 
-def _can_do(history: History) -> Iterator[Part]:
-    if missed := rules.not_learned(history, "The child"):
-        yield Paragraph(" ".join(missed), "finding")
-    said = [*rules.learned(history, "The child"), *rules.rung_reached(history, "The child")]
-    if unclear := rules.rules_that_are(history, "unclear"):
-        said.append(f"The answers do not yet show whether the child knows {listed(unclear)}.")
-    if untested := rules.rules_that_are(history, "not_tested"):
-        said.append(f"No usable trial has tested {listed(untested, 'or')}.")
-    if said:
-        yield Paragraph(" ".join(said))
+def _rung_reached(history: History) -> list[str]:
+    """In the latest ladder that the child finished and kept trying at."""
+    ladders = [each for each in history.sessions if "level_reached" in each.scores]
+    valid = [each for each in ladders if each.complete and "disengaged" not in each.flags]
+    if not valid:
+        return []
+    latest = valid[-1]
+    rung = round(latest.scores["level_reached"].value)
+    if not rung:
+        reached = "did not pass the practice for the first rung"
+    elif "ended_early" in latest.flags:
+        reached = f"reached rung {rung}"
+    else:
+        reached = f"reached rung {rung}, the top"
+    return [f"On {day_text(latest.started)}, the child {reached} of the game's ladder of rules."]
 
 
 def _ability(history: History) -> Iterator[Part]:
     assessed = history.series_of("witch")
     if not assessed:
         yield Paragraph("No assessment of Clumsy Witch has given an ability score yet.")
+    yield from map(Paragraph, _rung_reached(history))
     for series in assessed:
         yield from _series(history, series)
 
@@ -73,7 +85,7 @@ def _series(history: History, series: Series) -> Iterator[Part]:
         )
     if caveats:
         yield Bullets(caveats)
-    header = ["Day", "Phase", "Counts as", "Ability", "95% interval", "Trials", "Flags"]
+    header = ["Day", "Phase", "Counts as", "Ability", "95% interval", "Trials", "Flags, and taking part"]
     yield TextTable(header, list(map(_ability_row, sessions, series.change.roles)), numbers=(3, 4, 5))
 
 
@@ -86,7 +98,7 @@ def _ability_row(session: ScoredSession, role: Role) -> list[str]:
         shown(score.value),
         span(score.low, score.high),
         str(score.n),
-        flag_names(session.flags) or "-",
+        "; ".join(filter(None, [flag_names(session.flags), session.took_part])) or "-",
     ]
 
 
@@ -97,7 +109,9 @@ def _training(history: History) -> Iterator[Part]:
         said = f"{sessions[0].protocol_version}: {counted(len(sessions), 'session')} {period(sessions)}"
         levels = [(each.started, each.scores["training_level"]) for each in sessions if "training_level" in each.scores]
         ends = [shown(score.value, "level") for _, score in first_and_last(levels)]
-        reached = f" Level {' at first, and latterly '.join(ends)}." if ends else ""
+        levelled = first_and_last([each for each in sessions if "training_level" in each.scores])
+        described = ", and latterly ".join(training.level_described(history, each) for each in levelled)
+        reached = f" At first {described}." if levelled else ""
         yield Paragraph(f"{said}, {time_played(sessions)} of play.{reached}")
         if len(levels) > 1:
             yield charts.over_time(

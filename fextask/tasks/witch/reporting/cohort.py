@@ -2,9 +2,10 @@
 
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Chapter, Paragraph, TextTable
+from fextask.document.phrases import phrases
 from fextask.document.wording import counted, listed
 from fextask.tasks.task import Frames
-from fextask.tasks.witch.reporting.rules import NAMES
+from fextask.tasks.witch.game.rules import Rule
 
 
 def chapters(tables: Frames) -> list[Chapter]:
@@ -18,7 +19,8 @@ def chapters(tables: Frames) -> list[Chapter]:
         rows.append([str(process).capitalize(), shown(middle), span(low, high), *map(str, counts)])
     header = ["Process", "Median", "Middle half", "With enough trials", "Stands out in"]
     missed = rules.loc[rules["status"] == "not_learned", "rule"].value_counts()
-    named = [f"{name} ({counted(missed[rule], 'child', 'children')})" for rule, name in NAMES.items() if rule in missed]
+    names = {rule: phrases()(f"rule.{rule}") for rule in Rule if rule in missed}
+    named = [f"{name} ({counted(missed[rule], 'child', 'children')})" for rule, name in names.items()]
     said = [Paragraph(f"Not yet learned: {listed(named)}.")] if named else []
     heading = f"Profiles of {counted(profiles['child'].nunique(), 'child', 'children')} (higher is better)"
     return [Chapter(heading, [TextTable(header, rows, numbers=(1, 2, 3, 4)), *said])]

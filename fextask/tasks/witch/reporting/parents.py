@@ -3,102 +3,77 @@
 from collections.abc import Iterator
 
 from fextask.document import charts
-from fextask.document.history import History, Series, time_played
+from fextask.document.history import History, Series
 from fextask.document.parts import Chapter, Paragraph, Part
-from fextask.document.wording import counted, listed
-from fextask.stats.change import Comparison, Role, Verdict
-from fextask.tasks.witch.reporting import rules
+from fextask.document.phrases import Phrases
+from fextask.stats.change import Comparison, Role
+from fextask.tasks.witch.reporting import rules, training
 from fextask.tasks.witch.reporting.profile import can_be_compared, standing_out
 
-HARD_PARTS = {
-    "memory": "keeping the dice in mind",
-    "inhibition": "doing the opposite when a rule calls for it",
-    "flexibility": "switching between the witch and Fex",
-    "counting": "counting the steps",
-}
-_VERDICTS = {
-    Verdict.RISE: "Your child did better in the later check-up games than in the earlier ones. We cannot tell how much "
-    "of that comes from getting used to the game.",
-    Verdict.FALL: "Your child did less well in the later check-up games than in the earlier ones. There can be many "
-    "reasons, so let us talk it over.",
-    Verdict.UNCLEAR: "We cannot tell yet whether your child's check-up games have changed. The usual ups and downs "
-    "could explain the difference so far.",
-}
 _HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned"}
+_NOT_COUNTED = {Role.STOPPED: "witch.stopped", Role.DISENGAGED: "witch.disengaged", Role.UNDATED: "witch.undated"}
 
 
-def introduction(history: History) -> list[str]:
-    said = []
-    if history.sessions_of("witch"):
-        said.append("In Clumsy Witch, children keep dice in mind, stop and think, and switch between rules.")
+def introduction(history: History, say: Phrases) -> list[str]:
+    said = [say("witch.about")] if history.sessions_of("witch") else []
     if history.training:
-        said.append(f"Practice games made up {time_played(history.training)} of the time.")
-    levelled = [each for each in history.training if "training_level" in each.scores]
-    if levelled:
-        same_protocol = [each for each in levelled if each.protocol_hash == levelled[-1].protocol_hash]
-        levels = [round(each.scores["training_level"].value) for each in same_protocol]
-        began = f"began at level {levels[0]} and " if len(levels) > 1 else ""
-        said.append(f"They get harder or easier to suit your child, who {began}last played at level {levels[-1]}.")
+        said.append(say("witch.practice", time=say.duration(sum(each.minutes for each in history.training))))
+    levels = [training.level(each) for each in training.latest_course(history)]
+    if levels and levels[-1] != levels[0]:
+        said.append(say("witch.harder" if levels[-1] > levels[0] else "witch.easier"))
     return said
 
 
-def chapters(history: History) -> list[Chapter]:
+def chapters(history: History, say: Phrases) -> list[Chapter]:
     if not history.sessions_of("witch"):
         return []
+    learned = map(Paragraph, _rules_that_are(history, "learned", say))
     return [
-        Chapter("What your child can do", list(_can_do(history))),
-        Chapter("What is still tricky", list(_tricky(history))),
-        Chapter("How it is going", list(_going(history))),
+        Chapter(say("witch.can_heading"), [*learned, rules.ladder(history, say)]),
+        Chapter(say("witch.tricky_heading"), list(_tricky(history, say))),
+        Chapter(say("witch.going_heading"), list(_going(history, say))),
     ]
 
 
-def _can_do(history: History) -> Iterator[Part]:
-    if said := [*rules.learned(history, "Your child"), *rules.rung_reached(history, "Your child")]:
-        yield Paragraph(" ".join(said))
+def went_unusually(series: Series) -> bool:
+    return any(each.hindered or set(each.flags) - _HARMLESS_FLAGS for each in series.deciding)
 
 
-def _tricky(history: History) -> Iterator[Part]:
-    said, weak = rules.not_learned(history, "Your child"), standing_out(history)
-    if hard := [HARD_PARTS[name] for name in weak if name in HARD_PARTS]:
-        said.append(f"Over all the games, {listed(hard)} gave more trouble than the other parts.")
+def _rules_that_are(history: History, status: str, say: Phrases) -> list[str]:
+    names = rules.names(history, status, say)
+    return [say(f"witch.{status}", rules=say.listed(names))] if names else []
+
+
+def _tricky(history: History, say: Phrases) -> Iterator[Part]:
+    said = [*_rules_that_are(history, "not_learned", say), *_rules_that_are(history, "practice_failed", say)]
+    weak = standing_out(history)
+    if hard := [say(f"process.{name}") for name in weak if name != "lapses"]:
+        said.append(say("witch.hard", parts=say.listed(hard)))
     if "lapses" in weak:
-        said.append("Quite a few answers looked like guesses, as when attention drifts.")
+        said.append(say("witch.lapses"))
     if said:
-        said.append("The game is meant to be a challenge.")
-    elif can_be_compared(history):
-        said.append("So far we have not found one part of the game that is clearly harder than the others.")
+        said.append(say("witch.challenge"))
     else:
-        said.append("We need more games before we can say.")
+        said.append(say("witch.even" if can_be_compared(history) else "witch.too_few"))
     yield Paragraph(" ".join(said))
 
 
-def _going(history: History) -> Iterator[Part]:
+def _going(history: History, say: Phrases) -> Iterator[Part]:
     series = next(iter(history.series_of("witch")), None)
     if not series or series.change.comparison is Comparison.NONE:
-        early = "It is too early to say whether anything has changed. We need more check-up games."
-        yield Paragraph(" ".join([early, *(_not_counted(series) if series else ())]), "finding")
+        yield Paragraph(" ".join([say("witch.early"), *(_not_counted(series, say) if series else ())]), "finding")
         return
-    said = [_VERDICTS[series.change.verdict], *_not_counted(series)]
-    if any(set(each.flags) - _HARMLESS_FLAGS for each in series.deciding):
-        said.append("Not every check-up that we counted went as usual, so please ask us about that.")
+    said = [say(f"witch.{series.change.verdict}"), *_not_counted(series, say)]
+    if went_unusually(series):
+        said.append(say("witch.unusual"))
     yield Paragraph(" ".join(said), "finding")
+    points = [(each.started, each.scores["ability"]) for each in series.deciding]
     yield charts.over_time(
-        [(each.started, each.scores["ability"]) for each in series.deciding],
-        [],
-        "Higher is better",
-        f"Scores in {len(series.deciding)} check-up games. {said[0]}",
-        "Each dot is a check-up game. No score is exact, so the bar through it shows how far off it could be.",
-        height=140,
-        numbered=False,
+        points, [], say("witch.axis"), said[0], say("witch.chart"), height=125, numbered=False, day_text=say.day
     )
 
 
-def _not_counted(series: Series) -> Iterator[str]:
-    reasons = {
-        Role.STOPPED: "that stopped early",
-        Role.DISENGAGED: "in which your child seemed to lose interest",
-        Role.UNDATED: "whose date we are not sure of",
-    }
-    counts = {reason: series.change.roles.count(role) for role, reason in reasons.items()}
-    if games := [f"{counted(number, 'check-up game')} {reason}" for reason, number in counts.items() if number]:
-        yield f"We have not counted {listed(games)}."
+def _not_counted(series: Series, say: Phrases) -> Iterator[str]:
+    counts = {key: series.change.roles.count(role) for role, key in _NOT_COUNTED.items()}
+    if games := [say(key, n=number) for key, number in counts.items() if number]:
+        yield say("witch.not_counted", games=say.listed(games))

@@ -10,6 +10,7 @@ from fextask.document import charts
 from fextask.document.history import History, Score, period
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Paragraph, Part, TextTable
+from fextask.document.phrases import phrases
 from fextask.document.wording import counted, listed
 from fextask.tasks.witch.scores.process.profile import CREDIBLE, MANY_LAPSES, MARGIN, PROCESSES
 
@@ -17,6 +18,12 @@ STANDS_OUT = (
     f"A process stands out if, with {CREDIBLE:.0%} probability, its odds of a slip are at least {MARGIN} times those "
     f"of the child's others. Lapses stand out if, as surely, they take over {MANY_LAPSES:.0%} of trials."
 )
+LABELS = {
+    "memory": "Keeping the dice in mind (memory)",
+    "inhibition": "Doing the opposite (inhibition)",
+    "flexibility": "Switching figures (flexibility)",
+    "counting": "Counting the steps",
+}
 UNTESTED = (
     "Each name says which demand of the game a slip belongs to. Whether they measure these skills in life is untested."
 )
@@ -30,6 +37,30 @@ def standing_out(history: History) -> list[str]:
 def can_be_compared(history: History) -> bool:
     profile = history.tables["profiles"]
     return bool(profile.loc[profile["process"] != "lapses", "value"].count() > 1)
+
+
+def in_plain_words(history: History) -> Iterator[Part]:
+    """Lapses are on a scale of their own, and so are left out of the picture."""
+    weak = standing_out(history)
+    said = []
+    if hard := [phrases()(f"process.{name}") for name in weak if name != "lapses"]:
+        said.append(f"Clearly harder for this child than the other parts: {listed(hard)}.")
+    elif can_be_compared(history):
+        said.append("No part of the game is clearly harder for this child than the others.")
+    else:
+        said.append("There are too few answers yet to say which part of the game is hardest.")
+    if "lapses" in weak:
+        said.append("Many answers look like guesses, as when attention drifts.")
+    yield Paragraph(" ".join(said))
+    if can_be_compared(history):
+        rows = history.tables["profiles"].query("needed == 0 and process != 'lapses'").to_dict("records")
+        yield charts.intervals(
+            {LABELS[row["process"]]: _score(row) for row in rows},
+            [LABELS[name] for name in weak if name in LABELS],
+            said[0],
+            "The child's profile, compared with nobody else. The longer a bar, the less sure its dot.",
+            ends=("More slips", "Fewer slips"),
+        )
 
 
 def profile_parts(history: History) -> Iterator[Part]:

@@ -1,50 +1,50 @@
-"""What a child can do, in words that serve both reports. `child` is how a sentence names them."""
+"""Which of the game's rules a child knows, for both reports."""
 
-from fextask.document.history import History
-from fextask.document.wording import day_text, listed
-from fextask.tasks.witch.game.rules import Rule
+from fextask.document import charts
+from fextask.document.history import History, ScoredSession
+from fextask.document.parts import Chart
+from fextask.document.phrases import Phrases
 
-NAMES = {
-    Rule.GREEN: "the green die's arrow",
-    Rule.BLUE: "the blue die's hat",
-    Rule.FEX: "Fex's back-to-front rules",
-    Rule.ORANGE: "the orange die's choice of who moves",
+ART = {
+    "purple": "die_purple_3",
+    "green": "die_green_cw",
+    "blue": "die_blue_hat",
+    "fex": "fex",
+    "orange": "die_orange_star",
 }
+COUNTS_FROM = 0.5  # an accuracy whose whole interval is above this cannot be had without counting the steps
 
 
-def rules_that_are(history: History, status: str) -> list[str]:
-    rules = history.tables["rules"]
-    return [NAMES[rule] for rule in rules.loc[rules["status"] == status, "rule"]]
+def statuses(history: History) -> dict[str, str]:
+    """Of each rung, from the lowest: learned, not_learned, practice_failed, unclear or not_tested."""
+    found = {"purple": _counting(history)}
+    for rule in history.tables["rules"].to_dict("records"):
+        failed = rule["practice_passed"] == 0 and rule["status"] not in ("learned", "not_learned")
+        found[rule["rule"]] = "practice_failed" if failed else rule["status"]
+    return found
 
 
-def not_learned(history: History, child: str) -> list[str]:
-    said = []
-    if names := rules_that_are(history, "not_learned"):
-        said.append(f"{child} has not yet learned {listed(names)}.")
-    rules = history.tables["rules"]
-    failed = rules.loc[(rules["status"] != "learned") & (rules["practice_passed"] == 0), "rule"]
-    if others := [NAMES[rule] for rule in failed if NAMES[rule] not in names]:
-        said.append(f"{child} did not pass the practice for {listed(others)} when it was last given.")
-    return said
+def _counting(history: History) -> str:
+    """Every trial needs the purple die, so the model of rules has no place for it."""
+    tried = [each for each in history.sessions_of("witch") if "disengaged" not in each.flags]
+    if (history.tables["rules"]["status"] == "learned").any() or any(map(_shows_counting, tried)):
+        return "learned"
+    return "practice_failed" if any("floor" in each.flags for each in tried) else "unclear"
 
 
-def learned(history: History, child: str) -> list[str]:
-    names = rules_that_are(history, "learned")
-    return [f"{child} has learned {listed(names)}."] if names else []
+def _shows_counting(session: ScoredSession) -> bool:
+    rung, accuracy = session.scores.get("level_reached"), session.scores.get("accuracy")
+    return bool(rung and rung.value >= 1) or bool(accuracy and accuracy.low > COUNTS_FROM)
 
 
-def rung_reached(history: History, child: str) -> list[str]:
-    """In the latest ladder that the child finished and kept trying at."""
-    ladders = [each for each in history.sessions if "level_reached" in each.scores]
-    valid = [each for each in ladders if each.complete and "disengaged" not in each.flags]
-    if not valid:
-        return []
-    latest = valid[-1]
-    rung = round(latest.scores["level_reached"].value)
-    if not rung:
-        reached = "did not pass the practice for the first rung"
-    elif "ended_early" in latest.flags:
-        reached = f"reached rung {rung}"
-    else:
-        reached = f"reached rung {rung}, the top"
-    return [f"On {day_text(latest.started)}, {child.lower()} {reached} of the game's ladder of rules."]
+def names(history: History, status: str, say: Phrases) -> list[str]:
+    return [say(f"rule.{rule}") for rule, found in statuses(history).items() if found == status]
+
+
+def ladder(history: History, say: Phrases) -> Chart:
+    rungs = []
+    for rule, status in statuses(history).items():
+        shown = "not_learned" if status == "practice_failed" else status
+        reached = {"learned": True, "not_learned": False}.get(shown)
+        rungs.append(charts.Rung(ART[rule], say(f"rung.{rule}"), say(f"status.{shown}"), reached))
+    return charts.ladder(rungs, say("witch.ladder"))

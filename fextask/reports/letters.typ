@@ -1,0 +1,2 @@
+#set document(date: datetime.today())
+#sys.inputs.letters
