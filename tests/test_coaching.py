@@ -95,7 +95,7 @@ def test_weak_memory_gets_a_longer_delay_and_weak_inhibition_more_reversals(db):
 
 
 def test_a_set_level_is_taken_up_once(db, fextask, anna):
-    assert "level 1 of 19: the witch with purple" in fextask("level", "anna")
+    assert "level 1 of 19: the witch with the purple die" in fextask("level", "anna")
     assert "level 5 of 19" in fextask("level", "anna", 5)
     first, second = (scored(db, coached(db, anna), "level") for _ in range(2))
     assert first[0] == 5 and second[0] >= first[-1] > 5

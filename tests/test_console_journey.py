@@ -1,18 +1,12 @@
-"""A therapist's whole journey in Chromium, by keyboard alone, with a session that really runs under Xvfb.
+"""A therapist's whole journey in Chromium, by keyboard alone, with a session that really runs under Xvfb."""
 
-CONSOLE_SHOTS names a folder for a screenshot of every page.
-"""
-
-import os
 import re
-import shutil
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from fextask.casework.study.packing import pack_study
 from fextask.store.database import Database
@@ -20,15 +14,9 @@ from tests.playing import enrolled
 from tests.studying import PLAN, give, locked_study, sql
 from tests.test_console import NAME
 from tests.test_window import give_assent
+from tests.therapist import Therapist, chromium
 
 pytestmark = pytest.mark.window
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 SHORT = """
 greet = false
 patch = true
@@ -37,52 +25,11 @@ block = [{ trials = 3, teach = "none", response = "cauldron", dice_ms = 400, del
 """
 
 
-class Therapist:
-    def __init__(self, page):
-        self.page, self.axe, self.looked = page, Axe(), 0
-
-    def reach(self, target):
-        expect(target).to_be_visible()
-        for _ in range(120):
-            if target.evaluate("element => element === document.activeElement"):
-                return
-            self.page.keyboard.press("Tab")
-        raise AssertionError(f"Tab never reaches {target}")
-
-    def type(self, label, text):
-        self.reach(self.page.get_by_label(label, exact=True))
-        self.page.keyboard.press("Control+a")
-        self.page.keyboard.type(text)
-
-    def tick(self, label):
-        self.reach(self.page.get_by_label(label))
-        self.page.keyboard.press("Space")
-
-    def go(self, role, name):
-        self.reach(self.page.get_by_role(role, name=name).first)
-        with self.page.expect_navigation(timeout=90_000):
-            self.page.keyboard.press("Enter")
-        self.look()
-
-    def look(self):
-        found = self.axe.run(self.page).response["violations"]
-        assert [
-            (each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
-        ] == []
-        if folder := os.environ.get("CONSOLE_SHOTS"):
-            self.looked += 1
-            self.page.screenshot(
-                path=Path(folder, f"{self.looked:02}-{self.page.title().split(' ·')[0]}.png"), full_page=True
-            )
-
-
 @pytest.fixture
 def therapist(launch):
-    assert shutil.which("chromium"), "Chromium is missing. On Debian: sudo apt-get install chromium"
     server = launch("console", "--no-browser")
     link = re.search(r"http://127\.0\.0\.1:\d+/\S+", server.stdout.readline())[0]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with chromium() as browser:
         page = browser.new_context(viewport={"width": 1200, "height": 760}).new_page()
         asked = []
         page.on("request", lambda request: asked.append(request.url))

@@ -91,7 +91,11 @@ def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db): 
     assert "the preview has changed" in page and "you chose another column" in page and names(db) == {}
     done = browser.post("/import/confirm", **hidden_fields(page), **corrected).text
     assert "Added 1 children" in done and names(db) == {"A1": "<b>Ida</b>"}
-    assert "already imported" in browser.post("/import/confirm", **hidden_fields(page), **corrected).text
+    assert (
+        "Added 1 children" in browser.post("/import/confirm", **hidden_fields(page), **corrected).text
+    )  # a double click
+    again = hidden_fields(page) | {"once": "from a second tab"}
+    assert "already imported" in browser.post("/import/confirm", **again, **corrected).text
 
     newer = browser.post("/import/confirm", **hidden_fields(other_tab), form="confirm").text
     assert "no longer the latest" in browser.post("/import/undo", **hidden_fields(done)).text

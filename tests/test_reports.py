@@ -12,9 +12,11 @@ from playwright.sync_api import sync_playwright
 
 from fextask.assets.language import load_language
 from fextask.casework.children import add_child
+from fextask.casework.outcomes import set_direction
 from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.document.history import Series
+from fextask.document.phrases import phrases
 from fextask.protocol.chance import stream
 from fextask.records import CarePhase
 from fextask.reports.progress import as_html, as_pdf, child_progress
@@ -24,6 +26,7 @@ from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
 from fextask.store.phases import mark_phase
 from fextask.store.selection import Selection
+from fextask.tasks.witch.game.rules import Rule
 from fextask.tasks.witch.game.slips import Slip
 from tests import playing
 
@@ -79,7 +82,7 @@ def course(tmp_path_factory):
         insert_outcomes(
             db, [OutsideOutcome(who.uuid, day, OUTCOME, v) for day, v in ((START.date(), -2), (TODAY, 1.5))]
         )
-        return who, load_results(db, Selection([who.uuid]))
+        yield db, who, load_results(db, Selection([who.uuid]))
 
 
 @pytest.fixture
@@ -89,8 +92,8 @@ def progress(course):
 
 @reads_pdf
 def test_the_clinician_gets_the_scored_values(course, progress):
-    sessions = course[1].sessions
-    scored = sessions.merge(course[1].scores, on="session")
+    sessions = course[2].sessions
+    scored = sessions.merge(course[2].scores, on="session")
     ability = scored[(scored["measure"] == "ability") & (scored["protocol"] == PROTOCOL)]
     levels = scored.loc[scored["measure"] == "training_level", "value"].dropna()
     bluffs = scored[scored["measure"] == "bluff_rate"].iloc[0]
@@ -102,9 +105,10 @@ def test_the_clinician_gets_the_scored_values(course, progress):
             assert f"{row.phase} {role} {row.value:.2f} {row.ci_low:.2f} to {row.ci_high:.2f} 40" in text
         assert "7 sessions from 8 Jan 2024 to 11 Mar 2024" in text
         assert "Age 7 years 1 month" in text
-        assert f"minutes of play. Level {levels.iloc[0]:.0f} at first, and latterly {levels.iloc[1]:.0f}." in text
+        assert f"minutes of play. At first level {levels.iloc[0]:.0f} of 28 (the witch with the purple" in text
+        assert f"and latterly level {levels.iloc[1]:.0f} of 28 (" in text
         assert f"Bluffs by choice {bluffs.value:.0%} ({bluffs.ci_low:.0%} to {bluffs.ci_high:.0%}) {bluffs.n}" in text
-        assert f"{OUTCOME} 18 Mar 2024 1.5" in text
+        assert f"{OUTCOME} not known 18 Mar 2024 1.5" in text
         assert PROTOCOL in text
         for caveat in ("cannot separate treatment from practice", "trained task", "no norms", "score of honesty"):
             assert caveat in text
@@ -141,13 +145,13 @@ def test_parents_get_one_plain_page_however_much_there_is(progress):
         ),
     ):
         [page] = pages(as_pdf(each, "parents"))
-        for said in ("did better in the later", "has learned the green", "how honest", "tell us what you see."):
+        for said in ("did better in the later", "the green die's arrow", "how honest", "tell us what you see."):
             assert said in page
         assert not re.search(r"logit|interval|baseline|protocol|noise|ability|NAP", page)
 
 
 def test_an_excluded_session_is_counted_and_left_out(course):
-    who, results = course
+    db, who, results = course
     sessions = results.sessions.assign(excluded_reason=[*[None] * 6, "fire alarm"])
     text = words(as_html(child_progress(db, who, replace(results, sessions=sessions), TODAY), "clinician"))
     assert "6 sessions from 8 Jan 2024 to 7 Feb 2024" in text
@@ -198,7 +202,7 @@ def test_the_pages_are_accessible_and_self_contained(progress):
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         for audience in AUDIENCES:
             html = as_html(progress, audience)
-            assert not re.search(r"<script|src=|href=|url\(", html)
+            assert not re.search(r"<script|src=|href=(?!.#)|url\((?!#)", html)
             page.set_content(html)
             assert page.locator(".name").inner_text() == NAME
             assert page.get_by_role("img").count() == page.locator("figure").count() > 0
@@ -235,3 +239,77 @@ def test_the_command_refuses_and_leaves_nothing_behind(db, fextask, tmp_path, mo
     assert [path.read_text() for path in folder.iterdir()] == ["kept"]
     fextask("report", "C01", "-o", old, "--overwrite")
     assert "Progress report" in old.read_text("utf-8")
+
+
+@reads_pdf
+def test_the_first_page_answers_in_plain_words_and_the_statistics_come_later(progress):
+    first, *later = pages(as_pdf(progress, "clinician"))
+    for said in (
+        "Clearly harder for this child than the other parts: counting the steps.",
+        "Yes: the child now does better at the game.",
+        "This compares 3 earlier sessions with 1 later",
+        "count the stones aloud",
+        "Follow the arrow",
+    ):
+        assert said in first
+    statistics = r"logit|log-odds|95%|NAP|calibration|\b[0-9a-f]{8}\b"
+    assert not re.search(statistics, first) and re.search(statistics, " ".join(later))
+
+
+@pytest.mark.parametrize(
+    ("planted", "blue", "advice"),
+    [
+        ({}, "Can do", "knows every rule"),
+        ({"never_learns": frozenset({Rule.BLUE})}, "Not yet", "Teach the blue die"),
+        ({"guesses_after": 14}, "Not sure yet", "what was hard or dull"),
+    ],
+)
+def test_the_ladder_and_the_advice_tell_a_rule_not_learned_from_giving_up(db, planted, blue, advice):
+    who = add_child(db, "C04", simulated=True)
+    visit(db, who, load_protocol("witch-assess"), playing.varied_child(**planted), 0)
+    page = as_html(progress_of(db, who), "clinician")
+    assert f"In front or behind: {blue}." in page and advice in page
+    assert ("Teach the" in page) == (blue == "Not yet")
+
+
+@pytest.mark.parametrize(("better", "said"), [("lower", "the right way"), ("higher", "the wrong way"), (None, None)])
+def test_parents_are_told_which_way_an_outcome_should_go(db, better, said):
+    who = add_child(db, "C05")
+    insert_outcomes(db, [OutsideOutcome(who.uuid, day, "BRIEF-P", v) for day, v in ((START.date(), 71), (TODAY, 62))])
+    set_direction(db, "BRIEF-P", better)
+    text = words(as_html(progress_of(db, who), "parents"))
+    assert "BRIEF-P: 71 on 8 Jan 2024, then 62 on 18 Mar 2024." in text
+    assert re.findall(r"the \w+ way", text) == ([said] if said else [])
+
+
+@pytest.mark.parametrize(("language", "said"), [("es", "1,5 el 18 de mar. de 2024"), ("de", "1,5 am 18. März 2024")])
+@reads_pdf
+def test_a_translation_is_whole_and_says_that_a_machine_made_it(progress, language, said):
+    def blanks(code):
+        sections = {name: lines for name, lines in phrases(code).table.items() if isinstance(lines, dict)}
+        return {
+            (name, key): set(re.findall(r"{\w+}", str(line)))
+            for name in sections
+            for key, line in sections[name].items()
+        }
+
+    assert blanks(language) == blanks("en")
+    [page] = pages(as_pdf(progress, "parents", language))
+    assert said in page and "(Machine translation.)" in page and not re.search(r"\b(the|child|Page)\b", page)
+
+
+def test_only_the_parents_page_is_translated(db, fextask, tmp_path):
+    add_child(db, "C01")
+    report = ("report", "C01", "-o", tmp_path / "a.html", "--language")
+    assert "--for parents" in fextask(*report, "de", refused=True)
+    assert "en, es, de" in fextask(*report, "fr", "--for", "parents", refused=True)
+    fextask(*report, "de", "--for", "parents")
+    assert '<html lang="de">' in (tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("name", "lacking"), [("Zoë Иванова", False), ("\N{TANGUT COMPONENT-001}", True)])
+@pytest.mark.linux("fonts without Tangut")
+def test_a_name_that_no_font_has_is_reported(db, fextask, tmp_path, name, lacking):
+    add_child(db, "C01", name)
+    assert ("no font" in fextask("report", "C01", "-o", tmp_path / "a.pdf")) == lacking
+    assert ("no font" in pages((tmp_path / "a.pdf").read_bytes())[0]) == lacking

@@ -34,7 +34,7 @@ def browser(db):
 @pytest.fixture
 def started(monkeypatch):
     calls = []
-    monkeypatch.setattr(Console, "start", lambda self, child, protocol, options: calls.append(options))
+    monkeypatch.setattr(Console, "start", lambda self, arguments: calls.append(arguments[1:]))
     return calls
 
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,7 +27,8 @@ class Job:
     """A game. What it prints goes to a file with no name, which leaves nothing behind."""
 
     def __init__(self, database: Path, arguments: Sequence[str]) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`failure` closes it)
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the job)
+        weakref.finalize(self, self._errors.close)
         self.process = subprocess.Popen(
             command(database, arguments),
             stdin=subprocess.DEVNULL,
@@ -40,10 +42,9 @@ class Job:
         return self.process.poll() is None
 
     def failure(self) -> str | None:
-        """Ask once, when it has ended."""
-        with self._errors:
-            self._errors.seek(0)
-            printed = self._errors.read().decode(errors="replace")
+        """Ask when it has ended."""
+        self._errors.seek(0)
+        printed = self._errors.read().decode(errors="replace")
         if self.process.returncode == 0:
             return None
         _, refused, refusal = printed.partition(REFUSAL_MARK)

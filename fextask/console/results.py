@@ -23,7 +23,6 @@ from fextask.console.state import child_or_404, console, database, players_optio
 from fextask.document.phrases import phrases
 from fextask.errors import FextaskError
 from fextask.exchange.family_export import export_record
-from fextask.protocol.files import named_protocols
 from fextask.reports.progress import write_report
 from fextask.store.children import Child
 from fextask.store.selection import Selection
@@ -107,8 +106,7 @@ def _players(visit: str) -> tuple[list[Child], int]:
 def may_resume(row: dict[str, Any]) -> bool:
     db, (registered, _) = database(), _players(row["session"])
     consented = not any(missing_scopes(db, each, TASKS[row["game"]].scopes) for each in registered)
-    at_hand = row["protocol"] in named_protocols() or _is_table_game(row)
-    return consented and at_hand and would_resume(db, row["session"], row["protocol"], registered)
+    return consented and would_resume(db, row["session"], row["protocol"], registered)
 
 
 def _resume(child: Child, row: dict[str, Any]) -> None:
@@ -118,15 +116,7 @@ def _resume(child: Child, row: dict[str, Any]) -> None:
         require_may_play(database(), each, row["game"])
     if not would_resume(database(), row["session"], row["protocol"], registered):
         raise FextaskError("That session cannot be resumed now: it is finished, or a later one was begun.")
-    if _is_table_game(row):
-        seats = [f"--players={people}", *(f"--child={each.code}" for each in registered)]
-        console().start(["play", row["game"], "--resume", *seats], child)
-    else:
-        console().start(["run", "--resume", *players_options(registered, people), "--", row["protocol"]], child)
-
-
-def _is_table_game(row: dict[str, Any]) -> bool:
-    return bool(row["protocol"] == f"{row['game']}-play")
+    console().start(["run", "--resume", *players_options(registered, people), "--", row["protocol"]], child)
 
 
 @pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")

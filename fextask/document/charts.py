@@ -121,7 +121,7 @@ def ladder(rungs: Sequence[Rung], caption: str) -> Chart:
 def _picture(name: str, x: float, y: float, size: float) -> str:
     """The game's own art. Its IDs take its name, since several pictures use the same ones."""
     svg = re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", art_path(name).read_text(encoding="utf-8"))
-    return svg.replace("<svg ", f'<svg x="{x:.1f}" y="{y:.1f}" width="{size}" height="{size}" ', 1)
+    return svg.replace("<svg ", f'<svg aria-hidden="true" x="{x:.1f}" y="{y:.1f}" width="{size}" height="{size}" ', 1)
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:

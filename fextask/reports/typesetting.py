@@ -23,11 +23,11 @@ def printable(text: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _can_set(letters: str) -> bool:
-    """An ordinary PDF silently gets a box for a missing letter, but the standard for archives forbids that."""
+    """A missing letter is an error under the standard for archives, unless a font of boxes stands in for it."""
     import typst
 
     try:
-        typst.compile(
+        pdf = typst.compile(
             str(Path(__file__).with_name("letters.typ")),
             font_paths=_font_folders(),
             sys_inputs={"letters": letters},
@@ -35,7 +35,7 @@ def _can_set(letters: str) -> bool:
         )
     except typst.TypstError as error:
         return "could not be displayed" not in str(error)
-    return True
+    return b"LastResort" not in pdf
 
 
 def _font_folders() -> list[str]:

@@ -17,8 +17,10 @@ from fextask.assets import ASSETS
 from fextask.assets.language import load_language
 from fextask.casework.children import add_child, find_child, link_children
 from fextask.casework.consent import record_consent
+from fextask.casework.goals import LEVELS, goals_of, rate_goal, save_goal
 from fextask.casework.levels import set_level
-from fextask.casework.outcomes import add_outcome
+from fextask.casework.notes import add_note, notes_on, remove_note
+from fextask.casework.outcomes import add_outcome, set_direction
 from fextask.casework.protocols import load_protocol
 from fextask.casework.study import locking
 from fextask.casework.study.enrolling import enrol, set_arms
@@ -58,6 +60,11 @@ def fill(db):
     edit_child(db, first.uuid, {"note": "A simulated note: größer, ¿más?"})
     mark_phase(db, first.uuid, START.date(), CarePhase.BASELINE)
     add_outcome(db, first, "simulated_rating", 1.5, START.date())
+    set_direction(db, "simulated_rating", "lower")
+    add_note(db, second, "A simulated note that is removed")
+    remove_note(db, second, notes_on(db, second)[0])
+    save_goal(db, first, "A simulated goal", {level: f"Simulated level {level}" for level in LEVELS})
+    rate_goal(db, first, goals_of(db, first.uuid)[0], START.date(), -1)
     insert_calibration(db, "kept-simulated", {"weights": PROVISIONAL.weights, "prior_sd": PROVISIONAL.prior_sd})
     study, _ = locking.add_plan(db, ASSETS / "study.toml")
     for child in (first, second, erased):

@@ -1,5 +1,6 @@
 """A protocol's blocks in words."""
 
+from fextask.document.wording import listed
 from fextask.protocol.base import Outline
 from fextask.tasks.witch.game.rules import Figure
 from fextask.tasks.witch.protocol.block import Block, RuleSet
@@ -26,11 +27,15 @@ def level_in_words(level: Block) -> str:
     """For a therapist who is choosing one."""
     who = " and ".join("Fex" if figure is Figure.FEX else "the witch" for figure in level.figures)
     dice = [name for name, face in level.dice if face != "out"]
-    words = [f"{who} with {', '.join(dice)}", f"up to {max(level.pip_choices)} pips"]
+    words = [f"{who} with the {listed(dice)} {'dice' if dice[1:] else 'die'}", f"up to {max(level.pip_choices)} steps"]
     words.append(
-        f"dice for {level.dice_ms / 1000:g} s, delay {level.delay_ms / 1000:g} s" if level.cover else "dice in view"
+        f"{level.dice_ms / 1000:g} s to look, {level.delay_ms / 1000:g} s to wait" if level.cover else "dice in view"
     )
-    extras = {"lit stones": level.aided, "fireflies": level.distracts, "search": level.searches}
+    extras = {
+        "lit stones": level.aided,
+        "fireflies that distract": level.distracts,
+        "finding the ingredient": level.searches,
+    }
     return "; ".join([*words, *(name for name, used in extras.items() if used)])
 
 

@@ -110,8 +110,8 @@ def _training(history: History) -> Iterator[Part]:
         levels = [(each.started, each.scores["training_level"]) for each in sessions if "training_level" in each.scores]
         ends = [shown(score.value, "level") for _, score in first_and_last(levels)]
         levelled = first_and_last([each for each in sessions if "training_level" in each.scores])
-        described = ", and latterly ".join(training.level_described(history, each) for each in levelled)
-        reached = f" At first {described}." if levelled else ""
+        described = list(dict.fromkeys(training.level_described(history, each) for each in levelled))
+        reached = f" At {'first ' if described[1:] else ''}{', and latterly '.join(described)}." if described else ""
         yield Paragraph(f"{said}, {time_played(sessions)} of play.{reached}")
         if len(levels) > 1:
             yield charts.over_time(

@@ -57,6 +57,8 @@ def can_and_cannot(history: History) -> list[str]:
 
 def _can_do(history: History) -> Iterator[Part]:
     said = can_and_cannot(history)
+    if rules.gave_up_lately(history):
+        said.append("In a recent session the child seems to have given up, so its errors are not held against a rule.")
     if course := training.latest_course(history):
         began = f"began at level {training.level(course[0])} and " if len(course) > 1 else ""
         said.append(f"Training {began}was last at {training.level_described(history, course[-1])}.")

@@ -8,6 +8,7 @@ from fextask.tasks.witch.reporting import rules
 from fextask.tasks.witch.reporting.profile import standing_out
 
 MOST_STEPS = 3
+NEARLY_ALL = 0.85  # the low end of the interval of a share of right answers
 _TEACH = {
     "purple": "Practise counting steps with one finger and one or two pips. Training begins with lit stones to count.",
     "green": "Teach the arrow: have the child trace it with a finger, and turn the witch, before counting. "
@@ -35,26 +36,33 @@ def next_steps(history: History) -> list[str]:
 def _steps(history: History) -> Iterator[str]:
     """The most pressing first."""
     latest, known = history.sessions_of("witch")[-1], rules.statuses(history)
-    if "disengaged" in latest.flags:
-        yield (
-            "In the latest session the child seems to have given up. Ask what was hard or dull, and begin next time "
-            "with a table game together, or with Training at a lower level."
-        )
+    if rules.gave_up_lately(history):
+        yield "Ask the child what was hard or dull. Begin next time with a table game, or Training at a lower level."
     elif not latest.complete:
         yield "The latest session was not finished. Offer to resume it, if the child is willing."
     missed = [rule for rule, status in known.items() if status in ("not_learned", "practice_failed")]
     yield from (_TEACH[rule] for rule in missed[:1])
-    yield from (_PRACTISE[process] for process in standing_out(history))
+    weak = [process for process in standing_out(history) if (process, missed[:1]) != ("counting", ["purple"])]
+    yield from (_PRACTISE[process] for process in weak)
+    yield from _to_measure(history)
+    if set(known.values()) == {"learned"}:
+        yield "The child knows every rule. For a challenge, play the table game with all four dice and Beat that."
+    elif history.training and not missed:
+        yield "Go on with Training. It brings in each new rule when the child is ready."
+
+
+def _to_measure(history: History) -> Iterator[str]:
     series = next(iter(history.series_of("witch")), None)
     if series is None:
         yield "Give the Clumsy Witch assessment, to see which rules the child knows."
+    elif series.latest.form and (right := series.latest.scores.get("accuracy")) and right.low > NEARLY_ALL:
+        yield (
+            "The child gets nearly all of this probe right, so it cannot show a further gain. "
+            "See whether Level and probe offers a harder form."
+        )
     elif series.change.comparison is Comparison.NONE and not history.training:
         yield "Give the short probe three times before training begins, so that change can be judged."
     elif series.change.comparison is Comparison.NONE or series.change.verdict is Verdict.UNCLEAR:
         yield "Give the short probe every week, in the same way. Each one makes a change easier to see."
     elif series.change.verdict is Verdict.FALL:
         yield "Ask about sleep, health and boredom with the game, and repeat the probe on a good day."
-    if set(known.values()) == {"learned"}:
-        yield "The child knows every rule. For a challenge, play the table game with all four dice and Beat that."
-    elif history.training and not missed:
-        yield "Go on with Training. It brings in each new rule when the child is ready."

@@ -51,6 +51,8 @@ def _tricky(history: History, say: Phrases) -> Iterator[Part]:
         said.append(say("witch.hard", parts=say.listed(hard)))
     if "lapses" in weak:
         said.append(say("witch.lapses"))
+    if rules.gave_up_lately(history):
+        said.append(say("witch.gave_up"))
     if said:
         said.append(say("witch.challenge"))
     else:

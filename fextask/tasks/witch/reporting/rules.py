@@ -12,16 +12,25 @@ ART = {
     "fex": "fex",
     "orange": "die_orange_star",
 }
+LATELY = 2  # sessions
 COUNTS_FROM = 0.5  # an accuracy whose whole interval is above this cannot be had without counting the steps
 
 
 def statuses(history: History) -> dict[str, str]:
     """Of each rung, from the lowest: learned, not_learned, practice_failed, unclear or not_tested."""
     found = {"purple": _counting(history)}
+    ladders = [each for each in history.sessions if "level_reached" in each.scores]
+    kept_trying = not ladders or "disengaged" not in ladders[-1].flags
     for rule in history.tables["rules"].to_dict("records"):
-        failed = rule["practice_passed"] == 0 and rule["status"] not in ("learned", "not_learned")
-        found[rule["rule"]] = "practice_failed" if failed else rule["status"]
+        status, passed = rule["status"], rule["practice_passed"]
+        if status in ("unclear", "not_tested") and passed in (0, 1):
+            status = "practice_failed" if kept_trying and not passed else "unclear"
+        found[rule["rule"]] = status
     return found
+
+
+def gave_up_lately(history: History) -> bool:
+    return any("disengaged" in each.flags for each in history.sessions_of("witch")[-LATELY:])
 
 
 def _counting(history: History) -> str:
