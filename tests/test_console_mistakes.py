@@ -154,7 +154,7 @@ def test_consent_says_what_was_stored_and_its_date_and_version_can_be_corrected(
         she.tick(box)
     she.type("Date on the form", "2016-01-05")
     she.go("button", "Record consent")
-    expect(she.page.get_by_role("alert")).to_contain_text("2020-03-14")
+    expect(she.page.get_by_role("alert")).to_contain_text('before "C02" was born')
     she.misses("Consent is recorded")
     assert not consent_history(db, ben.uuid)
     she.type("Date on the form", "2026-01-05")

@@ -21,7 +21,7 @@ def noted(db, fextask, tmp_path):
     anna = add_child(db, "anna")
     for text in (RIGHT, WRONG):
         notes.add_note(db, anna, text)
-    fextask("backup", "-o", tmp_path / "before.db")
+    fextask("backup", tmp_path / "before.db")
     notes.remove_note(db, anna, next(each for each in notes.notes_on(db, anna) if each.text == WRONG))
     return anna, tmp_path / "before.db"
 
@@ -30,11 +30,11 @@ def texts(db, child):
     return [each.text for each in notes.notes_on(db, child)]
 
 
-@pytest.mark.parametrize("command", [("merge",), ("restore", "--yes")])
+@pytest.mark.parametrize("command", ["merge", "restore"])
 def test_a_removed_note_does_not_come_back_from_a_backup(db, fextask, noted, command):
     anna, backup = noted
     db.close()
-    fextask(*command, backup)
+    fextask(command, backup)
     with Database(db.path, write=False) as after:
         assert texts(after, anna) == [RIGHT]
     assert WRONG.encode() not in on_disk(db.path)

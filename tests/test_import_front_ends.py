@@ -100,7 +100,7 @@ def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db): 
     newer = browser.post("/import/confirm", **hidden_fields(other_tab), form="confirm").text
     assert "no longer the latest" in browser.post("/import/undo", **hidden_fields(done)).text
     assert "Removed 1 child" in browser.post("/import/undo", **hidden_fields(newer)).text
-    assert "no import to undo" in browser.post("/import/undo", **hidden_fields(newer)).text
+    assert "no import to undo" in browser.post("/import/undo", **hidden_fields(newer) | {"once": "again"}).text
     assert list(names(db)) == ["A1"]
 
 

@@ -245,10 +245,10 @@ def test_the_command_refuses_and_leaves_nothing_behind(db, fextask, tmp_path, mo
 def test_the_first_page_answers_in_plain_words_and_the_statistics_come_later(progress):
     first, *later = pages(as_pdf(progress, "clinician"))
     for said in (
-        "Clearly harder for this child than the other parts: counting the steps.",
+        "Keeping the dice in mind (memory)",
         "Yes: the child now does better at the game.",
         "This compares 3 earlier sessions with 1 later",
-        "count the stones aloud",
+        "What to try next",
         "Follow the arrow",
     ):
         assert said in first

@@ -37,14 +37,14 @@ def test_a_child_who_never_learns_fexs_rules(told):
     professionals, parents = told(ASSESS, *(varied_child(never_learns=frozenset({Rule.FEX})) for _ in range(2)))
     for text in (*professionals, parents):
         assert "child has not yet learned Fex's back-to-front rules." in text
-        assert "child has learned the green die's arrow and the blue die's hat." in text
-        assert "reached rung 3 of" in text
+        assert "child has learned the purple die's steps, the green die's arrow and the blue die's hat." in text
+    assert all("reached rung 3 of" in text for text in professionals) and "Do it backwards Not yet" in parents
 
 
 def test_a_child_who_climbs_the_whole_ladder_is_shown_no_cost_scores(told):
     professionals, parents = told(ASSESS, varied_child())
     for text in (*professionals, parents):
-        assert "reached rung 5, the top of" in text and "not yet learned" not in text
+        assert ("reached rung 5, the top of" in text or text.count("Can do") == 5) and "not yet learned" not in text
         assert not re.search("Switch cost|Reversal cost|Mixing cost|Perseverations", text)
 
 

@@ -19,6 +19,8 @@ def as_word(template: Template) -> bytes:
     document = docx.Document()
     properties = document.core_properties
     properties.title, properties.author, properties.comments = template.title, "", ""
+    body = document.styles["Normal"].font
+    body.name, body.size = "Calibri", Pt(10)
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
@@ -51,7 +53,7 @@ def _table(document: Document, block: Block) -> None:
 def _widths(block: Block) -> list[float]:
     """Longer text gets more room. An empty cell is for writing in, and counts as a few words."""
     if block.kind == "pictures":
-        return [2.4 * PICTURE_MM, TEXT_WIDTH_MM - 2.4 * PICTURE_MM]
+        return [3 * PICTURE_MM, TEXT_WIDTH_MM - 3 * PICTURE_MM]
     lengths = [[sum(len(run.text) for run in cell.runs) or 30 for cell in row] for row in block.rows]
     shares = [max(column) ** 0.5 for column in zip(*lengths, strict=True)]
     return [TEXT_WIDTH_MM * share / sum(shares) for share in shares]

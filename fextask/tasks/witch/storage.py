@@ -71,7 +71,7 @@ class TrialRecorder:
 
 def _witch_query(selection: Selection, names: Sequence[str]) -> Select[Any]:
     trials, responses = witch_trials, witch_responses
-    stalled = func.abs(func.coalesce(trials.c.slip_ms, 0)) > LONGEST_STALL_MS  # the first release scored these
+    stalled = func.coalesce(trials.c.slip_ms, 0) > LONGEST_STALL_MS  # the first release scored these
     marked = or_(responses.c.marked_spoiled, stalled)
     columns: dict[str, ColumnElement[Any]] = {column.name: plain(column) for column in (*trials.c, *responses.c)}
     columns["child"] = schema.children.c.code
