@@ -163,14 +163,14 @@ def test_consent_says_what_was_stored_and_its_date_and_version_can_be_corrected(
     expect(she.page.get_by_role("alert")).to_have_count(0)
 
     she.go("link", "Consent")
-    she.type("Date on the form", "2026-01-06")
+    she.type("Date on the form", "2026-01-04")
     she.go("button", "Record consent")
-    she.reads("is corrected to 2026-01-06")
+    she.reads("is corrected to 2026-01-04")
     she.go("link", "Consent")
     she.go("link", "Correct")
     she.type("Version of the form", "1b")
     she.go("button", "Save the correction")
-    assert {(each.day, each.form_version) for each in granted(db, ben).values()} == {("2026-01-06", "1b")}
+    assert {(each.day, each.form_version) for each in granted(db, ben).values()} == {("2026-01-04", "1b")}
 
     she.type("Version of the form", "2")
     she.tick("Research")

@@ -148,4 +148,5 @@ def test_a_freeze_shows_on_either_clock(monkeypatch, ran_ms, wall_s, frozen):
     ],
 )
 def test_a_window_that_does_not_open_is_blamed_on_the_right_thing(error, system, said, unsaid):
-    assert said in str(why_no_window(error, system) and unsaid not in why_no_window(error, system))
+    why = str(why_no_window(error, system))
+    assert said in why and unsaid not in why
