@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fextask.exchange.grid import TableFile
 from fextask.exchange.import_plan import Choices
-from fextask.exchange.reader import NamedColumn
+from fextask.files.grid import TableFile
+from fextask.files.reader import NamedColumn
 from fextask.store.children import select_children
 from fextask.store.outcomes import outcome_frame
 from fextask.store.selection import Selection

@@ -54,8 +54,8 @@ def analyze(
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
     from fextask.casework.results import load_results
     from fextask.casework.study.methods import choose_method, log_departures
-    from fextask.exchange.cells import Spelling
     from fextask.exchange.reference_import import read_reference
+    from fextask.files.cells import Spelling
     from fextask.reports.analysis import Analysis
 
     sample = read_reference(reference, Spelling(decimal=decimal), tell) if reference else None

@@ -95,7 +95,7 @@ def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
 
 
 def parse_day(text: str | None, option: str) -> date | None:
-    from fextask.exchange.cells import typed_day
+    from fextask.files.cells import typed_day
 
     try:
         return typed_day(text) if text else None

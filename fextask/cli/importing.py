@@ -11,7 +11,7 @@ from fextask.errors import FextaskError
 
 if TYPE_CHECKING:
     from fextask.exchange.import_plan import Choices, Importer
-    from fextask.exchange.reader import NamedColumn
+    from fextask.files.reader import NamedColumn
     from fextask.store.imports import Kind
 
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")]
@@ -22,7 +22,7 @@ UndoOption = Annotated[bool, typer.Option("--undo", help="In place of FILE: take
 
 
 def named_columns(options: Sequence[str] | None) -> list["NamedColumn"]:
-    from fextask.exchange.reader import NamedColumn
+    from fextask.files.reader import NamedColumn
 
     named = []
     for option in options or ():
@@ -45,7 +45,7 @@ def undo_latest(context: typer.Context, db: str | None, kind: "Kind", file: Path
 def import_table(
     context: typer.Context, db: str | None, importer: "Importer", file: Path | None, choices: "Choices", dry_run: bool
 ) -> None:
-    from fextask.exchange.grid import TableFile
+    from fextask.files.grid import TableFile
     from fextask.reports.terminal import plain_table
     from fextask.store.database import scratch_database
 

@@ -30,7 +30,7 @@ def add(
     """Enter an outcome, or correct the one of that name and date."""
     from fextask.casework.children import find_child
     from fextask.casework.outcomes import add_outcome
-    from fextask.exchange.cells import typed_number
+    from fextask.files.cells import typed_number
 
     if name.startswith("--"):
         raise FextaskError(f"There is no option {name}. Write: fextask outcome add ID NAME VALUE --date YYYY-MM-DD")
@@ -84,9 +84,9 @@ def import_(
 
     Its columns are child, date, outcome and value; or child, date and one for each outcome. It is safe to repeat.
     """
-    from fextask.exchange.cells import Spelling
     from fextask.exchange.import_plan import Choices
     from fextask.exchange.outcome_import import OUTCOMES
+    from fextask.files.cells import Spelling
     from fextask.store.imports import Kind
 
     if undo:

@@ -89,8 +89,8 @@ def enrol(
     """Enrol registered children, or correct their sites and starts: all of a list or none."""
     from fextask.casework.consent import SHIPPED_FORM
     from fextask.casework.study.plans import find_study
-    from fextask.exchange.cells import Spelling
     from fextask.exchange.study_import import Defaults, import_enrolments
+    from fextask.files.cells import Spelling
 
     defaults = Defaults(site, parse_day(start, "--start"), form_version or SHIPPED_FORM)
     with open_database(context, db, write=True) as database:

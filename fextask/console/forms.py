@@ -11,7 +11,7 @@ from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
 from fextask.errors import EntryError, FextaskError
-from fextask.exchange.cells import typed_day, typed_number
+from fextask.files.cells import typed_day, typed_number
 
 
 def posted(button: str | None = None) -> bool:

@@ -12,7 +12,7 @@ from fextask.casework.children import check_day
 from fextask.console import forms
 from fextask.console.slips import forget_drafts
 from fextask.console.state import child_or_404, database
-from fextask.exchange.cells import typed_day
+from fextask.files.cells import typed_day
 
 pages = Blueprint("goals", __name__, url_prefix="/children/<uuid>/goals")
 _FIELDS = dict(zip(goals.LEVELS, ("much_less", "less", "expected", "more", "much_more"), strict=True))

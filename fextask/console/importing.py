@@ -14,12 +14,12 @@ from fextask.console import forms
 from fextask.console.state import database, require_own_database
 from fextask.console.uploads import held_tables, uploaded_table
 from fextask.errors import FextaskError
-from fextask.exchange.cells import Spelling
-from fextask.exchange.grid import TableFile
 from fextask.exchange.import_plan import Choices, Importer, Plan, columns_left_out, rows_left_out
 from fextask.exchange.outcome_import import OUTCOMES
-from fextask.exchange.reader import IGNORE, NamedColumn, Sheet
 from fextask.exchange.roster_import import ROSTER
+from fextask.files.cells import Spelling
+from fextask.files.grid import TableFile
+from fextask.files.reader import IGNORE, NamedColumn, Sheet
 from fextask.records import DateOrder, DecimalMark
 from fextask.store.imports import Kind, last_import
 

@@ -15,7 +15,7 @@ from fextask.console.slips import forget_drafts
 from fextask.console.state import child_or_404, database
 from fextask.document.wording import counted
 from fextask.errors import FextaskError
-from fextask.exchange.cells import typed_day
+from fextask.files.cells import typed_day
 from fextask.records import CarePhase
 from fextask.store.children import Child
 from fextask.store.outcomes import directions, outcome_frame

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container
 
-from fextask.exchange.grid import StoredMoment, StoredNumber, quoted
-from fextask.exchange.headings import names_a_person, words
-from fextask.exchange.reader import Sheet
+from fextask.files.grid import StoredMoment, StoredNumber, quoted
+from fextask.files.headings import names_a_person, words
+from fextask.files.reader import Sheet
 
 _MONTH = "(Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez|ene|abr|ago|dic|feb|mar|may|oct|nov)"
 _CHANGED_INTO = {

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from fextask.document.wording import counted
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import UNSAID, Spelling
-from fextask.exchange.grid import Row, TableFile, quoted
-from fextask.exchange.headings import Vocabulary
-from fextask.exchange.reader import IGNORE, SCORE, NamedColumn, Sheet, open_table
+from fextask.files.cells import UNSAID, Spelling
+from fextask.files.grid import Row, TableFile, quoted
+from fextask.files.headings import Vocabulary
+from fextask.files.reader import IGNORE, SCORE, NamedColumn, Sheet, open_table
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
 

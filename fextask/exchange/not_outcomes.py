@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fextask.exchange.cells import is_date, is_missing, is_number
-from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, fold, folded, without_brackets, words
+from fextask.files.cells import is_date, is_missing, is_number
+from fextask.files.headings import CHILD_NAMES, MORE_CHILD_NAMES, fold, folded, without_brackets, words
 
 _ABOUT_THE_CHILD = folded(
     *("name", "first name", "last name", "surname", "full name", "born", "dob", "birth date", "date of birth"),

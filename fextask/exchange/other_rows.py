@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 
-from fextask.exchange.cells import is_date
-from fextask.exchange.grid import Row, quoted
-from fextask.exchange.headings import fold, folded, names_a_person
-from fextask.exchange.reader import Sheet
+from fextask.files.cells import is_date
+from fextask.files.grid import Row, quoted
+from fextask.files.headings import fold, folded, names_a_person
+from fextask.files.reader import Sheet
 
 ROLE_NAMES = ("role", "rolle", "rol", "user type", "user role", "type", "typ", "tipo", "funktion", "perfil")
 STATUS_NAMES = ("status", "estado matrícula", "estado")

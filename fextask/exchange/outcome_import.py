@@ -8,14 +8,14 @@ from fextask.casework.children import advice_on_unknown, check_day
 from fextask.casework.outcomes import clean_name, compare_outcomes
 from fextask.document.wording import counted
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.cells import Spelling, is_missing, read_dates, read_numbers
-from fextask.exchange.grid import Row, quoted
 from fextask.exchange.id_checks import choose_registered_ids, retyped_fault
 from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged, rows_left_out
 from fextask.exchange.not_outcomes import PRIVATE, is_private, is_telephone_number
 from fextask.exchange.other_rows import leave_out_other_rows
 from fextask.exchange.outcome_columns import ROLES, VOCABULARY, settle_columns
-from fextask.exchange.reader import Sheet
+from fextask.files.cells import Spelling, is_missing, read_dates, read_numbers
+from fextask.files.grid import Row, quoted
+from fextask.files.reader import Sheet
 from fextask.store.children import Child, select_children
 from fextask.store.database import Database
 from fextask.store.imports import write_outcomes

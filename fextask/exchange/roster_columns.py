@@ -2,11 +2,11 @@
 
 from collections.abc import Container
 
-from fextask.exchange.grid import quoted
-from fextask.exchange.headings import CHILD_NAMES, MORE_CHILD_NAMES, Vocabulary, fold, names_a_person, words
 from fextask.exchange.id_checks import looks_like_a_name
 from fextask.exchange.other_rows import ROLE_NAMES, STATUS_NAMES
-from fextask.exchange.reader import Sheet
+from fextask.files.grid import quoted
+from fextask.files.headings import CHILD_NAMES, MORE_CHILD_NAMES, Vocabulary, fold, names_a_person, words
+from fextask.files.reader import Sheet
 
 ROLES = {
     "child": "ID",

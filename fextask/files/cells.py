@@ -12,8 +12,8 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from fextask.errors import FextaskError
-from fextask.exchange.grid import StoredNumber, quoted
-from fextask.exchange.reader import Sheet
+from fextask.files.grid import StoredNumber, quoted
+from fextask.files.reader import Sheet
 from fextask.records import DateOrder, DecimalMark
 
 T = TypeVar("T")

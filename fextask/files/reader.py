@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fextask.errors import EntryError, FextaskError, near_match
-from fextask.exchange.grid import HEADER_WITHIN_ROWS, Fit, Row, TableFile, check_size, quoted, read_rows
-from fextask.exchange.headings import Names, Vocabulary, fold, names_a_person
+from fextask.files.grid import HEADER_WITHIN_ROWS, Fit, Row, TableFile, check_size, quoted, read_rows
+from fextask.files.headings import Names, Vocabulary, fold, names_a_person
 
 IGNORE = "ignore"  # the role of a column that the user wants left out
 SCORE = "score"  # the role of a column that is an outcome of its own; several may have it
