@@ -5,8 +5,8 @@ import pytest
 from openpyxl import Workbook
 
 from fextask.errors import FextaskError
-from fextask.exchange import grid
 from fextask.exchange.reference_import import read_reference
+from fextask.files import grid
 from fextask.files.cells import Spelling, read_dates, read_numbers
 from fextask.files.headings import CHILD_NAMES
 from fextask.files.reader import read_table
