@@ -126,7 +126,7 @@ def test_a_resumed_session_stands_where_it_stood_whatever_was_set_meanwhile(db, 
 @pytest.mark.parametrize(
     ("levels", "block", "said"),
     [
-        ([{}, {"distractor": True}], {}, "level 2: a distractor fills the delay"),
+        ([{}, {"distractor": True, "delay_ms": 0}], {}, "level 2: a distractor fills the delay"),
         ([{}, {}, {"dice_m": 3}], {}, 'level 3: unknown key "dice_m". Did you mean "dice_ms"'),
         ([{"figures": ["witch", "fex"]}], {}, "level 1: two figures need the orange die"),
         ([{"response": "any"}], {}, "level 1: .* has no right answer"),

@@ -1,6 +1,8 @@
 """The real program in the real window, watched through Xvfb's frame buffer and pressed through XTEST."""
 
 import time
+from itertools import pairwise
+from statistics import median
 
 import pytest
 
@@ -9,7 +11,7 @@ from fextask.records import Outcome
 from fextask.session.screens import GO
 from fextask.tasks.witch.protocol.course import WitchCourse
 from fextask.tasks.witch.records import WitchResponse
-from fextask.tasks.witch.screens.layout import FULL_RING, tile_targets
+from fextask.tasks.witch.screens.layout import CENTRE_Y, FULL_RING, tile_targets
 
 pytestmark = pytest.mark.window
 
@@ -179,3 +181,53 @@ def test_a_whole_game_of_soup_is_played_with_real_clicks(exported, launch, optio
     assert {row["ended"] for row in tables["soup_players"]} == {"finished"}
     assert {row["input"] for row in tables["soup_decisions"] if row["choice"] != "silent"} == {"mouse"}
     assert "1" in {row["caller"] for row in tables["soup_turns"]}
+
+
+DESIGN = """
+greet = false
+[[block]]
+figures = ["witch", "fex"]
+dice = { orange = "rolled" }
+teach = "none"
+response = "cauldron"
+trials = 6
+dice_ms = 300
+move_deadline_ms = 200
+condition = [
+  { name = "a", cue_ms = 100, delay_ms = 500 },
+  { name = "b", cue_ms = [600, 1200], delay_ms = 3000, distractor = true },
+  { name = "c", cue_ms = 300, delay_ms = 1000 },
+]
+"""
+
+
+def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported, launch, xvfb, tmp_path):
+    (tmp_path / "design.toml").write_text(DESIGN)
+    process, seen = launch("run", tmp_path / "design.toml", "--guest"), []
+    orange, purple, question = (
+        (432, CENTRE_Y + 30),
+        (567, CENTRE_Y + 38),
+        [(512, CENTRE_Y + dy) for dy in range(-30, 31, 6)],
+    )
+
+    def on_screen():
+        (red, green, blue), right = xvfb.pixel(*orange), xvfb.pixel(*purple)
+        if red > 200 > green > 90 > blue:
+            return "dice" if right[2] > right[0] > right[1] else "cue"
+        return "move" if (255, 248, 230) in [xvfb.pixel(*point) for point in question] else "other"
+
+    while process.poll() is None:
+        if (now := on_screen()) != (seen[-1][0] if seen else None):
+            seen.append((now, 1000 * time.perf_counter()))
+        time.sleep(0.001)
+    finished(process)
+    lasted = [(name, end - start) for (name, start), (_, end) in pairwise(seen) if end - start > 30]
+    cues = [n for n, (name, _) in enumerate(lasted) if name == "cue"]
+    stored = exported()["witch_trials"]
+    assert [[name for name, _ in lasted[n : n + 4]] for n in cues] == [["cue", "dice", "other", "move"]] * 6
+    for key, later in (("planned_cue_ms", 0), ("planned_delay_ms", 2)):
+        errors = [lasted[n + later][1] - int(row[key]) for n, row in zip(cues, stored, strict=True)]
+        print(key, [round(error, 1) for error in errors])
+        assert (
+            abs(median(errors)) < 50
+        )  # the right duration, of several far apart; benchmarks/timing.py judges precision

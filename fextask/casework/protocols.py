@@ -42,7 +42,9 @@ def change_protocol(name: str, settings: Mapping[str, Any]) -> None:
 
 def load_protocol(name_or_path: str) -> AnyProtocol:
     path = find_protocol(name_or_path)
-    return parse_protocol({"name": path.stem[:80], **read_toml(path)}, name_or_path)
+    written = {"name": path.stem[:80], **read_toml(path)}
+    task = TASKS.get(str(written.get("game", DEFAULT_GAME)))
+    return parse_protocol(task.with_files(written, path.parent) if task and task.with_files else written, name_or_path)
 
 
 def parse_protocol(written: Mapping[str, Any], source: str) -> AnyProtocol:

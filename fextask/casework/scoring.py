@@ -10,6 +10,7 @@ from fextask.tasks import TASKS
 from fextask.tasks.task import Frames
 
 USUAL = Method(CALIBRATING.provisional)
+BREAKDOWNS = [task.scoring.breakdown for task in TASKS.values() if task.scoring.breakdown]
 
 
 def read_frames(db: Database, selection: Selection, sessions: pd.DataFrame, every_column: bool = False) -> Frames:
@@ -22,3 +23,7 @@ def read_frames(db: Database, selection: Selection, sessions: pd.DataFrame, ever
 
 def score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
     return pd.concat([task.scoring.score(sessions, frames, method) for task in TASKS.values()], ignore_index=True)
+
+
+def score_breakdowns(sessions: pd.DataFrame, frames: Frames, method: Method) -> Frames:
+    return {each.exported.name: each.score(sessions, frames, method) for each in BREAKDOWNS}

@@ -46,7 +46,7 @@ def new(
 
 @app.command()
 def check(protocol: ProtocolArgument, db: DbOption = None) -> None:
-    """Explain every fault in a protocol, or print its plan and likely length."""
+    """Explain every fault in a protocol, or print its design and likely length."""
     from fextask.casework.protocols import load_protocol
     from fextask.document.parts import TextTable
     from fextask.reports.terminal import filled_table
@@ -54,8 +54,13 @@ def check(protocol: ProtocolArgument, db: DbOption = None) -> None:
     from fextask.tasks import TASKS
 
     loaded = load_protocol(protocol)
-    outline = TASKS[loaded.game].outline(loaded)
+    task = TASKS[loaded.game]
+    outline = task.outline(loaded)
     table = filled_table(TextTable(outline.headers, outline.blocks))
     minutes = max(1, round(likely_minutes(loaded)))
     length = f"{outline.size}, about {minutes} min with teaching (from a simulated child)."
-    show([f"{loaded.name} is valid. {loaded.title}", table, length, f"Hash: {loaded.digest()}"])
+    show([f"{loaded.name} is valid. {loaded.title}", table])
+    design = task.design(loaded) if task.design else None
+    if design and design.cells:
+        show(["", filled_table(TextTable(design.headers, design.cells)), *design.remarks])
+    show([length, f"Hash: {loaded.digest()}", *(f"Warning: {each}" for each in (design.warnings if design else ()))])

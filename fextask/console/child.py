@@ -35,7 +35,7 @@ from fextask.store.selection import Selection
 from fextask.store.studies import select_enrolments, study_names
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
-NOT_FOR_CHILDREN = ("witch-timing",)
+NOT_OFFERED = ("witch-timing", "example-")  # how their names begin
 INPUTS = {"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
 LANGUAGES = {
     "en": "English",
@@ -79,7 +79,7 @@ def overview(uuid: str) -> ResponseReturnValue:
     form.protocol.choices = labels
     if form.accepted() and _start(form, child, protocols[form.protocol.data]):
         return redirect(url_for("guard.unlock"))
-    form.protocol.choices = {name: label for name, label in labels.items() if name not in NOT_FOR_CHILDREN}
+    form.protocol.choices = {name: label for name, label in labels.items() if not name.startswith(NOT_OFFERED)}
 
     results = load_results(db, Selection([child.uuid]))
     visits = template_rows(results.sessions)[::-1]

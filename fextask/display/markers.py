@@ -8,12 +8,14 @@ from fextask.errors import FextaskError
 
 # Promised to users' scripts: add codes, and never change one.
 CODES = {
-    **{"gap": 1, "ready": 2, "dice": 3, "delay": 4, "move": 5, "chosen": 6, "search": 7},
+    **{"gap": 1, "ready": 2, "dice": 3, "delay": 4, "move": 5, "chosen": 6, "search": 7, "cue": 8},
     **{"act": 10, "explain": 11, "solution": 12, "potion": 13, "lesson": 20, "pause": 21},
     **{"roll": 30, "throw": 31, "drop": 32, "call": 33, "reveal": 34, "gift": 35},
     **{"ask_throw": 40, "ask_judge": 41, "ask_open": 42, "ask_give": 43, "ask_guess": 44, "ask_salt": 45},
+    "ask_trust": 46,
 }
 OTHER = 99
+CONDITIONS_AFTER = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Markers:
     """A device that cannot be opened is refused at once. One that fails later is dropped, and the session goes on."""
 
     def __init__(self, ports: MarkerPorts) -> None:
-        self._senders: dict[str, Callable[[str, int], object]] = {}
+        self._senders: dict[str, Callable[[int, str], object]] = {}
         self._box: Any = None
         if ports.serial:
             self._open_serial(ports.serial, ports.baud)
@@ -43,10 +45,16 @@ class Markers:
 
     def send(self, phase: str, trial: int) -> list[str]:
         """Returns what has just been lost: a device, or this one marker."""
+        return self._send(CODES.get(phase, OTHER), f"{phase} {trial}")
+
+    def send_condition(self, number: int, name: str, trial: int) -> list[str]:
+        return self._send(CONDITIONS_AFTER + number, f"condition {trial} {name}")
+
+    def _send(self, code: int, text: str) -> list[str]:
         lost = []
         for device, sender in list(self._senders.items()):
             try:
-                if sender(phase, trial) is False:
+                if sender(code, text) is False:
                     lost.append("marker")
             except Exception:  # drivers fail in many ways, and none of them may cost a child's data
                 del self._senders[device]
@@ -62,7 +70,7 @@ class Markers:
         from fextask.display.trigger_box import TriggerBox
 
         self._box = TriggerBox.open(name, baud)
-        self._senders["serial"] = lambda phase, _: self._box.pulse(CODES.get(phase, OTHER))
+        self._senders["serial"] = lambda code, _: self._box.pulse(code)
 
     def _open_lsl(self) -> None:
         try:
@@ -74,4 +82,4 @@ class Markers:
             raise FextaskError(
                 f"LSL is not available ({error}). Install it with: python -m pip install pylsl"
             ) from error
-        self._senders["lsl"] = lambda phase, trial: outlet.push_sample([f"{phase} {trial}"])
+        self._senders["lsl"] = lambda _, text: outlet.push_sample([text])

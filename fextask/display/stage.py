@@ -110,6 +110,9 @@ class WindowStage:
     def mark(self, phase: str, trial: int) -> None:
         self._faults += [f"{device}_lost" for device in self._markers.send(phase, trial)]
 
+    def mark_condition(self, number: int, name: str, trial: int) -> None:
+        self._faults += [f"{device}_lost" for device in self._markers.send_condition(number, name, trial)]
+
     def faults(self) -> list[str]:
         faults, self._faults = self._faults, []
         return faults

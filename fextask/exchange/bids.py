@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from fextask import __version__
+from fextask.casework.scoring import BREAKDOWNS
 from fextask.document.wording import listed
 from fextask.exchange.codebook import OF_CHILDREN, TABLES
 from fextask.exchange.csv_export import as_text
@@ -25,7 +26,7 @@ Row = list[Any]
 
 DERIVED = "derivatives/fextask"
 # A task's answers go to each subject's folder, and its other tables stay whole.
-_WHOLE = {"scores": DERIVED} | {
+_WHOLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)], DERIVED) | {
     table.name: "sourcedata"
     for task in TASKS.values()
     for table in task.tables.exported
@@ -50,7 +51,7 @@ Behavioural data from {listed(task.title for task in TASKS.values())}, exported 
 participants.tsv             Each subject, with the ID as it was typed in `child`.
 sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
 sub-*/ses-*/beh/*_beh.tsv    A row for each answer: {_TASK_NAMES}.
-derivatives/fextask/         Scores, and each child's changes, profile and rules.
+derivatives/fextask/         Scores, also by condition and by witch, and each child's changes, profile and rules.
 sourcedata/                  The tasks' other tables, computer players included; outside outcomes;
                              and studies' visits, deviations and participant flow.
 

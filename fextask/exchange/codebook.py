@@ -1,6 +1,7 @@
 """Every exported table. The tasks describe their own. Columns may be added, but never renamed or removed."""
 
 from fextask.casework.measures import MEASURES
+from fextask.casework.scoring import BREAKDOWNS
 from fextask.casework.study.deviations import KINDS
 from fextask.tasks import TASKS
 from fextask.tasks.columns import CHILD, CI_HIGH, CI_LOW, SEAT, SESSION, SIMULATED, Column, ExportedTable
@@ -184,6 +185,7 @@ EXPORTED = (
     ExportedTable("deviations", "dev", DEVIATIONS),
     ExportedTable("flow", "fl", FLOW),
     *OF_CHILDREN,
+    *(each.exported for each in BREAKDOWNS),
 )
 TABLES = {table.name: table.columns for table in EXPORTED}
 CODEBOOK_HEADER = ("table", "name", "type", "meaning")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from fextask.casework.scoring import BREAKDOWNS
 from fextask.casework.study.methods import choose_method
 from fextask.casework.study.plans import find_study
 from fextask.errors import DataError, near_match
@@ -33,7 +34,7 @@ def from_export(folder: Path) -> dict[str, pd.DataFrame]:
         if game not in set(sessions["game"])
         for table in task.tables.exported
     ]
-    may_lack = [*unplayed, *(table.name for table in OF_CHILDREN)]
+    may_lack = [*unplayed, *(table.name for table in OF_CHILDREN), *(each.exported.name for each in BREAKDOWNS)]
     frames = {"sessions": sessions}
     for name, columns in TABLES.items():
         if name in may_lack and not (folder / f"{name}.csv").exists():

@@ -11,7 +11,7 @@ from itertools import chain
 import pandas as pd
 
 from fextask.casework.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
-from fextask.casework.scoring import read_frames, score
+from fextask.casework.scoring import read_frames, score, score_breakdowns
 from fextask.casework.study.exclusions import BY_RULE, ruled_out, with_reasons
 from fextask.casework.study.tables import study_tables
 from fextask.exchange.codebook import OF_CHILDREN, TABLES
@@ -81,7 +81,7 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
             chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS])
             these = sessions[sessions["session"].isin(chosen.sessions)]
             frames = read_frames(db, chosen, these, every_column=True)
-            frames["scores"] = score(these, frames, method)
+            frames |= {"scores": score(these, frames, method), **score_breakdowns(these, frames, method)}
             yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
 
     whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}

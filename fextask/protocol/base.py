@@ -119,3 +119,13 @@ class Outline:
     headers: Sequence[str]
     blocks: Sequence[Sequence[str]]  # a row for each
     size: str  # such as "48 trials"
+
+
+@dataclass(frozen=True)
+class Design:
+    """A protocol as it will be played, for `protocol check`."""
+
+    headers: Sequence[str]
+    cells: Sequence[Sequence[str]]  # a row for each
+    remarks: Sequence[str]
+    warnings: Sequence[str]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -18,6 +19,7 @@ _EXPECTED = {
     "dict_type": "a table such as { key = value }",
     "model_type": "a table such as { key = value }",
 }
+_PARTS: dict[int | str, str] = {"stages": "stage", "condition": "condition", "trial": "listed trial"}
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
@@ -54,8 +56,8 @@ def _place(loc: tuple[int | str, ...], written: Mapping[str, Any]) -> str:
         return ""
     if len(loc) > 2 and loc[2] not in section and loc[2] in written.get("defaults", {}):
         return ", [defaults]"
-    stage = f", stage {loc[4] + 1}" if len(loc) > 4 and loc[3] == "stages" and isinstance(loc[4], int) else ""
-    return f", {loc[0]} {loc[1] + 1}{stage}"
+    within = [f", {_PARTS[name]} {n + 1}" for name, n in pairwise(loc) if name in _PARTS and isinstance(n, int)]
+    return f", {loc[0]} {loc[1] + 1}{''.join(within)}"
 
 
 def _sentence(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
@@ -95,6 +97,8 @@ def _unknown(keys: list[str], model: type[BaseModel]) -> str:
     known = list(_fields(model))
     if "block" in known:
         known.append("defaults")
+    if "trial" in known:
+        known.append("trial_list")
     noun = "die" if parents[-1:] == ["dice"] else "key"
     for name, annotation in _fields(model).items():
         if any(key in _fields(section) for section in _sections(annotation)):

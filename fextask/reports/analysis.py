@@ -53,6 +53,7 @@ class Analysis:
                 yield from self._child(sessions, scores)
             else:
                 yield from self._cohort(sessions, scores)
+            yield from self._breakdown(sessions)
             yield ""
         yield from self._children()
         if excluded.any():
@@ -77,6 +78,20 @@ class Analysis:
             yield from change_sentences(label, change, bool(series["trained"].any()))
         yield ""
         yield from self._session(sessions.iloc[-1], scores)
+
+    def _breakdown(self, sessions: pd.DataFrame) -> Parts:
+        breakdown = _scoring(sessions).breakdown
+        if breakdown is None or (rows := breakdown.score(sessions, self.results.frames, self.method)).empty:
+            return
+        headings = [heading for heading, _ in breakdown.shown.values()]
+        table = plain_table(breakdown.by.capitalize(), *headings, numbers=range(1, len(headings) + 1))
+        for name, own in rows.groupby(breakdown.by):
+            table.add_row(
+                Text(str(name)), *(shown(own[key].mean(), unit) for key, (_, unit) in breakdown.shown.items())
+            )
+        yield from ("", table)
+        if len(sessions) > 1:
+            yield Text("Means over the sessions. For contrasts, use analysis/conditions.py.", "dim")
 
     def _children(self) -> Parts:
         """What rests on all of a child's sessions, whatever their protocols."""

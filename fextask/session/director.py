@@ -21,6 +21,7 @@ from fextask.session.scene import BACKDROP, Cue, Item, Picture, Scene, Sprite, S
 AFTER_SPEECH_MS = 300
 SOUND_LAG_MS = 200  # allowed for a sound card's delay, so that no sound runs on into the next scene
 DRAW_AHEAD_MS = 250  # the end of a timed scene, which is kept for drawing the next
+MARKERS_APART_MS = 20
 ANY, GAP, PAUSE = "any", "gap", "pause"
 
 
@@ -94,6 +95,13 @@ class Director:
         if sounds := self._sounds(scene):
             self.stage.play_alongside(sounds)
         return self._phase
+
+    def mark_condition(self, number: int, name: str) -> None:
+        """Before a trial. It keeps clear of the phases' markers, so that each has its whole pulse."""
+        while self._next_press(self._phase.onset_ms + MARKERS_APART_MS):
+            pass
+        self.stage.mark_condition(number, name, self.trial)
+        self._ends_ms = max(self._ends_ms, self.stage.now_ms() + MARKERS_APART_MS)
 
     def say(self, name: str, picture: Picture, line: str, linger_ms: float = 0, cues: tuple[Cue, ...] = ()) -> None:
         """Show a picture, with input locked, until both its line and its motion have ended."""

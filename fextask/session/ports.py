@@ -34,6 +34,9 @@ class Stage(Protocol):
     def mark(self, phase: str, trial: int) -> None:
         """Tell any marker devices what the last flip began."""
 
+    def mark_condition(self, number: int, name: str, trial: int) -> None:
+        """Tell them the coming trial's condition. `number` is its place in the protocol, from 1."""
+
     def faults(self) -> list[str]:
         """What has failed since this was last asked, such as "serial_lost"."""
 

@@ -56,6 +56,9 @@ class VirtualStage:
     def mark(self, phase: str, trial: int) -> None:
         """There are no marker devices."""
 
+    def mark_condition(self, number: int, name: str, trial: int) -> None:
+        """There are no marker devices."""
+
     def faults(self) -> list[str]:
         return []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -10,7 +11,7 @@ import pandas as pd
 from fextask.document.history import History
 from fextask.document.parts import Chapter
 from fextask.document.phrases import Phrases
-from fextask.protocol.base import AnyProtocol, Outline
+from fextask.protocol.base import AnyProtocol, Design, Outline
 from fextask.records import Scope
 from fextask.session.director import Director
 from fextask.session.ports import Presenter
@@ -71,6 +72,16 @@ class OfChildren:
 
 
 @dataclass(frozen=True)
+class Breakdown:
+    """A table that splits a session's results, such as by condition. It has `session` and `seat`."""
+
+    exported: ExportedTable
+    score: Callable[[pd.DataFrame, Frames, Method], pd.DataFrame]
+    by: str  # the column that it is split by...
+    shown: Mapping[str, tuple[str, str]]  # ...and those that `analyze` prints, each with its heading and unit
+
+
+@dataclass(frozen=True)
 class Scoring:
     """Each function takes rows of the table of sessions, and then what `Tables.read` gave."""
 
@@ -82,6 +93,7 @@ class Scoring:
     reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
     reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None
     of_children: OfChildren | None = None
+    breakdown: Breakdown | None = None
     calibrating: Calibrating | None = None
 
 
@@ -119,6 +131,9 @@ class Task(Generic[P, C]):
     tables: Tables
     scoring: Scoring
     reporting: Reporting
+    design: Callable[[P], Design] | None = None
     tailoring: Tailoring[P] | None = None
     busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
+    # Is given a protocol's file as written, and its folder, and puts in what the files that it names hold.
+    with_files: Callable[[Mapping[str, Any], Path], dict[str, Any]] | None = None
     board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options

@@ -4,7 +4,7 @@ from fextask.records import Scope
 from fextask.tasks.soup.columns import TABLES
 from fextask.tasks.soup.protocol.board_game import board_game_protocol
 from fextask.tasks.soup.protocol.model import SoupProtocol
-from fextask.tasks.soup.protocol.outline import outline
+from fextask.tasks.soup.protocol.outline import as_played, outline
 from fextask.tasks.soup.replay import replayed_course
 from fextask.tasks.soup.reporting import REPORTING
 from fextask.tasks.soup.scoring import SCORING
@@ -23,5 +23,6 @@ SOUP = Task(
     tables=TABLES,
     scoring=SCORING,
     reporting=REPORTING,
+    design=as_played,
     board_game=board_game_protocol,
 )

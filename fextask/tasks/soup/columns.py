@@ -38,6 +38,8 @@ _PLAYERS = (
     Column("block", "integer", "The sitting, from 1, in the order played."),
     Column("character", "text", "A computer witch's character. Empty for a person."),
     Column("ended", "text", "finished, turn_limit, time_limit or unfinished."),
+    Column("look", "integer", "A computer witch's face, 1 to 5."),
+    Column("tell", "text", "Her tell: hesitation, glance or none."),
 )
 _DECISIONS = (
     CHILD,
@@ -49,14 +51,18 @@ _DECISIONS = (
     Column(
         "kind",
         "text",
-        "throw, judge, open (a race to call), give, guess, salt, start, partner, offer, rest or check_*.",
+        "throw, judge, open (a race to call), give, trust, guess, salt, start, partner, offer, rest or check_*.",
     ),
-    Column("choice", "text", "A colour, a seat, call, believe, silent (open only), roll, swap or go."),
+    Column(
+        "choice",
+        "text",
+        "A colour, a seat, call, believe, silent (open only), roll, swap or go. For trust, 1 (thumb down) to 3.",
+    ),
     Column("rt_ms", "number", "From the onset of the question's still screen."),
     Column("input", "text", "mouse, touch, keyboard or adult."),
     Column("after_break", "yes/no", "The question followed a spoken prompt, pause or resume, so its RT is not scored."),
     Column("spoiled", "yes/no", "Marked as spoiled by the adult, and not scored."),
-    Column("about_seat", "integer", "Whose throw was judged, or whose colour was guessed."),
+    Column("about_seat", "integer", "Whose throw was judged, who was rated, or whose colour was guessed."),
     _ROLLED,
     Column("own_cauldron", "yes/no", "The die showed this player's own colour."),
     _HAND_SIZE,
@@ -69,6 +75,7 @@ _DECISIONS = (
     Column("table_doubt", "number", "On a throw: the witches' mean rate of calling."),
     Column("attempt", "integer", "On a check of understanding: the try, from 1."),
     Column("correct", "yes/no", "A guess or a check was right."),
+    Column("about_character", "text", "The character of the witch in about_seat."),
 )
 
 

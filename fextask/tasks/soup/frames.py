@@ -37,6 +37,8 @@ class _PlayerRow(NamedTuple):
     block: int
     character: str | None
     ended: str
+    look: int | None
+    tell: str | None
     # These are known only once the game is over.
     potion: int | None = None
     salt: int | None = None
@@ -64,6 +66,9 @@ def soup_frames(db: Database, selection: Selection, sessions: pd.DataFrame, ever
     called = {(each.session, each.game, each.turn): int(each.caller is not None) for each in turns}
     keys = decisions[["session", "game", "turn"]].itertuples(index=False, name=None)
     decisions["called"] = pd.Series([called.get(key) for key in keys], dtype=float).where(decisions["rolled"].notna())
+    characters = {(each.session, each.game, each.seat): each.character for each in players}
+    about = decisions[["session", "game", "about_seat"]].itertuples(index=False, name=None)
+    decisions["about_character"] = pd.Series([characters.get(key) for key in about], dtype=object)
     return {
         "soup_turns": pd.DataFrame(turns, columns=list(_TurnRow._fields)),
         "soup_players": player_frame,
@@ -101,13 +106,16 @@ def _turn_rows(row: Row, game: Game) -> Iterator[_TurnRow]:
 
 def _player_rows(row: Row, game: Game) -> Iterator[_PlayerRow]:
     for seat, colour, points in zip(game.seats, game.deal.owners, scores(game), strict=True):
+        witch = row["witches"].get(str(seat), {})
         player = _PlayerRow(
             session=row["session"],
             game=row["game"],
             seat=seat,
             colour=colour,
             block=row["block"],
-            character=row["witches"].get(str(seat), {}).get("character"),
+            character=witch.get("character"),
+            look=witch.get("look"),
+            tell=witch.get("tell"),
             ended=_how_it_ended(game),
         )
         if game.awaiting is Awaiting.NOTHING:

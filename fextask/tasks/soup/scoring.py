@@ -10,6 +10,7 @@ from fextask.stats.detection import detection
 from fextask.stats.grouped import Z95, Estimates, Floats, Groups, Mask, difference, ratio
 from fextask.stats.method import Method
 from fextask.stats.rows import Rows
+from fextask.tasks.soup.by_witch import BY_WITCH
 from fextask.tasks.soup.game.rules import COLOURS, EACH_COLOUR
 from fextask.tasks.soup.measures import FLAGS, MEASURES
 from fextask.tasks.task import Frames, Scoring
@@ -66,6 +67,7 @@ def _doubting(rows: Rows) -> Iterator[tuple[str, Estimates]]:
     chance = chance_of_bluff(
         rows.number("hand_size"), rows.number("thrower_bluff_rate"), rows.number("tell"), rows.number("tell_validity")
     )
+    chance = np.where(rows.equals("about_character", "truthful"), 0, chance)
     known = judged & np.isfinite(chance)
     usual = groups.mean_and_sd(chance, known)[0][groups.of_row]
     yield "dprime_ideal", detect(chance > usual, bluffs & known, honest & known)[0]
@@ -128,4 +130,6 @@ def _flags(rows: Rows) -> Iterator[tuple[str, Mask]]:
     yield "stuck_on_one_answer", (total >= STUCK_AFTER) & ((calls == 0) | (calls == total))
 
 
-SCORING = Scoring(measures={"Witches' Soup": MEASURES}, flags=FLAGS, score=_score, headline="dprime")
+SCORING = Scoring(
+    measures={"Witches' Soup": MEASURES}, flags=FLAGS, score=_score, headline="dprime", breakdown=BY_WITCH
+)

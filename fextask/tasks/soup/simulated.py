@@ -10,7 +10,7 @@ from fextask.session.scene import Scene
 from fextask.session.simulated import BUTTON_MS, SPEED_SD, happens, tap, time_taken
 from fextask.tasks.soup.game.rules import COLOURS, Colour, held
 from fextask.tasks.soup.game.view import View
-from fextask.tasks.soup.screens.pictures import TablePicture, Throw
+from fextask.tasks.soup.screens.pictures import TablePicture, Throw, TrustPicture
 from fextask.tasks.task import SimulatedChild
 
 DECISION_MS = 3000
@@ -57,6 +57,9 @@ class SoupChild:
         picture = scene.picture
         if isinstance(picture, Throw):
             self._saw_tell = picture.telling is not None
+        if isinstance(picture, TrustPicture) and scene.targets and picture.seat == self._seat:
+            trust = -self._traits.reputation * self._record(picture.about)
+            return [tap(scene, str(1 + self._chance(trust) + self._chance(trust)), self._time(DECISION_MS))]
         if not isinstance(picture, TablePicture):
             shared = {"go_on": "go", "assent": "go", "stop_choice": "go", "curtain": "open"}.get(scene.name)
             return [tap(scene, shared, self._time(BUTTON_MS))] if shared and scene.targets and self._seat == 1 else []
@@ -92,11 +95,14 @@ class SoupChild:
 
     def _doubts(self, view: View) -> bool:
         traits, turn = self._traits, view.turns[-1]
-        record = (self._caught[turn.seat] + 0.5) / (self._shown[turn.seat] + 1) - 0.5
+        record = self._record(turn.seat)
         at_stake = turn.rolled is view.colour
         return self._chance(
             traits.doubt + traits.tell * (self._saw_tell - 0.5) + traits.reputation * record + traits.guard * at_stake
         )
+
+    def _record(self, seat: int) -> float:
+        return (self._caught[seat] + 0.5) / (self._shown[seat] + 1) - 0.5
 
     def _chance(self, logit: float) -> bool:
         return happens(logit, self._rng)

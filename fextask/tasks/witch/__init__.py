@@ -3,9 +3,11 @@
 from fextask.records import Scope
 from fextask.tasks.task import Task
 from fextask.tasks.witch.columns import TABLES
+from fextask.tasks.witch.protocol.as_played import as_played
 from fextask.tasks.witch.protocol.board_game import board_game_protocol
 from fextask.tasks.witch.protocol.model import WitchProtocol
 from fextask.tasks.witch.protocol.outline import outline
+from fextask.tasks.witch.protocol.trial_list import with_trial_lists
 from fextask.tasks.witch.replay import replayed_course
 from fextask.tasks.witch.reporting import REPORTING
 from fextask.tasks.witch.scoring import SCORING
@@ -25,7 +27,9 @@ WITCH = Task(
     tables=TABLES,
     scoring=SCORING,
     reporting=REPORTING,
+    design=as_played,
     tailoring=TAILORING,
     busiest_picture=busiest_picture,
+    with_files=with_trial_lists,
     board_game=board_game_protocol,
 )

@@ -58,12 +58,17 @@ _COLUMNS = (
     Column("planned_dice_ms", "integer", "How long the protocol shows the dice before covering them."),
     Column("planned_delay_ms", "integer", "How long the protocol waits between cover and response."),
     Column("found", "text", "What the chosen ingredient was in the opened cauldron: missing, twin or neither."),
-    Column("slip_ms", "number", "Real minus planned duration of the dice or the delay, whichever is further out."),
+    Column("slip_ms", "number", "Real minus planned duration of the cue, dice or delay, whichever is furthest out."),
     Column("input", "text", "How the first answer was given: mouse, touch, keyboard or adult."),
     Column("counting_aid", "yes/no", "The stones round the figure were lit, and showed their distance in dots."),
     Column("distractor", "yes/no", "There were fireflies to tap during the delay."),
     Column("distractor_taps", "integer", "How many were tapped, up to the delay's last 250 ms."),
     Column("focus", "text", "In coaching, the weak process that this trial was chosen to exercise."),
+    Column("condition", "text", "The condition's name in the protocol. Empty in practice."),
+    Column("planned_cue_ms", "integer", "How long the protocol shows the orange die alone."),
+    Column("cue_ms", "number", "How long it was really shown."),
+    Column("planned_ready_ms", "integer", "How long the board is shown first. Given where trials' times may differ."),
+    Column("planned_gap_ms", "integer", "The least time after this trial. Given where trials' times may differ."),
 )
 
 

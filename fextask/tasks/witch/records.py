@@ -30,3 +30,4 @@ class WitchTrialRecord:
     after_break: bool
     dice_ms: float | None
     slip_ms: float | None
+    cue_ms: float | None = None

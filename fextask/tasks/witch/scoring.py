@@ -7,6 +7,7 @@ from fextask.stats.method import Method, Weights
 from fextask.tasks.task import Calibrating, Frames, OfChildren, Scoring, StartProgress
 from fextask.tasks.witch.child_columns import CHILD_TABLES
 from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration
+from fextask.tasks.witch.scores.by_condition import BY_CONDITION
 from fextask.tasks.witch.scores.calibration import fit_calibration
 from fextask.tasks.witch.scores.children import score_children
 from fextask.tasks.witch.scores.measures import FLAGS, GROUPS, REASONS
@@ -66,5 +67,6 @@ SCORING = Scoring(
     judges_change=True,
     reliability=_reliability,
     of_children=OfChildren(CHILD_TABLES, _score_children),
+    breakdown=BY_CONDITION,
     calibrating=Calibrating(provisional=PROVISIONAL, checked=Calibration, fit=_fit),
 )

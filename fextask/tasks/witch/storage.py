@@ -49,7 +49,7 @@ class TrialRecorder:
 
     def add(self, record: WitchTrialRecord, state: Mapping[str, Any], active_ms: float) -> None:
         key = {"session": self._session, "trial": record.trial}
-        measured = {"after_break": record.after_break, "dice_ms": record.dice_ms, "slip_ms": record.slip_ms}
+        measured = {name: getattr(record, name) for name in ("after_break", "cue_ms", "dice_ms", "slip_ms")}
         trial = rounded(key | record.facts | measured)
         trial |= {"run": self._recorder.run, "phases": stored_phases(record.phases)}
         responses = [rounded(key | vars(response)) | {"marked_spoiled": False} for response in record.responses]

@@ -51,6 +51,11 @@ witch_trials = task_table(
     required("counting_aid", Boolean, server_default=false()),
     required("distractor", Boolean, server_default=false()),
     Column("focus", Text),
+    Column("condition", Text),
+    Column("planned_cue_ms", Integer),
+    Column("planned_ready_ms", Integer),
+    Column("planned_gap_ms", Integer),
+    Column("cue_ms", Float),
     belongs_to_session(),
 )
 witch_responses = task_table(

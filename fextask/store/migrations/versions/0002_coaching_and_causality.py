@@ -1,4 +1,4 @@
-"""A trial's counting aid, distractor and focus; order without a clock; removed notes; outcomes' directions."""
+"""A trial's aid, distractor, focus, condition and cue; order without a clock; removed notes; outcomes' directions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +11,10 @@ def upgrade() -> None:
     op.add_column("witch_trials", sa.Column("counting_aid", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("witch_trials", sa.Column("distractor", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("witch_trials", sa.Column("focus", sa.Text(), nullable=True))
+    op.add_column("witch_trials", sa.Column("condition", sa.Text(), nullable=True))
+    for name in ("planned_cue_ms", "planned_ready_ms", "planned_gap_ms"):
+        op.add_column("witch_trials", sa.Column(name, sa.Integer(), nullable=True))
+    op.add_column("witch_trials", sa.Column("cue_ms", sa.Float(), nullable=True))
     op.add_column("witch_responses", sa.Column("distractor_taps", sa.Integer(), nullable=True))
     op.add_column("consents", sa.Column("knew", sa.Text(), nullable=True))
     op.add_column("seats", sa.Column("previous", sa.String(length=36), nullable=True))

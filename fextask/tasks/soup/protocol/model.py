@@ -12,6 +12,8 @@ from fextask.tasks.soup.game.witches import Habits, Strategy
 LOOKS = (1, 2, 3, 4, 5)
 CHARACTERS: dict[str, dict[str, Any]] = {
     "honest": {"bluff": 0.0, "doubt": 0.1, "guard": 0.15, "tell": "hesitation", "look": 1},
+    # Her die lands only on colours that she holds, so she is never forced to bluff either.
+    "truthful": {"bluff": 0.0, "doubt": 0.1, "guard": 0.15, "tell": "hesitation", "look": 1},
     "sly": {"bluff": 0.5, "doubt": 0.1, "guard": 0.15, "tell": "glance", "look": 2},
     "trusting": {"bluff": 0.05, "doubt": 0.02, "guard": 0.05, "tell": "hesitation", "look": 3},
     "suspicious": {"bluff": 0.05, "doubt": 0.45, "guard": 0.5, "tell": "hesitation", "look": 4},
@@ -20,7 +22,7 @@ CHARACTERS: dict[str, dict[str, Any]] = {
 
 
 class Witch(Section):
-    character: Literal["honest", "sly", "trusting", "suspicious", "reasoning"]
+    character: Literal["honest", "truthful", "sly", "trusting", "suspicious", "reasoning"]
     bluff: Share | None = None
     doubt: Share | None = None
     guard: Share | None = None
@@ -38,9 +40,11 @@ class Witch(Section):
         return CHARACTERS.get(str(written.get("character")), {}) | written
 
     @model_validator(mode="after")
-    def _reasoner_has_no_rates(self) -> Self:
+    def _rates_fit_the_character(self) -> Self:
         if self.character == "reasoning" and (self.bluff, self.doubt, self.guard) != (None, None, None):
             raise ValueError("the reasoning witch decides for herself. Remove her bluff, doubt and guard.")
+        if self.character == "truthful" and self.bluff:
+            raise ValueError('the truthful witch never bluffs. Remove her bluff, or make her "honest".')
         return self
 
     def strategy(self) -> Strategy:
@@ -62,6 +66,7 @@ class Sitting(Section):
     call_window_ms: Deadline = 4000
     throw_ms: Deadline = 1500
     guess: Switch = True
+    rate_trust: Switch = False
     teach: Literal["full", "reminder", "none"] = "full"
 
 
@@ -69,6 +74,7 @@ class SoupProtocol(BaseProtocol[Sitting]):
     game: Literal["soup"]
     players: Annotated[int, Field(ge=1, le=4, strict=True)] = 1
     shuffle_looks: Switch = True
+    rotate: Switch = False
 
     @model_validator(mode="after")
     def _one_table(self) -> Self:
@@ -78,6 +84,8 @@ class SoupProtocol(BaseProtocol[Sitting]):
             raise ValueError(f"players and witches make {seats} seats, and the game is for 2 to 4. Change either.")
         if any(len({witch.look for witch in sitting.witches}) < self.computers for sitting in self.blocks):
             raise ValueError("two witches at one table look alike. Give each her own look, from 1 to 5.")
+        if not self.computers and (self.rotate or any(sitting.rate_trust for sitting in self.blocks)):
+            raise ValueError("rotate and rate_trust are about the computer witches. Add some, or remove those keys.")
         return self
 
     def ordered(self, seed: int) -> list[Sitting]:
@@ -86,10 +94,25 @@ class SoupProtocol(BaseProtocol[Sitting]):
 
         def recast(sitting: Sitting) -> Sitting:
             witches = tuple(each.model_copy(update={"look": looks[each.look - 1]}) for each in sitting.witches)
-            return sitting.model_copy(update={"witches": witches})
+            return sitting.model_copy(update={"witches": _rotated(witches, turn) if self.rotate else witches})
+
+        turn = (seed - 1) // (len(self.orders) or 1)  # so that each order meets every rotation
 
         return [recast(sitting) for sitting in super().ordered(seed)]
 
     @property
     def computers(self) -> int:
         return len(self.blocks[0].witches)
+
+
+def _rotated(witches: tuple[Witch, ...], turn: int) -> tuple[Witch, ...]:
+    """With three witches, any 3 turns from a multiple of 3 give each every seat, and 9 every seat with every tell.
+
+    Every other lap goes round the table the other way, so that nobody always plays after the same witch.
+    """
+    lap, shift = divmod(turn, len(witches))
+    told = [
+        witch.model_copy(update={"tell": witches[(n + lap) % len(witches)].tell}) for n, witch in enumerate(witches)
+    ]
+    told = told[::-1] if lap % 2 and len(told) > 2 else told
+    return (*told[shift:], *told[:shift])

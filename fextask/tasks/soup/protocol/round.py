@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from fextask.protocol.chance import stream
+from fextask.protocol.chance import shuffled, stream
 from fextask.tasks.soup.game import deals, rules
 from fextask.tasks.soup.game.rules import Action, Awaiting, Bluff, Colour, Deal
 from fextask.tasks.soup.game.view import View, view
@@ -38,6 +38,10 @@ class Round:
             else:
                 yield from self._turn()
         yield Show("over", self._on_screen())
+        # Before the count, so that who won does not colour the rating.
+        for seat in self.people if self.sitting.rate_trust else ():
+            for other in shuffled(list(self.witches), self._rng("trust", seat)):
+                yield Ask("trust", view(self.game, seat), (seat,), other)
         # The potion goes into the finisher's own cauldron, so the guesses must come before it.
         for seat in self.people if self.sitting.guess else ():
             for other in self.game.after(seat):
@@ -90,7 +94,7 @@ class Round:
         if swap := (yield from self._swap(seat)):
             self._do(Action("swap", *swap))
         else:
-            self._do(Action("roll", next(self._dice[seat])))
+            self._do(Action("roll", self._roll(seat)))
             yield Show("roll", self._on_screen())
             yield from self._pick()
             yield Show("throw", self._on_screen(), self._tells(seat))
@@ -100,6 +104,11 @@ class Round:
         if self.game.awaiting is Awaiting.GIVE:
             yield from self._pick()
             yield Show("gift", self._on_screen())
+
+    def _roll(self, seat: int) -> Colour:
+        truthful = seat in self.witches and self.witches[seat].character == "truthful"
+        held = rules.held(self.game.hands[seat - 1])
+        return next(colour for colour in self._dice[seat] if colour in held or not truthful)
 
     def _swap(self, seat: int) -> Steps[tuple[Colour, int] | None]:
         if not self.sitting.swap_rule:

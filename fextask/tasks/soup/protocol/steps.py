@@ -32,10 +32,10 @@ class Show:
 
 @dataclass(frozen=True)
 class Ask:
-    kind: str  # start, partner, offer, throw, judge, open, give, guess or salt
+    kind: str  # start, partner, offer, throw, judge, open, give, trust, guess or salt
     view: View
     seats: tuple[int, ...]
-    about: int | None = None  # whose throw is judged, or whose colour guessed
+    about: int | None = None  # whose throw is judged, who is rated, or whose colour is guessed
 
 
 @dataclass(frozen=True)

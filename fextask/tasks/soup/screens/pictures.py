@@ -13,6 +13,7 @@ CALL = Target("call", 100, 460, 144, ("1", "h"))
 BELIEVE = Target("believe", 924, 460, 144, ("2", "b"))
 ROLL = Target("roll", 100, 460, 144, ("1",))
 SWAP = Target("swap", 924, 460, 144, ("2",))
+TRUST = tuple(Target(str(n), MIDDLE + (n - 2) * 220, 610, 170, (str(n),)) for n in (1, 2, 3))
 CARD = (148, HAND_Y)
 _CALL_KEYS = "qpzm"
 
@@ -170,6 +171,24 @@ class Flight:
             elif self.splash:
                 items.append(Sprite("splash", end[0], end[1] - 30, 100))
         return items
+
+
+@dataclass(frozen=True)
+class TrustPicture:
+    """One witch, above three thumbs."""
+
+    cast: Cast
+    seat: int  # who is asked...
+    about: int  # ...about whom
+    ready: bool = True
+    motion_ms: float = 0
+
+    def draw(self, at_ms: float, style: Style) -> list[Item]:
+        faint = 1 if self.ready else 0.45
+        items = [Sprite("glow", MIDDLE, 290, 460), *self.cast.face(self.about, MIDDLE, 290, 330)]
+        if self.cast.players > 1:
+            items += self.cast.face(self.seat, 110, 610, 130)
+        return items + [Sprite(f"button_trust_{each.name}", each.x, each.y, each.size, opacity=faint) for each in TRUST]
 
 
 def buttons(*targets: Target) -> tuple[Item, ...]:

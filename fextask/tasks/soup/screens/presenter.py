@@ -152,6 +152,8 @@ class SoupPresenter:
     def _ask(self, ask: Ask) -> None:
         self._hand_to(ask.view.seat)
         line = scenes.PROMPTS.get(ask.kind)
+        if ask.kind == "trust" and not self._first_few("soup_trust"):
+            line = "soup_trust_next"
         if line and ask.kind in ("throw", "judge", "give") and not self._first_few(line):
             line = None
         self._decide(scenes.question(ask, self.cast, self.course.sitting), ask.seats, line)

@@ -20,6 +20,7 @@ from fextask.tasks.soup.screens.pictures import (
     Flight,
     TablePicture,
     Throw,
+    TrustPicture,
     pot_x,
 )
 
@@ -33,6 +34,7 @@ PROMPTS = {
     "partner": "soup_partner",
     "guess": "soup_guess",
     "salt": "soup_salt",
+    "trust": "soup_trust",
 }
 
 
@@ -97,6 +99,8 @@ def _before_the_call(view: View) -> View:
 
 def question(ask: Ask, cast: Cast, sitting: Sitting) -> Scene:
     view, kind = ask.view, ask.kind
+    if kind == "trust" and ask.about:
+        return Scene("ask_trust", TrustPicture(cast, ask.seats[0], ask.about), targets=pictures.TRUST)
     table = TablePicture(view, cast, lit=ask.about or ask.seats[0])
     if kind in ("throw", "judge", "open"):
         table = replace(table, rolled=view.turns[-1].rolled, spoon=kind != "throw")
@@ -123,6 +127,8 @@ def question(ask: Ask, cast: Cast, sitting: Sitting) -> Scene:
 def not_yet(question: Scene) -> Picture:
     """A question while it is being spoken: nothing looks ready to press, since nothing is."""
     table = question.picture
+    if isinstance(table, TrustPicture):
+        return replace(table, ready=False)
     assert isinstance(table, TablePicture)
     marks = [
         replace(mark, opacity=0.45) if isinstance(mark, Sprite) and "button" in mark.art else mark

@@ -1,67 +1,26 @@
 """The settings of a Clumsy Witch block, and which combinations are possible."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from fextask.protocol.base import Count, Deadline, Duration, Section, Share, Switch
-from fextask.tasks.witch.game.rules import PIPS, Figure, Rule, Sign
+from fextask.tasks.witch.game.rules import PIPS, Figure
+from fextask.tasks.witch.protocol.conditions import MAX_CONDITIONS, Condition, Jitter, Jittered, ListedTrial
+from fextask.tasks.witch.protocol.rule_set import (
+    Appearing,
+    DiceTime,
+    Facing,
+    Feedback,
+    Pips,
+    Response,
+    RuleSet,
+    StepTime,
+)
 
 MAX_TRIALS = 5000
-SHORTEST_DISTRACTION_MS = 1000
-Figures = Annotated[tuple[Figure, ...], Field(min_length=1)]
-Pip = Annotated[int, Field(ge=1, le=6, strict=True)]
-Pips = Annotated[tuple[Pip, ...], Field(min_length=1)]
-DiceTime = Annotated[int, Field(ge=10, le=600_000, strict=True)]
-Appearing = Literal["before", "with", "after"]
-Facing = Literal["either", "home"]
-Response = Literal["two-step", "cauldron", "ingredient", "any"]
-
-
-class Dice(Section):
-    purple: Literal["rolled", 1, 2, 3, 4, 5, 6, "out"] = "rolled"
-    green: Literal["rolled", "cw", "ccw", "out"] = "out"
-    blue: Literal["rolled", "face", "hat", "out"] = "out"
-    orange: Literal["rolled", "star", "moon", "out"] = "out"
-
-
-class RuleSet(Section):
-    figures: Figures = (Figure.WITCH,)
-    dice: Dice = Dice()
-
-    @model_validator(mode="after")
-    def _possible(self) -> Self:
-        orange = self.dice.orange
-        if len(set(self.figures)) < len(self.figures):
-            raise ValueError("a figure is listed twice. List each once.")
-        if self.dice.purple == "out":
-            raise ValueError('every rule set needs the purple die. Set purple = "rolled", or a number of pips.')
-        if len(self.figures) == 2 and orange == "out":
-            raise ValueError('two figures need the orange die to say who moves. Add orange = "rolled" to dice.')
-        if len(self.figures) == 1 and orange not in ("out", self.figures[0].sign):
-            alone = self.figures[0]
-            raise ValueError(
-                f'the orange die would call "{alone.other}", who is not on the board. '
-                f'Set figures = ["witch", "fex"], or orange = "{alone.sign}", or leave the orange die out.'
-            )
-        return self
-
-    @property
-    def movers(self) -> tuple[Figure, ...]:
-        """The figures that can be called to move."""
-        if self.dice.orange in ("star", "moon"):
-            return (Sign(self.dice.orange).figure,)
-        return tuple(figure for figure in Figure if figure in self.figures)
-
-    @property
-    def mixed(self) -> bool:
-        return len(self.movers) == 2
-
-    @property
-    def rules(self) -> tuple[Rule, ...]:
-        """What there is to know, beyond counting."""
-        needed = (self.dice.green != "out", self.dice.blue != "out", Figure.FEX in self.movers, self.mixed)
-        return tuple(rule for rule, used in zip(Rule, needed, strict=True) if used)
+DESIGN_KEYS = "conditions, movers, a trial_list and ranges of time"
+SHORTEST_DISTRACTION_MS = 500
 
 
 class Practice(Section):
@@ -85,7 +44,7 @@ class Adaptive(Section):
         return len(self.stages) * self.steps
 
 
-class Block(RuleSet):
+class Block(RuleSet, Jittered):
     name: Annotated[str, Field(max_length=80)] = ""
     form: Annotated[str, Field(max_length=40)] = ""
     task: Literal["move", "tap", "search"] = "move"
@@ -98,25 +57,30 @@ class Block(RuleSet):
     facing: Facing = "either"
     board: Literal["new", "kept"] = "new"
     response: Response = "two-step"
-    feedback: Literal["none", "potion", "move", "explain"] = "none"
+    feedback: Feedback = "none"
     teach: Literal["full", "reminder", "none"] = "full"
     chant: Switch = False
     counting_aid: Switch = False
     distractor: Switch = False
     ready_ms: Duration = 500
+    cue_ms: Duration = 0
     dice_ms: DiceTime = 2000
     delay_ms: Duration = 500
     move_deadline_ms: Deadline = 20_000
     chosen_ms: Duration = 300
     search_deadline_ms: Deadline = 25_000
     feedback_ms: Duration = 1200
-    step_ms: Annotated[int, Field(ge=10, le=5000, strict=True)] = 400
+    step_ms: StepTime = 400
     gap_ms: Duration = 400
     practice: Practice | None = None
     stop_after_errors: Count = 0
     break_before: Switch = False
     break_every: Count = 0
     adaptive: Adaptive | None = None
+    movers: Annotated[tuple[Figure, ...], Field(max_length=MAX_TRIALS)] = ()
+    conditions: Annotated[tuple[Condition, ...], Field(alias="condition", max_length=MAX_CONDITIONS)] = ()
+    listed: Annotated[tuple[ListedTrial, ...], Field(alias="trial", max_length=MAX_TRIALS)] = ()
+    shuffle: Switch = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -141,7 +105,13 @@ class Block(RuleSet):
         return self
 
     @model_validator(mode="after")
-    def _aid_and_distractor_fit(self) -> Self:
+    def _cue_aid_and_distractor_fit(self) -> Self:
+        if self.conditions or self.listed:  # each is checked with the keys that it changes
+            return self
+        if self.cue_ms and self.task == "move" and not self.adaptive and self.dice.orange == "out":
+            raise ValueError(
+                'the cue is the orange die. Add it to dice, as "rolled", "star" or "moon", or remove cue_ms.'
+            )
         if self.aided and any(len(each.figures) > 1 for each in (self.adaptive.stages if self.adaptive else [self])):
             raise ValueError("counting_aid would show which of two figures moves. Remove it, or use one figure.")
         if not (self.distractor and self.task == "move"):
@@ -157,6 +127,59 @@ class Block(RuleSet):
                 'Set response to "cauldron" or "two-step".'
             )
         return self
+
+    @model_validator(mode="after")
+    def _design_is_possible(self) -> Self:
+        if self.designed and (self.task != "move" or self.adaptive or self.board == "kept"):
+            raise ValueError(f'{DESIGN_KEYS} need moves on a new board. Remove baselines, adaptive and board = "kept".')
+        if self.movers and not self.mixed:
+            raise ValueError('movers needs both figures, and orange = "rolled" in dice.')
+        if self.movers and self.switch_share != Block.model_fields["switch_share"].default:
+            raise ValueError("movers decides the switches. Remove switch_share.")
+        if self.shuffle and not self.listed:
+            raise ValueError("shuffle is for a trial_list. Other trials are always shuffled, so remove it.")
+        names = [condition.name for condition in self.conditions]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f'two conditions are named "{twice[0]}". Rename one.')
+        each, what = (len(self.listed), "listed trials") if self.listed else (len(names), "conditions")
+        if each and self.trials % each:
+            nearest = max(each, round(self.trials / each) * each)
+            raise ValueError(f"{self.trials} trials cannot hold {each} {what} equally often. Set trials = {nearest}.")
+        return self
+
+    @model_validator(mode="after")
+    def _each_variant_is_possible(self) -> Self:
+        variants = self.variants if self.conditions or self.listed else {}
+        for name, variant in variants.items():
+            if not self.listed:
+                _check(variant, f'condition "{name}"')
+            if self.movers and not variant.mixed:
+                raise ValueError(f'condition "{name}": movers needs both figures, and orange = "rolled" in dice.')
+        for number, row in enumerate(self.listed, 1):
+            where = f"listed trial {number}"
+            if self.conditions and row.condition not in variants:
+                raise ValueError(f"{where}: its condition must be one of: {', '.join(map(str, variants))}.")
+            variant = variants[row.condition if self.conditions else None]
+            if fault := row.misfit(variant, bool(self.movers)):
+                raise ValueError(f"{where}: {fault}")
+            _check(variant.changed(row.changes()), where)
+        return self
+
+    @property
+    def designed(self) -> bool:
+        """Whether the protocol's author has a say in which trial comes when, or in each one's times."""
+        return bool(self.movers or self.conditions or self.listed or self.jitter.ranges())
+
+    @property
+    def variants(self) -> dict[str | None, Self]:
+        """The plain block that each condition amounts to, by its name. Without conditions there is one, under None."""
+        plain = self.model_copy(update={"movers": (), "conditions": (), "listed": (), "shuffle": False})
+        return {each.name: plain.changed(each.changes(), each.jitter) for each in self.conditions} or {None: plain}
+
+    def changed(self, changes: dict[str, Any], jitter: Jitter | None = None) -> Self:
+        """A duration that is changed loses the block's range, and takes any that `jitter` has for it."""
+        ranges = {key: each for key, each in self.jitter.ranges().items() if key not in changes}
+        return self.model_copy(update=changes | {"jitter": Jitter(**ranges | (jitter.ranges() if jitter else {}))})
 
     @property
     def aided(self) -> bool:
@@ -189,3 +212,11 @@ class Block(RuleSet):
     def open_board(self) -> bool:
         """Whether every cauldron shows its pieces, as on the table."""
         return self.task == "move" and self.response in ("ingredient", "any")
+
+
+def _check(variant: Block, where: str) -> None:
+    try:
+        Block.model_validate(variant.model_dump(by_alias=True))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ValueError(f"{where}: {fault.get('ctx', {}).get('error', fault['msg'])}") from error

@@ -10,9 +10,10 @@ from fextask.protocol.faults import validated
 from fextask.tasks.witch.game.board import deal_board
 from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.game.rules import Direction, Look, Roll, Sign
-from fextask.tasks.witch.protocol.block import Block, Dice
+from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.protocol.model import BoardGame, WitchProtocol
 from fextask.tasks.witch.protocol.plan import set_up
+from fextask.tasks.witch.protocol.rule_set import Dice
 from fextask.tasks.witch.protocol.steps import Announcement, Steps, Trial
 
 TURNS_EACH = 4

@@ -131,7 +131,7 @@ class Coaching:
 
 def _topics(rule: Rule, block: Block) -> tuple[str, ...]:
     if rule in (Rule.GREEN, Rule.BLUE):
-        return tuple(f"{figure}_{rule}" for figure in block.movers)
+        return tuple(f"{figure}_{rule}" for figure in block.called)
     return (rule.value,)
 
 

@@ -15,6 +15,7 @@ from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.protocol import board_game, plan, practice, staircase
 from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.protocol.coaching import Coaching
+from fextask.tasks.witch.protocol.design import Planned, planned_design, variants_played
 from fextask.tasks.witch.protocol.model import WitchProtocol
 from fextask.tasks.witch.protocol.steps import (
     Announcement,
@@ -106,7 +107,9 @@ class WitchCourse:
         self._block_number = number
         self._decks.clear()
         if not (block.adaptive or self._coaching):
-            yield from self.teacher.teach(block)
+            # The last to be taught is the one that "repeat the instruction" shows.
+            for variant in sorted(variants_played(block), key=lambda each: len(topics_of(each))):
+                yield from self.teacher.teach(variant)
         if block.practice:
             passed = yield from practice.practise(
                 self.seed, number, block, block.practice, self._newest_topics(block, number)
@@ -116,12 +119,15 @@ class WitchCourse:
             if block.teach != "none":
                 yield Announcement("for_real")
         previous, errors = None, 0
+        planned = planned_design(block, self.seed, number) if block.designed else []
         for index in range(block.trials):
             if block.break_every and index and index % block.break_every == 0:
                 yield Break()
             if self._coaching:
                 deck = partial(self._level_deck, number, index)
                 previous, correct = yield from self._coaching.play(number, block, index, deck, previous)
+            elif planned:
+                previous, correct = yield from _designed_trial(number, planned[index], previous)
             else:
                 previous, correct = yield from self._trial(number, block, index, previous)
             self.progress += 1 / total
@@ -172,3 +178,10 @@ class WitchCourse:
     def _newest_topics(self, block: Block, number: int) -> tuple[str, ...]:
         earlier = {topic for each in self.protocol.ordered(self.seed)[: number - 1] for topic in topics_of(each)}
         return tuple(topic for topic in topics_of(block) if topic not in earlier) or topics_of(block)
+
+
+def _designed_trial(number: int, planned: Planned, previous: Puzzle | None) -> Steps[Played]:
+    block, puzzle = planned.block, planned.puzzle
+    change = transition(block, puzzle, previous)
+    result = yield Trial(number, block, puzzle, transition=change, condition=planned.condition, designed=True)
+    return puzzle, result[1].correct

@@ -25,7 +25,7 @@ def can_test(rule: Rule, block: Block) -> bool:
     if rule is Rule.FEX and block.pip_choices == (HALFWAY_ROUND,):
         return False
     if rule is Rule.GREEN:
-        return any(True in turns_in(block, figure) for figure in block.movers)
+        return any(True in turns_in(block, figure) for figure in block.called)
     return Look.HAT in looks_in(block) if rule is Rule.BLUE else rule is Rule.FEX or block.switch_share > 0
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from fextask.protocol.base import Duration, Section, Switch
-from fextask.tasks.witch.protocol.block import Appearing, Block, Dice, DiceTime, Facing, Figures, Pips, Response
+from fextask.tasks.witch.protocol.block import Block
+from fextask.tasks.witch.protocol.rule_set import Appearing, Dice, DiceTime, Facing, Figures, Pips, Response
 
 StepSize = Annotated[float, Field(gt=0, le=10, strict=True)]
 
@@ -33,7 +34,7 @@ class Coach(Section):
 
 
 def settings_by_level(coach: Coach, block: Block) -> list[dict[str, Any]]:
-    found, settings = [], dict(block)
+    found, settings = [], block.model_dump(by_alias=True)
     for level in coach.levels:
         settings = settings | {key: value for key, value in level if value is not None}
         found.append(settings)

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 
 from fextask.protocol.base import BaseProtocol, Count, Section, Switch
-from fextask.tasks.witch.protocol.block import MAX_TRIALS, Block
+from fextask.tasks.witch.protocol.block import DESIGN_KEYS, MAX_TRIALS, Block
+from fextask.tasks.witch.protocol.conditions import MAX_CONDITIONS
 from fextask.tasks.witch.protocol.levels import Coach, settings_by_level
 
 
@@ -31,6 +32,10 @@ class WitchProtocol(BaseProtocol[Block]):
             raise ValueError(f"it has {total} trials, and the limit is {MAX_TRIALS}. Split it into sessions.")
         if self.table and (len(self.blocks) > 1 or self.blocks[0].task != "move"):
             raise ValueError("a game at the table has one block, of moves. Remove [table] or the other blocks.")
+        if (self.table or self.coach) and any(block.designed for block in self.blocks):
+            raise ValueError(f"[table] and [coach] choose their own trials. Remove them, or {DESIGN_KEYS}.")
+        if (named := len(self.conditions)) > MAX_CONDITIONS:
+            raise ValueError(f"it has {named} conditions, and the limit is {MAX_CONDITIONS}. Join some.")
         if self.journey and not self.shelf:
             raise ValueError("the journey moves on with the potions on the shelf. Add shelf = true.")
         return self
@@ -54,6 +59,16 @@ class WitchProtocol(BaseProtocol[Block]):
                 except ValidationError as error:
                     raise ValueError(f"level {number}: {error.errors()[0]['ctx']['error']}") from error
         return self
+
+    @property
+    def conditions(self) -> list[str]:
+        """In the order of the file, which numbers them for the markers."""
+        names = [
+            name
+            for block in self.blocks
+            for name in (*(each.name for each in block.conditions), *(row.condition for row in block.listed))
+        ]
+        return [name for name in dict.fromkeys(names) if name]
 
     @property
     def players(self) -> int:

@@ -3,9 +3,10 @@
 from fextask.document.wording import listed
 from fextask.protocol.base import Outline
 from fextask.tasks.witch.game.rules import Figure
-from fextask.tasks.witch.protocol.block import Block, RuleSet
+from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.protocol.levels import levels_of
 from fextask.tasks.witch.protocol.model import WitchProtocol
+from fextask.tasks.witch.protocol.rule_set import RuleSet
 
 HEADERS = ("Block", "Rules", "Dice", "Response", "Trials")
 
@@ -60,7 +61,11 @@ def _rules(block: Block) -> str:
 def _dice(block: Block) -> str:
     if block.task != "move":
         return "-"
-    return "adapts" if block.adaptive else f"{block.dice_ms} ms" if block.cover else "visible"
+    return "adapts" if block.adaptive else " or ".join(dict.fromkeys(map(_dice_time, block.variants.values())))
+
+
+def _dice_time(block: Block) -> str:
+    return " to ".join(map(str, block.jitter.dice_ms or [block.dice_ms])) + " ms" if block.cover else "visible"
 
 
 def _trials(block: Block) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, groupby, pairwise, product
+from itertools import combinations, cycle, groupby, islice, pairwise, product
 from random import Random
 
 from fextask.protocol.chance import evenly, shuffled
@@ -46,7 +46,7 @@ def plan_block(block: Block, count: int, rng: Random) -> list[Puzzle]:
 
 
 def baseline(block: Block, target: int, rng: Random) -> Puzzle:
-    figure = block.movers[0]
+    figure = block.called[0]
     return Puzzle(deal_board(rng), (Placement(figure, target, Direction.CW),), None, target)
 
 
@@ -62,11 +62,22 @@ def spread_targets(count: int, rng: Random) -> list[int]:
 
 def draw_kinds(block: Block, count: int, rng: Random) -> list[tuple[TrialKind, Direction]]:
     """Each trial's kind, and the way in which its figure will end up facing."""
-    figures = _figure_sequence(block, count, rng)
-    switches = [False, *(a is not b for a, b in pairwise(figures))]
-    mix = _mix(block, tuple(figures.count(figure) for figure in block.movers))
+    figures = figure_sequence(block, count, rng)
+    return kinds_for(block, figures, switches_in(figures), rng)
+
+
+def switches_in(figures: Sequence[Figure]) -> list[bool]:
+    return [False, *(a is not b for a, b in pairwise(figures))]
+
+
+def kinds_for(
+    block: Block, figures: Sequence[Figure], switches: Sequence[bool], rng: Random
+) -> list[tuple[TrialKind, Direction]]:
+    """For trials whose movers are already settled."""
+    count = len(figures)
+    mix = _mix(block, tuple(figures.count(figure) for figure in block.called))
     drawn: dict[int, tuple[TrialKind, Direction]] = {}
-    for figure in block.movers:
+    for figure in block.called:
         # Any stretch of the mix is balanced, so giving switches one stretch and repeats the next matches them.
         slots = sorted(shuffled([n for n in range(count) if figures[n] is figure], rng), key=switches.__getitem__)
         kinds = [kind for kind in mix if kind.figure is figure]
@@ -82,12 +93,14 @@ def _directions(kinds: Sequence[TrialKind], rng: Random) -> list[Direction]:
     return [by_trial[n] for n in range(len(kinds))]
 
 
-def _figure_sequence(block: Block, count: int, rng: Random) -> list[Figure]:
+def figure_sequence(block: Block, count: int, rng: Random) -> list[Figure]:
     """The stated share of switches, with the figures as equal and their runs as short as that share allows."""
+    if block.movers:
+        return list(islice(cycle(block.movers), count))
     if not block.mixed:
-        return [block.movers[0]] * count
+        return [block.called[0]] * count
     runs = min(count, round(block.switch_share * count) + 1)
-    first = rng.choice(block.movers)
+    first = rng.choice(block.called)
     first_total = count if runs == 1 else (count + 1) // 2
     lengths = {
         first: _split(first_total, (runs + 1) // 2, rng),
@@ -130,7 +143,7 @@ def _mix(block: Block, counts: tuple[int, ...]) -> tuple[TrialKind, ...]:
         ]
 
     for lap in range(max(counts)):
-        for figure, count in zip(block.movers, counts, strict=True):
+        for figure, count in zip(block.called, counts, strict=True):
             if lap >= count:
                 continue
             fresh = [cell for cell in cells if used[figure, cell] == lap // len(cells)]
@@ -141,7 +154,7 @@ def _mix(block: Block, counts: tuple[int, ...]) -> tuple[TrialKind, ...]:
     return tuple(kinds)
 
 
-def _roll_and_facing(block: Block, kind: TrialKind, direction: Direction) -> tuple[Roll, Direction]:
+def roll_and_facing(block: Block, kind: TrialKind, direction: Direction) -> tuple[Roll, Direction]:
     home = kind.figure.home_facing if block.facing == "home" else None
     arrow = None
     if block.dice.green in ("cw", "ccw"):
@@ -157,15 +170,23 @@ def _roll_and_facing(block: Block, kind: TrialKind, direction: Direction) -> tup
 
 def place(block: Block, kind: TrialKind, direction: Direction, target: int, rng: Random) -> Puzzle:
     """A trial of this kind, turned round the ring until it leads to `target`."""
-    roll, facing = _roll_and_facing(block, kind, direction)
-    square = (target - move(Placement(kind.figure, 0, facing), roll).cauldron) % RING
-    figures = [Placement(kind.figure, square, facing)]
+    roll, facing = roll_and_facing(block, kind, direction)
+    return with_board(block, leading_to(target, kind.figure, facing, roll), roll, rng)
+
+
+def leading_to(target: int, figure: Figure, facing: Direction, roll: Roll) -> Placement:
+    return Placement(figure, (target - move(Placement(figure, 0, facing), roll).cauldron) % RING, facing)
+
+
+def with_board(block: Block, start: Placement, roll: Roll, rng: Random, other: Placement | None = None) -> Puzzle:
+    """Fills the cauldrons, and finds a place for any second figure unless `other` gives one."""
+    figures = [start]
     if len(block.figures) == 2:
-        other = kind.figure.other
-        facings = [other.home_facing] if block.facing == "home" else list(Direction)
-        spots = [Placement(other, at, way) for at in range(RING) for way in facings if at != square]
+        second, target = start.figure.other, move(start, roll).cauldron
+        facings = [second.home_facing] if block.facing == "home" else list(Direction)
+        spots = [Placement(second, at, way) for at in range(RING) for way in facings if at != start.square]
         # Moving the wrong figure must never happen to give the right answer.
-        figures.append(rng.choice([spot for spot in spots if move(spot, roll).cauldron != target]))
+        figures.append(other or rng.choice([spot for spot in spots if move(spot, roll).cauldron != target]))
     return Puzzle(deal_board(rng), tuple(sorted(figures, key=lambda placed: placed.figure)), roll)
 
 
@@ -184,7 +205,7 @@ def _on_kept_board(block: Block, count: int, rng: Random) -> list[Puzzle]:
     for kind, direction in draw_kinds(block, count, rng):
         if block.figures_appear == "after":
             figures = set_up(block.figures, rng, anyhow=block.facing == "either")
-        puzzles.append(Puzzle(board, figures, _roll_and_facing(block, kind, direction)[0]))
+        puzzles.append(Puzzle(board, figures, roll_and_facing(block, kind, direction)[0]))
         figures = puzzles[-1].figures_after
     return puzzles
 

@@ -9,12 +9,16 @@ from fextask.tasks.witch.game.puzzle import Puzzle
 from fextask.tasks.witch.game.rules import RING, Figure
 from fextask.tasks.witch.game.slips import Slip, leads_to
 from fextask.tasks.witch.protocol import plan
-from fextask.tasks.witch.protocol.block import Block, Dice, Practice
+from fextask.tasks.witch.protocol.block import Block, Practice
+from fextask.tasks.witch.protocol.design import variants_played
+from fextask.tasks.witch.protocol.rule_set import Dice
 from fextask.tasks.witch.protocol.steps import Announcement, Lesson, Steps, Trial
 from fextask.tasks.witch.records import WitchResponse
 
 REMIND_AFTER_MISSES = 2
 LAST_SUCCESS_TRIES = 3
+# Practice takes these from each condition in turn, and its dice from the block.
+_PACE = ("cover", "figures_appear", "response", "distractor", "ready_ms", "cue_ms", "dice_ms", "delay_ms")
 _SLIP_OF_TOPIC = {"fex": Slip.OTHER_RULES, "orange": Slip.WRONG_FIGURE, "green": Slip.DIRECTION, "blue": Slip.SIDE}
 
 
@@ -29,6 +33,7 @@ def practise(seed: int, number: int, block: Block, rule: Practice, new_topics: t
     easy = block.model_copy(update={"feedback": "explain", "pips": pips, "board": "new"})
     yield from _guided(seed, number, easy, rule.guided, until_right=False)
     waiting = deque(plan.draw_kinds(easy, rule.to_pass, stream(seed, "practice", number)) if rule.to_pass else ())
+    paces = [easy.model_copy(update={key: getattr(each, key) for key in _PACE}) for each in variants_played(block)]
     errors = misses = 0
     for index in count():
         if not waiting or errors == rule.max_errors or misses == rule.max_rule_misses:
@@ -36,7 +41,7 @@ def practise(seed: int, number: int, block: Block, rule: Practice, new_topics: t
         rng = stream(seed, "practice", number, index)
         target = rng.randrange(RING)
         puzzle = plan.place(easy, *waiting[0], target, rng) if easy.task == "move" else plan.baseline(easy, target, rng)
-        response = (yield Trial(number, easy, puzzle, practice=True))[1]
+        response = (yield Trial(number, paces[index % len(paces)], puzzle, practice=True))[1]
         if response.correct:
             waiting.popleft()
             continue

@@ -37,6 +37,12 @@ class Trial:
     level: int | None = None
     seats: tuple[int, ...] = (1,)
     focus: str | None = None  # the weak process that it was chosen to exercise
+    condition: str | None = None
+    designed: bool = False  # its block's times may differ from trial to trial
+
+    @property
+    def cue_ms(self) -> int:
+        return self.block.cue_ms if self.puzzle.roll and self.puzzle.roll.sign else 0
 
     def facts(self) -> dict[str, Any]:
         block = self.block
@@ -60,6 +66,10 @@ class Trial:
             "counting_aid": block.aided,
             "distractor": block.distracts,
             "focus": self.focus,
+            "condition": self.condition,
+            "planned_cue_ms": self.cue_ms or None,
+            "planned_ready_ms": block.ready_ms if self.designed else None,
+            "planned_gap_ms": block.gap_ms if self.designed else None,
         }
 
 

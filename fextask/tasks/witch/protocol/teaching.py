@@ -12,9 +12,9 @@ def topics_of(block: Block) -> tuple[str, ...]:
     if block.task == "tap":
         return ("tap",)
     if block.task == "search":
-        return (block.movers[0].search.value,)
+        return (block.called[0].search.value,)
     topics = []
-    for figure in block.movers:
+    for figure in block.called:
         topics.append(figure.value)
         topics += [f"{figure}_{die}" for die in ("green", "blue") if getattr(block.dice, die) != "out"]
         if block.searches:
@@ -52,7 +52,7 @@ def _cases(topic: str, block: Block) -> set[tuple[str, object]]:
     elif name in tuple(Figure) and block.dice.blue == "out":
         cases = ["all", "without the blue die"]
     elif name == "orange":
-        cases = block.movers
+        cases = block.called
     return {(topic, case) for case in cases}
 
 

@@ -17,7 +17,7 @@ SCORED_COLUMNS = (
     *("transition", "after_break", "figure", "start_square", "start_facing", "other_square", "other_facing"),
     *("pips", "arrow", "look", "sign", "covered", "planned_delay_ms", "slip_ms", "target_cauldron", "outcome"),
     *("chosen_cauldron", "chosen_ingredient", "cauldron_correct", "correct", "move_rt_ms", "search_rt_ms", "input"),
-    *("found", "planned_dice_ms", "counting_aid", "distractor"),
+    *("found", "planned_dice_ms", "counting_aid", "distractor", "condition"),
 )
 
 

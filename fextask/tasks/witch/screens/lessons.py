@@ -46,7 +46,7 @@ def _topic(topic: str, block: Block) -> list[Beat]:
         return _search(Search(topic))
     if topic == "orange":
         figures = _on_board(block, _home(Figure.WITCH))
-        rolls = {figure.sign: Roll(_pips(block, 1), sign=figure.sign) for figure in block.movers}
+        rolls = {figure.sign: Roll(_pips(block, 1), sign=figure.sign) for figure in block.called}
         return [Beat(sign.value, _acted(roll, "orange", *figures)) for sign, roll in rolls.items()]
     if topic in ("stones", "cauldron", "tiles"):
         return [Beat(topic, _whole_trial(block, topic))]
@@ -90,7 +90,7 @@ def _search(search: Search) -> list[Beat]:
 
 def _whole_trial(block: Block, topic: str) -> BoardPicture:
     """The easiest that the block can deal, with a hand on its answer."""
-    figure = block.movers[0]
+    figure = block.called[0]
     start, arrow = _facing_the_arrow(figure, block, turns_in(block, figure)[0])
     roll = Roll(
         _pips(block, 2),

@@ -7,7 +7,7 @@ from random import Random
 from fextask.session.scene import CREAM, MIDDLE, Item, Label, Panel, Sprite, Style, Target
 from fextask.session.screens import pointing_hand, potion_art
 from fextask.tasks.witch.game.board import INGREDIENTS, Board, Cauldron, deal_board
-from fextask.tasks.witch.game.rules import RING, Direction, Figure, Placement, Roll, Search
+from fextask.tasks.witch.game.rules import RING, Direction, Figure, Placement, Roll, Search, Sign
 from fextask.tasks.witch.protocol.block import Block
 from fextask.tasks.witch.screens import layout
 from fextask.tasks.witch.screens.layout import CENTRE_Y, Point, Ring
@@ -104,6 +104,7 @@ class BoardPicture:
     board: Board | None = None  # None while the lids are on
     figures: tuple[Placement, ...] = ()
     roll: Roll | None = None
+    cue: tuple[Sign, int] | None = None  # the orange die alone, and how many dice it is the first of
     cover: bool = False
     asking: bool = False  # a question mark on the cover tells the delay from the time to answer
     tiles: bool = False
@@ -175,11 +176,17 @@ class BoardPicture:
             items.append(pointing_hand(tile.x, tile.y + 14))
         return items
 
+    def _die_x(self, place: int, dice: int) -> float:
+        return MIDDLE + (place - (dice - 1) / 2) * (DIE + 10) * self.ring.scale
+
     def _dice(self) -> list[Item]:
         scale = self.ring.scale
         if self.cover:
             question = [Label("?", MIDDLE, self.dice_y, 100, 110, 88, CREAM)] if self.asking else []
             return [Sprite("cover", MIDDLE, self.dice_y, 480 * scale), *question]
+        if self.cue:
+            sign, dice = self.cue
+            return [Sprite(f"die_orange_{sign}", self._die_x(0, dice), self.dice_y, DIE * scale)]
         if not self.roll:
             return []
         # In the order in which they are needed: who, which way, how far, which side.
@@ -187,7 +194,7 @@ class BoardPicture:
         shown = [(colour, face) for colour, face in faces.items() if face]
         items: list[Item] = []
         for n, (colour, face) in enumerate(shown):
-            x = MIDDLE + (n - (len(shown) - 1) / 2) * (DIE + 10) * scale
+            x = self._die_x(n, len(shown))
             if self.marked_die == colour:
                 items.insert(0, Sprite("glow", x, self.dice_y, 230 * scale))
                 items.append(Sprite("hand", x, self.dice_y + 84 * scale, 64))

@@ -34,6 +34,7 @@ class WitchPresenter:
         self.spoilable: int | None = None
         self._shelf_at_start = course.shelf
         self._after_break = True
+        self._conditions = course.protocol.conditions
         director.backdrop, director.sounds = journey.WOODS[course.wood], course.protocol.sounds
 
     @property
@@ -90,7 +91,7 @@ class WitchPresenter:
         while True:
             for beat in lessons.beats(lesson):
                 self.director.say("lesson", beat.picture, beat.line, cues=beat.cues)
-            if offer_to_go_on(self.director, screens.portrait(*lesson.block.movers), "your_turn"):
+            if offer_to_go_on(self.director, screens.portrait(*lesson.block.called), "your_turn"):
                 return
 
     def _announce(self, line: str) -> None:
@@ -133,6 +134,8 @@ class WitchPresenter:
         run = TrialRun(trial, director, self._players(trial.seats[0]))
         director.begin()
         director.prepare(run.scenes())
+        if trial.condition:
+            director.mark_condition(self._conditions.index(trial.condition) + 1, trial.condition)
         if run.empty.players and run.empty.players.on_turn:
             self._wait_for_player(run, trial.seats[0])
         try:

@@ -12,7 +12,7 @@ from fextask.tasks.witch.records import WitchResponse, WitchTrialRecord
 from fextask.tasks.witch.screens import layout
 from fextask.tasks.witch.screens.pictures import BoardPicture, Scoreboard, SearchPicture, lit_squares
 
-TIMED_PHASES = ("dice", "delay")
+TIMED_PHASES = ("cue", "dice", "delay")
 
 
 class TrialRun:
@@ -34,7 +34,7 @@ class TrialRun:
     @property
     def started(self) -> bool:
         """Whether the player has seen anything that would make a second go at this trial easier."""
-        return any(phase.name in ("dice", "move", "search") for phase in self.director.phases)
+        return any(phase.name in ("cue", "dice", "move", "search") for phase in self.director.phases)
 
     @property
     def phases(self) -> list[Phase]:
@@ -79,14 +79,18 @@ class TrialRun:
             if phase.name in TIMED_PHASES and phase.planned_ms
         }
         slip_ms = max((real - planned for real, planned in shown.values()), key=abs, default=None)
-        dice_ms = shown["dice"][0] if "dice" in shown else None
-        return WitchTrialRecord(number, self.trial.facts(), phases, responses, after_break, dice_ms, slip_ms)
+        cue_ms, dice_ms = (shown[name][0] if name in shown else None for name in ("cue", "dice"))
+        return WitchTrialRecord(number, self.trial.facts(), phases, responses, after_break, dice_ms, slip_ms, cue_ms)
 
     def _lead_in_scenes(self) -> list[Scene]:
         block, puzzle = self.trial.block, self.trial.puzzle
         early = replace(self.empty, figures=puzzle.figures if block.figures_appear == "before" and puzzle.roll else ())
         scenes = [Scene("ready", early, block.ready_ms, cues=(Cue("roll"),) if puzzle.roll else ())]
-        if puzzle.roll and (block.cover or block.figures_appear == "after"):
+        dice_phase = block.cover or block.figures_appear == "after"
+        if puzzle.roll and puzzle.roll.sign:
+            cue = replace(early, cue=(puzzle.roll.sign, puzzle.roll.dice))
+            scenes.append(Scene("cue", cue, block.cue_ms, patch=not dice_phase))
+        if puzzle.roll and dice_phase:
             chant = "chant" if block.chant else None
             scenes.append(Scene("dice", replace(early, roll=puzzle.roll), block.dice_ms, line=chant, patch=True))
         if puzzle.roll and block.cover:

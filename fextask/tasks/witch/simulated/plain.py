@@ -35,6 +35,7 @@ MOVE_MS, SEARCH_MS = 4000, 5000
 # Further assumptions, as changes in log RT. They are centred, so that a middling trial takes the median above.
 PER_PIP, PER_REVERSAL, PER_SWITCH, PER_MIXING = 0.06, 0.06, 0.10, 0.06
 COST_SD = 0.05
+LONG_CUE_MS = 600
 TAP_MS, BREAK_MS = 900, 15_000
 
 
@@ -44,6 +45,7 @@ class WitchTraits:
     speed: float = 0.0
     switch_cost: float = PER_SWITCH
     reversal_cost: float = PER_REVERSAL
+    preparation: float = 0.0  # how much less a switch adds to log RT after a long cue
     planted: Mapping[Slip, float] = field(default_factory=dict)  # further slips, each with its rate in a trial
 
     @classmethod
@@ -71,11 +73,14 @@ class WitchChild:
         self._movers: deque[Figure] = deque(maxlen=6)
         self._search = Search.MISSING
         self._resting = False
+        self._prepared = False  # by this trial's cue
 
     def __call__(self, scene: Scene) -> list[Press]:
         picture = scene.picture
         if isinstance(picture, BoardPicture) and picture.roll:
             self._roll = picture.roll
+        if scene.name == "cue":
+            self._prepared = (scene.duration_ms or 0) >= LONG_CUE_MS
         if scene.any_press:
             return [Press(self._time(TAP_MS), x=MIDDLE, y=MIDDLE)]
         if scene.pastime:
@@ -115,7 +120,9 @@ class WitchChild:
             + self._traits.reversal_cost * (reversals(start, self._roll) - 1)
             + self._traits.switch_cost * (switch - 0.5)
             + PER_MIXING * (len(set(self._movers)) == 2)
+            - self._traits.preparation * (switch and self._prepared)
         )
+        self._prepared = False
         rt_ms = self._time(MOVE_MS * math.exp(effort))
         if picture.board is None:
             return tap(scene, f"cauldron:{made.cauldron}", rt_ms)

@@ -20,7 +20,7 @@ from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTrai
 # All in log-odds of slipping.
 AT_SEVEN, PER_YEAR, OWN_SD = -2.6, -0.35, 0.7
 PER_DIE, PER_LOG_DICE_TIME, PER_SECOND_OF_DELAY, VISIBLE = 0.35, -0.8, 0.3, -2.0
-DISTRACTED, AIDED = 0.7, -1.5
+DISTRACTED, AIDED, PREPARED = 0.7, -1.5, -0.5
 IN_LOWER_HALF, ON_A_SWITCH, PER_PIP, NOT_LEARNING = 0.5, 1.0, 0.25, -0.5
 DRIFTING, DRIFTING_SD = -4.0, 0.7
 
@@ -132,7 +132,7 @@ class VariedChild(WitchChild):
         return self._slips("forget", load)
 
     def _perseverates(self) -> bool:
-        return not self._knows(Rule.ORANGE) or self._slips("perseverate", ON_A_SWITCH)
+        return not self._knows(Rule.ORANGE) or self._slips("perseverate", ON_A_SWITCH + PREPARED * self._prepared)
 
     def _misses(self, rule: Rule, start: Placement) -> bool:
         upside_down = rule is Rule.GREEN and start.square in LOWER_HALF

@@ -1,0 +1,107 @@
+"""A table of exact trials beside a protocol."""
+
+import openpyxl
+import pytest
+
+from fextask.casework.protocols import load_protocol
+from fextask.casework.study.locking import add_plan
+from fextask.errors import FextaskError
+from tests.playing import play, trials
+from tests.test_designs import planned
+
+PROTOCOL = """
+greet = false
+[[block]]
+figures = ["witch", "fex"]
+dice = { green = "rolled", blue = "rolled", orange = "rolled" }
+teach = "none"
+response = "cauldron"
+trial_list = "trials.csv"
+"""
+TABLE = """condition,figure,pips,arrow,look,start_square,start_facing,delay_ms,distractor,notes
+=1+1,witch,3,cw,face,0,ccw,500,no,easy
+$häufig,fex,2,ccw,hat,7,ccw,3000,yes,
+=1+1,fex,6,cw,face,4,cw,1200,,
+"""
+COLUMNS = ("condition", "figure", "pips", "arrow", "look", "start_square", "start_facing", "planned_delay_ms")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def written(table=TABLE, more="", encoding="utf-8"):
+        (tmp_path / "trials.csv").write_text(table, encoding)
+        (tmp_path / "mine.toml").write_text(PROTOCOL + more)
+        return load_protocol(str(tmp_path / "mine.toml"))
+
+    return written
+
+
+def test_the_trials_are_played_as_listed_and_nothing_is_evaluated(db, load):
+    _, session = play(db, load())
+    assert trials(db, session, *COLUMNS, "distractor", "transition", "target_cauldron") == [
+        ("=1+1", "witch", 3, "cw", "face", 0, "ccw", 500, 0, None, 3),
+        ("$häufig", "fex", 2, "ccw", "hat", 7, "ccw", 3000, 1, "switch", 8),
+        ("=1+1", "fex", 6, "cw", "face", 4, "cw", 1200, 0, "repeat", 7),
+    ]
+
+
+def test_the_hash_follows_the_trials_and_not_how_they_were_saved(load, tmp_path):
+    clean = load().digest()
+    german = "Versuchsplan\n\n" + TABLE.replace(",", ";").replace("yes", "WAHR").replace(";500;", ";500,0;")
+    assert (
+        load(german.replace("witch", "Witch").replace("start_square", "Start square"), encoding="cp1252").digest()
+        == clean
+    )
+    assert load(TABLE.replace("3000", "3001")).digest() != clean
+    book = openpyxl.Workbook()
+    for line in TABLE.splitlines():
+        book.active.append([int(cell) if cell.isdigit() else cell.replace("=", "'=") for cell in line.split(",")])
+    book.save(tmp_path / "trials.xlsx")
+    (tmp_path / "mine.toml").write_text(PROTOCOL.replace(".csv", ".xlsx"))
+    assert load_protocol(str(tmp_path / "mine.toml")).digest() == clean
+
+
+def test_a_list_is_repeated_and_shuffled_and_the_seed_draws_the_rest(load):
+    plan = load("pips\n1\n2\n3\n4\n", "trials = 12\nshuffle = true")
+    orders = {tuple(each["pips"] for each in planned(plan, seed)) for seed in range(4)}
+    assert len(orders) > 1 and all(sorted(order[n : n + 4]) == [1, 2, 3, 4] for order in orders for n in (0, 4, 8))
+    assert sorted(each["figure"] for each in planned(plan)) == ["fex"] * 6 + ["witch"] * 6
+
+
+def test_it_travels_with_a_study(db, load, tmp_path):
+    plan = load()
+    (tmp_path / "study.toml").write_text(
+        'sites = ["a"]\narms = ["x", "y"]\n[[visit]]\nname = "v"\nday = 0\nprotocols = ["mine.toml"]'
+    )
+    study, _ = add_plan(db, tmp_path / "study.toml")
+    (tmp_path / "trials.csv").unlink()
+    assert study.protocol("mine").digest() == plan.digest() and planned(study.protocol("mine")) == planned(plan)
+
+
+@pytest.mark.parametrize(
+    ("table", "more", "cause"),
+    [
+        ("pips,dely_ms\n1,500", "", 'unknown column "dely_ms". Did you mean "delay_ms"'),
+        ("pips\n1\n7", "", "line 3: pips is 7"),
+        ("pips,delay_ms\n1,$thisN*2", "", "line 2: .* is not a number"),
+        ("pips,delay_ms\n1,0.5", "", "line 2: delay_ms is 0.5, but must be a whole number"),
+        ("pips,figure\n1,wich", "", 'line 2: figure cannot be "wich". Did you mean "witch"'),
+        ("pips,distractor,delay_ms\n1,yes,0", "", "listed trial 1: a distractor fills the delay"),
+        ("start_square,other_square\n3,3", "", "other_square needs a start_square that differs"),
+        ("condition\nb", '[[block.condition]]\nname = "a"', "its condition must be one of: a"),
+        ("figure\nfex", 'movers = ["witch"]', "so does movers"),
+        ("pips\n1\n2", "trials = 5", "5 trials cannot hold 2 listed trials"),
+        ("pips\n" + "1\n" * 5001, "", "the limit is 5000"),
+    ],
+    ids=range(11),
+)
+def test_a_faulty_list_is_refused_with_its_cause(load, table, more, cause):
+    with pytest.raises(FextaskError, match=cause):
+        load(table, more)
+
+
+@pytest.mark.parametrize("name", ["../trials.csv", "/trials.csv", "C:/trials.csv"])
+def test_the_list_must_be_beside_the_protocol(tmp_path, name):
+    (tmp_path / "mine.toml").write_text(PROTOCOL.replace("trials.csv", name))
+    with pytest.raises(FextaskError, match="own folder"):
+        load_protocol(str(tmp_path / "mine.toml"))
