@@ -42,7 +42,7 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> dict[str, p
 def estimate(values: pd.Series) -> dict[str, float]:
     """The mean with its 95% interval, and the p value against 0."""
     values = values.dropna()
-    mean, error, freedom = values.mean(), values.sem(), len(values) - 1
+    mean, error, freedom = values.mean(), stats.sem(values), len(values) - 1
     half = stats.t.ppf(0.975, freedom) * error if freedom > 0 else np.nan
     p = 2 * stats.t.sf(abs(mean) / error, freedom) if error > 0 else np.nan
     return {"value": mean, "ci_low": mean - half, "ci_high": mean + half, "p": p, "n": len(values)}

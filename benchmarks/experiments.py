@@ -1,4 +1,4 @@
-"""The three example experiments, on simulated children with a planted effect and without, through analysis/conditions.py.
+"""The three example experiments, with a planted effect and without, through analysis/conditions.py.
 
 python benchmarks/experiments.py [--studies 10] [--children 30]
 """

@@ -171,7 +171,7 @@ def test_practice_and_teaching_cover_every_condition(db):
 
 
 def test_each_condition_is_scored_exported_and_printed(db, fextask, exported):
-    play(db, protocol(RUNS), child(-2.5))
+    play(db, protocol(RUNS), child(-3.5))
     tables = exported()
     rows = tables["witch_trials"]
     after_right = {row["trial"] for before, row in pairwise(rows) if before["correct"] == "1"}

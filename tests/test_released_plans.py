@@ -56,6 +56,8 @@ def soup_choice(step, plainly):
         return min(CHECKS[step.question])
     if isinstance(step, Moment):
         return "go"
+    if step.kind == "trust":
+        return "3" if plainly else "1"
     if step.kind in ("judge", "open"):
         return "believe" if plainly else "call"
     return "red" if step.kind in ("guess", "salt") else held(step.view.hand)[0 if plainly else -1].value

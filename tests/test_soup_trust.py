@@ -74,7 +74,7 @@ def test_the_script_gives_paired_contrasts_and_a_figure(db, fextask, tmp_path, n
     script = [sys.executable, ROOT / "analysis" / "conditions.py", db.path, "-o", tmp_path / "out"]
     subprocess.run(script, check=True, capture_output=True)
     scores = package.load(db.path)[table].pivot_table(measure, "child", by)
-    expected = stats.ttest_rel(*(scores[each] for each in pair))
+    expected = stats.ttest_rel(*(scores[each] for each in pair), nan_policy="omit")
     found = pd.read_csv(tmp_path / "out" / "conditions.csv").set_index(["measure", "what"])
     row = found.loc[measure, " minus ".join(pair)]
     assert [row["ci_low"], row["ci_high"], row["p"]] == pytest.approx(

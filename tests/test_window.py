@@ -196,7 +196,7 @@ move_deadline_ms = 200
 condition = [
   { name = "a", cue_ms = 100, delay_ms = 500 },
   { name = "b", cue_ms = [600, 1200], delay_ms = 3000, distractor = true },
-  { name = "c", cue_ms = 300, delay_ms = 1000 },
+  { name = "c", cue_ms = 1200, delay_ms = 8000 },
 ]
 """
 
@@ -205,7 +205,7 @@ def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported
     (tmp_path / "design.toml").write_text(DESIGN)
     process, seen = launch("run", tmp_path / "design.toml", "--guest"), []
     orange, purple, question = (
-        (432, CENTRE_Y + 30),
+        (494, CENTRE_Y + 20),
         (567, CENTRE_Y + 38),
         [(512, CENTRE_Y + dy) for dy in range(-30, 31, 6)],
     )
@@ -228,6 +228,4 @@ def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported
     for key, later in (("planned_cue_ms", 0), ("planned_delay_ms", 2)):
         errors = [lasted[n + later][1] - int(row[key]) for n, row in zip(cues, stored, strict=True)]
         print(key, [round(error, 1) for error in errors])
-        assert (
-            abs(median(errors)) < 50
-        )  # the right duration, of several far apart; benchmarks/timing.py judges precision
+        assert abs(median(errors)) < 50  # the right one of several durations; benchmarks/ judges precision
