@@ -26,17 +26,24 @@ from fextask.display import stage as stage_module
 from fextask.display.stage import WindowStage
 from fextask.session import intent, pacing
 from fextask.session.scene import HEIGHT, WIDTH
+from fextask.tasks.sides.simulated import SidesChild, SidesTraits
 from fextask.tasks.soup.simulated import SoupChild, SoupTraits
+from fextask.tasks.span.simulated import SpanChild, SpanTraits
 from fextask.tasks.witch.screens.trial import TrialRun
 from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
 
 SHOTS = os.environ.get("ROBOT_SHOTS")
+LOGIT = float(os.environ.get("ROBOT_LOGIT", -2.4))
 hands = Hands()
 keys = [entry.split("=") for entry in os.environ.get("ROBOT_KEYS", "").split()]
-traits = WitchTraits(dict.fromkeys(PROCESSES, float(os.environ.get("ROBOT_LOGIT", -2.4))))
+traits = WitchTraits(dict.fromkeys(PROCESSES, LOGIT))
 players = [WitchChild(traits, Random(seat), seat) for seat in ((1, 2, 3, 4) if "quick" in sys.argv else (None,))]
 if any("soup" in argument for argument in sys.argv):
     players = [SoupChild(SoupTraits(0, 0), Random(seat), seat) for seat in (1, 2, 3, 4)]
+if any("sides" in Path(argument).name for argument in sys.argv):
+    players = [SidesChild(SidesTraits(LOGIT + 3), Random(1))]
+if any("span" in Path(argument).name for argument in sys.argv):
+    players = [SpanChild(SpanTraits(1 - LOGIT), Random(1))]
 numbers = count(1)
 on_screen = ["nothing"]
 real_flip = WindowStage.flip

@@ -68,10 +68,10 @@ def test_both_are_taught_and_a_guided_trial_has_no_fireflies(db):
     ("block", "said"),
     [
         (AID | BOTH, "which of two figures"),
-        (FLIES | {"delay_ms": 500}, "delay_ms to at least 1000"),
+        (FLIES | {"delay_ms": 499}, "delay_ms to at least 500"),
         (FLIES | {"cover": False}, "Set cover = true"),
         (FLIES | {"response": "ingredient"}, "taken for an answer"),
-        (FLIES | {"adaptive": {"stages": [{}]}}, "delay_ms to at least 1000"),
+        (FLIES | {"adaptive": {"stages": [{}], "delay_ms": [400, 2000]}}, "delay_ms to at least 500"),
     ],
 )
 def test_what_cannot_work_is_refused(block, said):

@@ -9,15 +9,18 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from random import Random
 
 import pandas as pd
 import pytest
 
+from fextask.casework.protocols import load_protocol
 from fextask.casework.scoring import USUAL
 from fextask.exchange import bids
 from fextask.exchange.codebook import OF_CHILDREN
 from fextask.exchange.source import Source, read_source
 from fextask.records import Settings
+from fextask.simulation.people import Person, seated
 from fextask.store.database import Database
 from fextask.store.outcomes import OutsideOutcome, insert_outcomes
 from fextask.store.selection import Selection
@@ -33,7 +36,7 @@ def interrupt(scene):
 
 
 def awkward_source(folder):
-    """Both games, a dyad, two guests, a session without answers and a child with only outcomes, in several batches."""
+    """Every task, a dyad, two guests, a session without answers and a child with only outcomes, in several batches."""
     short = protocol({"trials": 2})
     with Database(folder / "awkward.db", write=True) as db, pytest.MonkeyPatch.context() as patch:
         patch.setattr("fextask.exchange.source.BATCH_SESSIONS", 3)
@@ -42,6 +45,9 @@ def awkward_source(folder):
             locked_study(db, children[:2])
             for who in [*children[:-1], None, None, children[0]]:
                 play(db, short, who=[who], settings=Settings(operator='@home\t"A"\nB'))
+            play(db, protocol({"trials": 2, "condition": [{"name": "=a"}, {"name": "b"}]}), who=[children[3]])
+            for untrained in map(load_protocol, ("sides-assess", "span-assess")):
+                play(db, untrained, seated(untrained, [Person.typical()], Random(1)), [children[3]])
             for _ in range(2):  # enough for a verdict, and for a profile over time
                 play(db, protocol({"trials": 150}, purpose="assessment"), who=[children[3]])
             play(db, soup(2, witches=["honest", "sly"]), people(2), who=children[:2])

@@ -22,6 +22,7 @@ from tests.playing import child, enrolled, play, protocol
 from tests.studying import give, locked_study
 from tests.test_soup_sessions import people, soup
 
+UNPLAYED = ("changes", "profile_periods", "conditions", "sides_trials", "span_trials", "covariates")
 IDS = ["007", "=1+1", "NA", "Zoë"]
 
 
@@ -63,7 +64,7 @@ def test_r_loads_the_csv_files_with_ids_as_text(export, db):
     )
     script += 'format(sum(t$witch_trials$move_rt_ms), nsmall = 3), anyNA(t$sessions$child), length(t), sep = "|")'
     *words, total, missing, tables = tool("Rscript", "-e", script, cwd=export("csv")).split("|")
-    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", "14")
+    assert (words, missing, tables) == ([*IDS, "-rating", "-1.5"], "FALSE", str(len(TABLES)))
     assert float(total) == pytest.approx(stored_rts(db))
 
 
@@ -107,7 +108,7 @@ def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
         texts = {name: str for name in ("child", "choice") if name in table}
         expected = pd.read_csv(plain / f"{path.stem}.csv", dtype=texts, keep_default_na=False, na_values=[""])
         assert len(table) == len(expected)
-        assert len(table) or path.stem in ("changes", "profile_periods")  # these children played too little
+        assert len(table) or path.stem in UNPLAYED
         for name in table:
             assert table[name].dropna().tolist() == pytest.approx(expected[name].dropna().tolist(), abs=1e-5), name
 

@@ -6,6 +6,7 @@ protocol is added, `python -m tests.test_released_plans` records it and leaves t
 
 import hashlib
 import json
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -14,10 +15,13 @@ import pytest
 from fextask.casework.protocols import load_protocol
 from fextask.protocol.files import shipped_protocols
 from fextask.records import Outcome
+from fextask.session.solo_course import Interlude, Result, SoloCourse
+from fextask.tasks.sides import course as sides
 from fextask.tasks.soup.game.rules import held
 from fextask.tasks.soup.protocol.course import SoupCourse
 from fextask.tasks.soup.protocol.steps import CHECKS, Ask, Moment, Quiz, Reckoning
 from fextask.tasks.soup.records import SoupDecision
+from fextask.tasks.span import course as span
 from fextask.tasks.witch.protocol.course import WitchCourse
 from fextask.tasks.witch.protocol.steps import Trial
 from fextask.tasks.witch.records import WitchResponse
@@ -79,7 +83,16 @@ def soup_plan(protocol, seed, plainly):
             course.advance()
 
 
+def solo_plan(plan, protocol, seed, is_right):
+    course = SoloCourse(plan(protocol, seed))
+    while step := course.step:
+        if not isinstance(step, Interlude):
+            yield [step.facts(), {key: value for key, value in step.block if key.endswith("_ms")}]
+        course.advance(Result(Outcome.ANSWERED, is_right(course.trials_done + 1)))
+
+
 PLANNERS = {"witch": witch_plan, "soup": soup_plan}
+PLANNERS |= {"sides": partial(solo_plan, sides.plan), "span": partial(solo_plan, span.plan)}
 
 
 def fingerprints(name):

@@ -105,3 +105,15 @@ def test_the_list_must_be_beside_the_protocol(tmp_path, name):
     (tmp_path / "mine.toml").write_text(PROTOCOL.replace("trials.csv", name))
     with pytest.raises(FextaskError, match="own folder"):
         load_protocol(str(tmp_path / "mine.toml"))
+
+
+def test_spaces_and_remarks_as_typed_change_nothing_and_an_unclear_number_has_a_remedy(tmp_path):
+    def loaded(table):
+        (tmp_path / "list.csv").write_text(table, encoding="utf-8")
+        (tmp_path / "p.toml").write_text('[[block]]\ntrial_list = "list.csv"\n')
+        return load_protocol(str(tmp_path / "p.toml"))
+
+    typed = loaded("condition,delay_ms,Remarks\nlong\u00a0one,3000,x\n")
+    assert typed.digest() == loaded("condition,delay_ms\nlong one,3000\n").digest()
+    with pytest.raises(FextaskError, match=r"could be 3000 or 3\. Write it in plain digits"):
+        loaded('condition,delay_ms\nlong,"3,000"\n')

@@ -229,3 +229,14 @@ def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported
         errors = [lasted[n + later][1] - int(row[key]) for n, row in zip(cues, stored, strict=True)]
         print(key, [round(error, 1) for error in errors])
         assert abs(median(errors)) < 50  # the right one of several durations; benchmarks/ judges precision
+
+
+def test_sides_and_span_are_played_with_real_clicks(exported, launch, tmp_path):
+    blocks = {"sides": 'rule = "mixed"\ntrials = 5', "span": 'direction = "backward"\nlongest = 3'}
+    for game, block in blocks.items():
+        path = tmp_path / f"{game}.toml"
+        path.write_text(f'game = "{game}"\ngreet = false\n[[block]]\n{block}\npractice = {{ to_pass = 1 }}')
+        finished(launch("run", path, "--guest", robot=True, ROBOT_LOGIT="-50"))
+    tables = exported()
+    for name, trials in (("sides_trials", 6), ("span_trials", 5)):
+        assert [(row["correct"], row["input"]) for row in tables[name]] == [("1", "mouse")] * trials

@@ -27,7 +27,15 @@ REASONS = SHARED_REASONS | {reason: meaning for scoring in _SCORINGS for reason,
 JUDGED_FOR_CHANGE = [scoring.headline for scoring in _SCORINGS if scoring.judges_change]
 
 
+def flag_meaning(flag: str, game: str) -> str:
+    return TASKS[game].scoring.flags.get(flag) or FLAGS[flag]
+
+
 def flags_in(cells: Iterable[str]) -> list[str]:
     """Those that are raised in these cells of the scores' column `flag`."""
     raised = {flag for cell in set(cells) for flag in cell.split()}
     return [flag for flag in FLAGS if flag in raised]
+
+
+def on_trained_task(game: str, has_trained: bool) -> bool:
+    return bool(has_trained) and not TASKS[game].untrained

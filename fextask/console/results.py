@@ -13,7 +13,7 @@ from wtforms.validators import Length
 from fextask.casework import children, notes
 from fextask.casework.caseload import would_resume
 from fextask.casework.consent import missing_scopes
-from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, flags_in
+from fextask.casework.measures import FOR_ONE_CHILD, flag_meaning, flags_in
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
 from fextask.casework.study.exclusions import BY_RULE
@@ -86,7 +86,7 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
         took_part=took_part,
         groups=FOR_ONE_CHILD,
         scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
-        flags={flag: FLAGS[flag] for flag in flags_in(results.scores["flag"])},
+        flags={flag: flag_meaning(flag, row["game"]) for flag in flags_in(results.scores["flag"])},
         columns=tables.listed,
         trials=template_rows(results.frames[tables.answers][list(tables.listed)]),
     )

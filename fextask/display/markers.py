@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from fextask.errors import FextaskError
+from fextask.tasks import TASKS
 
 # Promised to users' scripts: add codes, and never change one.
-CODES = {
-    **{"gap": 1, "ready": 2, "dice": 3, "delay": 4, "move": 5, "chosen": 6, "search": 7, "cue": 8},
-    **{"act": 10, "explain": 11, "solution": 12, "potion": 13, "lesson": 20, "pause": 21},
-    **{"roll": 30, "throw": 31, "drop": 32, "call": 33, "reveal": 34, "gift": 35},
-    **{"ask_throw": 40, "ask_judge": 41, "ask_open": 42, "ask_give": 43, "ask_guess": 44, "ask_salt": 45},
-    "ask_trust": 46,
-}
+SHARED_CODES = {"gap": 1, "ready": 2, "chosen": 6, "feedback": 14, "lesson": 20, "pause": 21}
+CODES = SHARED_CODES | {scene: code for task in TASKS.values() for scene, code in task.markers.items()}
 OTHER = 99
 CONDITIONS_AFTER = 100
 

@@ -22,7 +22,8 @@ class Score:
     n: int
 
     def text(self, unit: str = "number") -> str:
-        return f"{shown(self.value, unit)} ({span(self.low, self.high, unit)})"
+        interval = "" if pd.isna(self.low) else f" ({span(self.low, self.high, unit)})"
+        return shown(self.value, unit) + interval
 
 
 @dataclass(frozen=True)

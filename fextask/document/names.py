@@ -14,6 +14,8 @@ PROTOCOLS = {
     "witch-timing": "Timing check",
     "soup-assess": "Witches' Soup assessment",
     "soup-dyad": "Witches' Soup for two",
+    "sides-assess": "Sides assessment",
+    "span-assess": "Span assessment",
     "witch-play": "Clumsy Witch at the table",
     "soup-play": "Witches' Soup at the table",
 }

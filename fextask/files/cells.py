@@ -54,7 +54,7 @@ class Spelling:
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     dates_setting: str = "--dates"
-    decimal_setting: str = "--decimal"
+    decimal_setting: str = "--decimal"  # empty if there is nowhere to say it
 
 
 UNSAID = Spelling()
@@ -164,8 +164,9 @@ def _settle(
         elif not asked:  # one answer settles the whole column
             asked = True
             either = " or ".join(dict.fromkeys(str(value).removesuffix(".0") for value in each.values()))
-            how = f"{question.setting} {'|'.join(question.conventions)}"
-            table.fault(row, f"{cell} could be {either}. Say which with {how}.")
+            say_which = f"Say which with {question.setting} {'|'.join(question.conventions)}."
+            remedy = say_which if question.setting else "Write it in plain digits."
+            table.fault(row, f"{cell} could be {either}. {remedy}")
     return values
 
 

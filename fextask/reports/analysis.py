@@ -11,7 +11,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from fextask.casework.measures import MEASURES, flags_in
+from fextask.casework.measures import MEASURES, flags_in, on_trained_task
 from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
@@ -75,7 +75,7 @@ class Analysis:
         yield _listing(sessions.tail(LISTED), scores)
         for series, change in judged_series(sessions, scores):
             label = MEASURES[_scoring(sessions).headline].label
-            yield from change_sentences(label, change, bool(series["trained"].any()))
+            yield from change_sentences(label, change, on_trained_task(first["game"], any(series["trained"])))
         yield ""
         yield from self._session(sessions.iloc[-1], scores)
 

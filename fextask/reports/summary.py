@@ -7,7 +7,7 @@ import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
-from fextask.casework.measures import FLAGS, FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flags_in
+from fextask.casework.measures import FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flag_meaning, flags_in, on_trained_task
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.wording import NO_NORMS, SIMULATED
@@ -47,7 +47,7 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
             table.add_row(Text(group, "bold"))
         for measure in present:
             row = given[measure.name]
-            trained = measure.name in JUDGED_FOR_CHANGE and session["trained"]
+            trained = measure.name in JUDGED_FOR_CHANGE and on_trained_task(session["game"], session["trained"])
             label = f"{measure.label} on the trained task" if trained else measure.label
             table.add_row(
                 f"  {label}",
@@ -58,7 +58,8 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
     yield table if given else "No scored trials."
     if 0 < len(given) < len(scores):
         yield Text("Other measures need more trials, or other rules, than this session had.", "dim")
-    yield from (Text(f"Flag {flag}: {FLAGS[flag]}", "yellow") for flag in flags_in(scores["flag"]))
+    for flag in flags_in(scores["flag"]):
+        yield Text(f"Flag {flag}: {flag_meaning(flag, session['game'])}", "yellow")
     yield from _faults(session["faults"].split() if pd.notna(session["faults"]) else [])
     yield from method_line(scores)
 

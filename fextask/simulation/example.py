@@ -27,7 +27,7 @@ def fill_example(db: Database) -> None:
             if week.phase is not phase:
                 phase = week.phase
                 mark_phase(db, child.uuid, monday.date(), phase)
-            today = traits.shifted(-learning * max(week.number - 2, 0))
+            today = traits.trained(-learning * max(week.number - 2, 0))
             played = (*week.protocols, "soup-assess") if week.number == 1 else week.protocols
             for day, name in enumerate(played):
                 protocol, rng = load_protocol(name), stream(SEED, "example", number, week.number, day)

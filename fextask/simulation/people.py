@@ -33,7 +33,12 @@ class Person:
 
     def shifted(self, logit: float) -> "Person":
         """The same child on a worse day (above 0), or after learning (below 0)."""
-        return replace(self, traits={name: traits.shifted(logit) for name, traits in self.traits.items()})
+        return self.trained(logit, transfer=logit)
+
+    def trained(self, logit: float, transfer: float = 0) -> "Person":
+        """Shifted by one amount in the games, and by another in the untrained tasks."""
+        shifts = {name: transfer if TASKS[name].untrained else logit for name in self.traits}
+        return replace(self, traits={name: traits.shifted(shifts[name]) for name, traits in self.traits.items()})
 
 
 def seated(protocol: AnyProtocol, people: Sequence[Person], rng: Random) -> Player:

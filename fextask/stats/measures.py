@@ -24,6 +24,8 @@ def for_groups(*measures: Measure) -> list[Measure]:
 SHARED_REASONS = {"too_few_trials": "The session has too few trials of the kind that the measure needs."}
 SHARED_FLAGS = {
     "incomplete": "The session was stopped or interrupted.",
+    "ended_early": "A pass rule or stop rule ended the session before its last block.",
+    "practice_failed": "A practice was not passed, so the child may not have understood that part.",
     "setup_changed": "The computer, input or accommodations differ from the child's last session of this protocol.",
     "clock_suspect": "The clock was wrong for it, or for one beside it. Reports give it a neighbour's date.",
 }

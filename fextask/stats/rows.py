@@ -67,6 +67,13 @@ class Rows:
         if "clock_suspect" in self.sessions:
             yield "clock_suspect", (self.sessions["clock_suspect"] == 1).to_numpy()
 
+    def practice_flags(self) -> Iterator[tuple[str, Mask]]:
+        """For a table from `store.trial_table`."""
+        reason = self.sessions["stop_reason"]
+        yield "ended_early", reason.isin(["practice_not_passed", "stop_rule"]).to_numpy()
+        at_the_first = reason.isin(["practice_not_passed"]).to_numpy()
+        yield "practice_failed", at_the_first | self.groups.any(self.yes("practice_failed"))
+
     def scores(self, estimates: Iterable[tuple[str, Estimates]], flags: Iterable[tuple[str, Mask]]) -> pd.DataFrame:
         """The table of scores, in which a session's flags follow any reason why a value is empty."""
         raised: NDArray[np.object_] = np.full(self.groups.size, "", object)

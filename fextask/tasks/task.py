@@ -99,12 +99,19 @@ class Scoring:
 
 @dataclass(frozen=True)
 class Reporting:
-    clinician: Callable[[History], list[Chapter]]
-    parents: Callable[[History, Phrases], list[Chapter]]
+    clinician: Callable[[History], list[Chapter]] | None = None
+    parents: Callable[[History, Phrases], list[Chapter]] | None = None
     first_page: Callable[[History], list[Chapter]] | None = None  # of the clinician's report, in plain words
     introduction: Callable[[History, Phrases], list[str]] | None = None  # sentences that begin the parents' page
     child: Callable[[History], list[Chapter]] | None = None  # for `analyze`, on one child's sessions together...
     cohort: Callable[[Frames], list[Chapter]] | None = None  # ...and on several children's rows of `OfChildren`
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """A task that is kept out of training. Reports show these together, and apart from the trained game."""
+
+    reported: Sequence[str]  # the measures in the clinician's table
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,9 @@ class Task(Generic[P, C]):
     simulated: SimulatedChild[Any]
     tables: Tables
     scoring: Scoring
-    reporting: Reporting
+    markers: Mapping[str, int]  # serial codes of its own scenes. Users' scripts rely on them, so never change one.
+    reporting: Reporting = Reporting()
+    untrained: Untrained | None = None
     design: Callable[[P], Design] | None = None
     tailoring: Tailoring[P] | None = None
     busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases

@@ -79,6 +79,8 @@ def fill(db):
     exclude(db, play("soup-assess", first, 1), 1, "A simulated reason")
     set_level(db, second, load_protocol("witch-coach"), 14)
     play("witch-coach", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})
+    play("sides-assess", first, 4)
+    play("span-assess", first, 5)
     play("witch-brief", erased, 3)
     erase(db, erased.uuid)
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fextask.casework.goals import LEVELS, signed
-from fextask.casework.measures import FLAGS
+from fextask.casework.measures import FLAGS, flag_meaning
 from fextask.document.history import ScoredSession, period, time_played
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import outside_value
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
 from fextask.document.phrases import phrases
 from fextask.document.wording import NO_NORMS, counted, day_text, flag_names, listed
-from fextask.reports.progress import daily_life
+from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
 from fextask.tasks import TASKS
 
@@ -22,13 +22,16 @@ def first_page(progress: Progress) -> list[Chapter]:
     for task in TASKS.values():
         if task.reporting.first_page:
             found += task.reporting.first_page(progress.history)
-    return [*found, Chapter("In daily life", list(_daily_life(progress)))]
+    return [*found, *untrained.first_page(progress.history), Chapter("In daily life", list(_daily_life(progress)))]
 
 
 def later_pages(progress: Progress) -> list[Chapter]:
     sessions, found = progress.history.sessions, []
     if sessions:
-        found += [chapter for task in TASKS.values() for chapter in task.reporting.clinician(progress.history)]
+        for task in TASKS.values():
+            if task.reporting.clinician:
+                found += task.reporting.clinician(progress.history)
+        found += untrained.for_clinician(progress.history)
         found.append(Chapter("Flags", list(_flags(sessions))))
     found.append(Chapter("How the child took part", list(_taking_part(sessions))))
     found.append(Chapter("Goals", list(_goals(progress))))
@@ -77,10 +80,13 @@ def _overview(progress: Progress) -> Iterator[Part]:
 
 
 def _flags(sessions: Sequence[ScoredSession]) -> Iterator[Part]:
+    raised: dict[tuple[str, str], list[ScoredSession]] = {}
+    for flag in FLAGS:
+        for session in (each for each in sessions if flag in each.flags):
+            raised.setdefault((flag, flag_meaning(flag, session.game)), []).append(session)
     rows = [
         [flag_names([flag]), meaning, str(len(flagged)), day_text(flagged[-1].started)]
-        for flag, meaning in FLAGS.items()
-        if (flagged := [each for each in sessions if flag in each.flags])
+        for (flag, meaning), flagged in raised.items()
     ]
     if rows:
         yield TextTable(["Flag", "Meaning", "Sessions", "Latest"], rows, numbers=(2, 3))

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
 from fextask.document.phrases import Phrases
-from fextask.reports.progress import daily_life
+from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
 from fextask.tasks import TASKS
 
 
 def chapters(progress: Progress, say: Phrases) -> list[Chapter]:
     found = [Chapter(say("done.heading"), [Paragraph(" ".join(_done(progress, say)))])]
-    if progress.history.sessions:
-        found += [chapter for task in TASKS.values() for chapter in task.reporting.parents(progress.history, say)]
+    for task in TASKS.values():
+        if task.reporting.parents and progress.history.sessions:
+            found += task.reporting.parents(progress.history, say)
+    found += untrained.for_parents(progress.history, say)
     found.append(Chapter(say("life.heading"), list(_outside(progress, say))))
     found.append(Chapter(say("limits.heading"), [Paragraph(say("limits.text"))]))
     return found

@@ -22,6 +22,9 @@ SOUP = Task(
     simulated=SIMULATED,
     tables=TABLES,
     scoring=SCORING,
+    markers={"roll": 30, "throw": 31, "drop": 32, "call": 33, "reveal": 34, "gift": 35}
+    | {"ask_throw": 40, "ask_judge": 41, "ask_open": 42, "ask_give": 43, "ask_guess": 44, "ask_salt": 45}
+    | {"ask_trust": 46},
     reporting=REPORTING,
     design=as_played,
     board_game=board_game_protocol,

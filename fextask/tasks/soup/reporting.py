@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from fextask.document.history import History, ScoredSession, by_protocol
-from fextask.document.parts import Chapter, Paragraph, Part, TextTable
+from fextask.document.parts import Chapter, Paragraph, Part
 from fextask.document.phrases import Phrases
-from fextask.document.wording import counted, day_text, first_and_last
-from fextask.stats.measures import Measure
+from fextask.document.score_table import first_and_latest
+from fextask.document.wording import counted
 from fextask.tasks.soup.measures import MEASURES
 from fextask.tasks.task import Reporting
 
@@ -30,26 +30,8 @@ def _figures(played: Sequence[ScoredSession]) -> Iterator[Part]:
         "Each is given with its 95% interval, and rests on few decisions (n)."
     )
     for sessions in by_protocol(played):
-        scored = [each for each in sessions if any(name in each.scores for name in REPORTED)]
-        which = ", the first and the latest shown" if len(scored) > 2 else ""
-        yield Paragraph(f"{sessions[0].protocol_version}: {counted(len(sessions), 'session')}{which}", "subheading")
-        yield _side_by_side(first_and_last(scored)) if scored else Paragraph("There were too few decisions to score.")
-
-
-def _side_by_side(sessions: Sequence[ScoredSession]) -> TextTable:
-    header = ["Measure"]
-    for session in sessions:
-        header += [day_text(session.started), "n"]
-    rows = [_row(_BY_NAME[name], sessions) for name in REPORTED if any(name in each.scores for each in sessions)]
-    return TextTable(header, rows, numbers=tuple(range(1, len(header))))
-
-
-def _row(measure: Measure, sessions: Sequence[ScoredSession]) -> list[str]:
-    row = [measure.label]
-    for session in sessions:
-        score = session.scores.get(measure.name)
-        row += [score.text(measure.unit), str(score.n)] if score else ["too few", "-"]
-    return row
+        yield Paragraph(f"{sessions[0].protocol_version}: {counted(len(sessions), 'session')}", "subheading")
+        yield from first_and_latest(sessions, [_BY_NAME[name] for name in REPORTED])
 
 
 def _for_parents(history: History, say: Phrases) -> list[Chapter]:

@@ -26,6 +26,8 @@ WITCH = Task(
     simulated=SIMULATED,
     tables=TABLES,
     scoring=SCORING,
+    markers={"dice": 3, "delay": 4, "move": 5, "search": 7, "cue": 8}
+    | {"act": 10, "explain": 11, "solution": 12, "potion": 13},
     reporting=REPORTING,
     design=as_played,
     tailoring=TAILORING,

@@ -25,7 +25,9 @@ MAX_CONDITIONS = 99  # in a protocol, since each has a marker's code of its own
 
 def _plain(name: str) -> str:
     if not name.isprintable() or name != name.strip():
-        raise ValueError("a condition's name cannot hold a line break, or begin or end with a space.")
+        raise ValueError(
+            "a condition's name cannot hold a line break or an invisible character, or begin or end with a space."
+        )
     return name
 
 

@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from fextask.errors import ProtocolError, near_match
-from fextask.files.cells import read_numbers
+from fextask.files.cells import Spelling, read_numbers
 from fextask.files.grid import quoted
 from fextask.files.headings import fold, folded
 from fextask.files.reader import Sheet, read_table
@@ -15,6 +15,7 @@ from fextask.tasks.witch.protocol.conditions import Jitter, ListedTrial
 
 KEY = "trial_list"
 _NUMBERS = ("pips", "start_square", "other_square", *Jitter.model_fields)
+_REMARKS = ("note", "remark", "comment")  # how the headings of ignored columns begin
 _YES_OR_NO = {
     **dict.fromkeys(folded("1", "true", "yes", "wahr", "ja", "verdadero", "sí"), True),
     **dict.fromkeys(folded("0", "false", "no", "falsch", "nein", "falso"), False),
@@ -55,7 +56,7 @@ def _read(path: Path) -> list[dict[str, Any]]:
     if len(table.rows) > MAX_TRIALS:
         raise ProtocolError(f"{table.source} has {len(table.rows)} trials, and the limit is {MAX_TRIALS}. Split it.")
     for column in table.other_columns():
-        if not fold(heading := table.header.cells[column]).startswith("note"):
+        if not fold(heading := table.header.cells[column]).startswith(_REMARKS):
             hint = near_match(heading, ListedTrial.model_fields)
             raise table.header_error(
                 f'unknown column {quoted(heading)}. {hint} A heading that begins with "note" is ignored.'
@@ -74,7 +75,8 @@ def _read(path: Path) -> list[dict[str, Any]]:
 
 def _cells(table: Sheet) -> list[dict[str, Any]]:
     """Each row's values by key, without those of its empty cells."""
-    numbers = read_numbers(table, [column for key, column in table.columns.items() if key in _NUMBERS])
+    numeric = [column for key, column in table.columns.items() if key in _NUMBERS]
+    numbers = read_numbers(table, numeric, Spelling(decimal_setting=""))
     trials: list[dict[str, Any]] = [{} for _ in table.rows]
     for key, column in table.columns.items():
         values: list[Any] = table.column(column)
@@ -82,7 +84,9 @@ def _cells(table: Sheet) -> list[dict[str, Any]]:
             values = [int(each) if each is not None and each.is_integer() else each for each in numbers[column]]
         elif key == "distractor":
             values = [_YES_OR_NO.get(fold(cell), cell) for cell in values]
-        elif key != "condition":
+        elif key == "condition":
+            values = [" ".join(cell.split()) for cell in values]
+        else:
             values = [cell.lower() for cell in values]
         for trial, value in zip(trials, values, strict=True):
             if value not in (None, ""):

@@ -133,7 +133,6 @@ REASONS = {
     "counted_as_direction": "Without a search, these trials cannot tell this slip from a wrong direction.",
 }
 FLAGS = {
-    "ended_early": "A pass rule or stop rule ended the session before its last block.",
     "floor": "The first practice was failed, so ability rests on that practice and marks the floor of the scale.",
     "few_trials": "There are fewer than 10 scored moves.",
     "at_chance": "Guessing, at 1 in 10, would do as well more than 5% of the time.",

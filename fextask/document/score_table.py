@@ -1,0 +1,30 @@
+"""The first and the latest of a child's sessions, side by side."""
+
+from collections.abc import Iterator, Sequence
+
+from fextask.document.history import ScoredSession
+from fextask.document.parts import Paragraph, Part, TextTable
+from fextask.document.wording import day_text, first_and_last
+from fextask.stats.measures import Measure
+
+
+def first_and_latest(sessions: Sequence[ScoredSession], measures: Sequence[Measure]) -> Iterator[Part]:
+    scored = [each for each in sessions if any(measure.name in each.scores for measure in measures)]
+    if not scored:
+        yield Paragraph("There were too few answers to score.")
+        return
+    shown, header = first_and_last(scored), ["Measure (95% interval)"]
+    for session in shown:
+        header += [day_text(session.started), "n"]
+    rows = [_row(measure, shown) for measure in measures if any(measure.name in each.scores for each in shown)]
+    yield TextTable(header, rows, numbers=tuple(range(1, len(header))))
+    if len(scored) > len(shown):
+        yield Paragraph("The first and the latest are shown.", "note")
+
+
+def _row(measure: Measure, sessions: Sequence[ScoredSession]) -> list[str]:
+    row = [measure.label]
+    for session in sessions:
+        score = session.scores.get(measure.name)
+        row += [score.text(measure.unit), str(score.n)] if score else ["too few", "-"]
+    return row
