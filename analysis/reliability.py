@@ -1,9 +1,25 @@
-"""Split-half and retest reliability of every measure, overall and within age bands."""
+"""Split-half and retest reliability of every measure, overall and within age bands. Only Clumsy Witch is split."""
 
+import pandas as pd
 import study
 
 import fextask
 from fextask import scoring
+
+
+def retest(sessions: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """For the other tasks: ICC(2,1) between each child's first two complete sessions."""
+    finished = sessions[sessions["status"] == "complete"]
+    numbered = finished.assign(number=finished.groupby("child").cumcount()).query("number < 2")
+    years = (numbered.groupby("child")["age_months"].transform("first") / 12 - 1) // 2 * 2 + 1
+    banded = numbered.assign(ages=years.map(lambda low: f"{low:.0f} to {low + 1:.0f}", na_action="ignore"))
+    values = pd.concat([numbered.assign(ages="all"), banded]).merge(scores.drop(columns="child"), on=["session", "seat"])
+    rows = []
+    for (measure, ages), own in values.groupby(["measure", "ages"]):
+        found = scoring.icc(own.pivot(index="child", columns="number", values="value"))
+        if found.n >= 10:
+            rows.append([measure, "retest", ages, found.value, found.ci_low, found.ci_high, found.n])
+    return pd.DataFrame(rows, columns=["measure", "method", "ages", "value", "ci_low", "ci_high", "n"])
 
 
 def main() -> None:
@@ -11,12 +27,14 @@ def main() -> None:
     parser.add_argument("--permutations", type=int, default=200)
     arguments = parser.parse_args()
     tables = fextask.load(arguments.source, study=arguments.study)
-    table = scoring.reliability(
-        study.series(tables, arguments), tables["witch_trials"], permutations=arguments.permutations
-    )
+    sessions = study.series(tables, arguments)
+    if sessions["game"].iloc[0] == "witch":
+        table = scoring.reliability(sessions, tables["witch_trials"], permutations=arguments.permutations)
+    else:
+        table = retest(sessions, tables["scores"])
     table = table.dropna(subset="value").sort_values(["measure", "method", "ages"])
     if table.empty:
-        raise fextask.FextaskError("Reliability needs complete sessions from at least 10 children.")
+        raise fextask.FextaskError("Reliability needs complete sessions from at least 10 children, or two each for a retest.")
 
     overall = table[table["ages"] == "all"]
     order = list(overall.groupby("measure")["value"].mean().sort_values().index)

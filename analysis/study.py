@@ -62,6 +62,31 @@ def series(tables: Tables, arguments: argparse.Namespace) -> pd.DataFrame:
     return pd.DataFrame(by_clock.sort_values("sequence", kind="stable"))  # which an earlier release's export lacks
 
 
+def protocol_with(tables: Tables, measure: str) -> str:
+    """The protocol whose scores are meant, if the user names none."""
+    scored = tables["scores"].loc[tables["scores"]["measure"] == measure, ["session", "seat"]]
+    sessions = tables["sessions"].merge(scored)
+    names = sorted(sessions.loc[sessions["purpose"].isin(["assessment", "research"]), "protocol"].unique())
+    assessments = [name for name in names if name.endswith("-assess")] or names
+    if len(assessments) > 1:
+        raise fextask.FextaskError(f'Several protocols give "{measure}". Name one of: {", ".join(names)}.')
+    if not assessments:
+        known = ", ".join(sorted(tables["outcomes"]["outcome"].unique())) or "none"
+        raise fextask.FextaskError(
+            f'No session has a score for "{measure}" yet, and it is no outside outcome (there are: {known}). '
+            "Check --measure."
+        )
+    return str(assessments[0])
+
+
+def outcome_values(tables: Tables, name: str) -> pd.DataFrame:
+    """An outside outcome's values in order of time, each with its `day`. Empty if the name is a measure's."""
+    outcomes = tables["outcomes"]
+    own = outcomes[[each.casefold() == name.casefold() for each in outcomes["outcome"]]] if len(outcomes) else outcomes
+    own = own[:0] if name in set(tables["scores"]["measure"]) else own
+    return own.assign(day=pd.to_datetime(own["date"])).sort_values("day", kind="stable")
+
+
 def plot(height: float = 4.5) -> Axes:
     axes = Figure(figsize=(7.5, height), layout="constrained").subplots()
     axes.spines[["top", "right"]].set_visible(False)

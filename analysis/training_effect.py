@@ -3,6 +3,9 @@
 Children count in the arm that they were allocated to, however much they trained. Baseline and outcome are the
 study's first and last visits of the protocol. Missing outcomes are multiply imputed within each arm, which assumes that
 they are missing at random; the complete-case result is given beside it.
+
+--measure names any task's measure, or an outside outcome. Of an outcome's values, the one nearest to each of the two
+visits counts, from its own half of the time between them.
 """
 
 import argparse
@@ -11,11 +14,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import study
+from matplotlib.axes import Axes
 from scipy import stats
 
 import fextask
 
 IMPUTATIONS = 100
+COVARIATE = "covariate "  # begins the name of its columns
 
 
 def measured(tables: study.Tables, sessions: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -26,27 +31,47 @@ def measured(tables: study.Tables, sessions: pd.DataFrame, measure: str) -> pd.D
     return found
 
 
-def from_visits(
-    tables: study.Tables, protocol: str, measure: str, baseline: str | None, outcome: str | None
-) -> pd.DataFrame:
-    """A row for every child who was allocated, whether or not they ever came."""
-    visits, sessions = tables["visits"].dropna(subset="group"), tables["sessions"]
-    tested = visits[[protocol in names.split(" + ") for names in visits["protocols"]]]
+def _two_visits(tested: pd.DataFrame, what: str, baseline: str | None, outcome: str | None) -> tuple[str, str]:
     names = tested.sort_values("visit_number")["visit"].unique().tolist()
     if len(names) < 2 or not {baseline, outcome} <= {None, *names} or (baseline or names[0]) == (outcome or names[-1]):
         raise fextask.FextaskError(
-            f"This needs allocated children and two visits of {protocol}, and there are: {', '.join(names) or 'none'}. "
+            f"This needs allocated children and two visits of {what}, and there are: {', '.join(names) or 'none'}. "
             "Check --protocol, --baseline and --outcome."
         )
-    counted = measured(
-        tables, sessions[sessions["excluded_reason"].isna() & (sessions["protocol"] == protocol)], measure
-    )
-    before, after = (
-        counted[counted["visit"] == name].set_index("child")["value"]
-        for name in (baseline or names[0], outcome or names[-1])
-    )
+    return baseline or names[0], outcome or names[-1]
+
+
+def _nearest_values(values: pd.DataFrame, visits: pd.DataFrame, names: tuple[str, str]) -> list[pd.Series]:
+    """An outside outcome at each of the two visits, by child."""
+    windows = [visits[visits["visit"] == name].set_index("child")[["opens", "closes"]] for name in names]
+    first, last = (each.apply(pd.to_datetime).reindex(values["child"]).set_axis(values.index) for each in windows)
+    later = values["day"] > first["closes"] + (last["opens"] - first["closes"]) / 2
+    found = []
+    for name, window, own in zip(names, (first, last), (~later, later), strict=True):
+        days_out = np.maximum((window["opens"] - values["day"]).dt.days, (values["day"] - window["closes"]).dt.days)
+        ranked = values.assign(days_out=days_out)[own].dropna(subset="days_out").sort_values("days_out", kind="stable")
+        nearest = ranked.drop_duplicates("child").set_index("child")
+        if outside := (nearest["days_out"] > 0).sum():
+            print(f"{outside} values for {name} lie outside its window, by up to {nearest['days_out'].max():.0f} days.")
+        found.append(nearest["value"])
+    return found
+
+
+def from_visits(
+    tables: study.Tables, protocol: str | None, measure: str, baseline: str | None, outcome: str | None
+) -> pd.DataFrame:
+    """A row for every child who was allocated, whether or not they ever came. An outside outcome has no protocol."""
+    visits, sessions = tables["visits"].dropna(subset="group"), tables["sessions"]
+    tested = visits[[protocol in (None, *names.split(" + ")) for names in visits["protocols"]]]
+    names = _two_visits(tested, protocol or "the study", baseline, outcome)
+    if protocol is None:
+        before, after = _nearest_values(study.outcome_values(tables, measure), visits, names)
+    else:
+        given = sessions[sessions["excluded_reason"].isna() & (sessions["protocol"] == protocol)]
+        counted = measured(tables, given, measure)
+        before, after = (counted[counted["visit"] == name].set_index("child")["value"] for name in names)
     children = visits.drop_duplicates("child").set_index("child")
-    if waiting := (tested["visit"].eq(outcome or names[-1]) & tested["status"].isin(["due", "upcoming"])).sum():
+    if waiting := (tested["visit"].eq(names[1]) & tested["status"].isin(["due", "upcoming"])).sum():
         print(f"The outcome visit has not closed for {waiting} children, so this is an interim look.")
     if moved := (children["group"] != children["first_group"]).sum():
         print(f"{moved} children were reallocated. They count in their first arm, unless you give --latest-arm.")
@@ -54,8 +79,14 @@ def from_visits(
 
 
 def from_allocation(tables: study.Tables, arguments: argparse.Namespace) -> pd.DataFrame:
-    """For sessions given outside any study: baseline is a child's first, and the outcome their last."""
-    visits = measured(tables, study.series(tables, arguments), arguments.measure)
+    """For results from outside any study: baseline is a child's first, and the outcome their last."""
+    if arguments.protocol is None:
+        visits = study.outcome_values(tables, arguments.measure)
+        arguments.simulated = bool(arguments.simulated or visits["simulated"].all())
+        ages = tables["sessions"].groupby("child")["age_months"].min()
+        visits = visits[visits["simulated"] == arguments.simulated].join(ages, on="child")
+    else:
+        visits = measured(tables, study.series(tables, arguments), arguments.measure)
     first = visits.drop_duplicates("child").set_index("child")
     last = visits[visits.duplicated("child")].drop_duplicates("child", keep="last").set_index("child")
     arms = pd.read_csv(
@@ -73,8 +104,14 @@ def from_allocation(tables: study.Tables, arguments: argparse.Namespace) -> pd.D
 
 
 def children_table(arguments: argparse.Namespace) -> pd.DataFrame:
-    tables = fextask.load(arguments.source, study=arguments.study)
-    studies = tables["visits"]["study"].unique()
+    tables = fextask.load(arguments.source, study=arguments.study, covariates=bool(arguments.covariate))
+    studies, covariates = tables["visits"]["study"].unique(), tables["covariates"]
+    if len(study.outcome_values(tables, arguments.measure)):
+        arguments.protocol, arguments.kind = None, "an outside outcome"
+    else:
+        arguments.protocol = arguments.protocol or study.protocol_with(tables, arguments.measure)
+        games = tables["sessions"].loc[tables["sessions"]["protocol"] == arguments.protocol, "game"]
+        arguments.kind = "the trained task" if (games == "witch").any() else "an untrained task"
     if arguments.allocation:
         children = from_allocation(tables, arguments)
     elif len(studies) == 1:
@@ -88,11 +125,27 @@ def children_table(arguments: argparse.Namespace) -> pd.DataFrame:
     arms = children["group"].unique().tolist()
     if len(arms) != 2 or arguments.control not in arms:
         raise fextask.FextaskError(f"This compares two arms, one named by --control. There are: {', '.join(arms)}.")
-    if (unmeasured := children["baseline"].isna()).all():
+    if (unmeasured := children["baseline"].isna()).all() and arguments.protocol:
         raise fextask.FextaskError("No child has a baseline score. Check --baseline and --measure.")
-    if unmeasured.any():
+    if unmeasured.all():
+        print("No child has a baseline value, so there is no adjustment for it.")
+    elif unmeasured.any():
         print(f"{unmeasured.sum()} children have no baseline, and are given the mean.")
+    for name in arguments.covariate:
+        children = children.join(as_columns(covariates, name, children.index))
     return children
+
+
+def as_columns(covariates: pd.DataFrame, name: str, children: pd.Index) -> pd.DataFrame:
+    """A number, whose missing values get the mean, or a column for each of its words but the first."""
+    own = covariates[[each.casefold() == name.casefold() for each in covariates["covariate"]]]
+    if own.empty:
+        raise fextask.FextaskError(f'There is no covariate "{name}". An export has them only with --covariates.')
+    own = own.set_index("child")
+    if own["number"].notna().all():
+        return own["number"].reindex(children).to_frame(f"{COVARIATE}{name}")
+    words = own["value"].str.casefold().reindex(children).fillna("(missing)")
+    return pd.get_dummies(words, prefix=f"{COVARIATE}{name}", drop_first=True)
 
 
 def regress(design: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray, float, int]:
@@ -100,7 +153,7 @@ def regress(design: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.nda
     coefficients, _, rank, _ = np.linalg.lstsq(design, outcome, rcond=None)
     df = len(outcome) - int(rank)
     if df < 2:
-        raise fextask.FextaskError("Too few children in an arm have two sessions. Collect more before analysing.")
+        raise fextask.FextaskError("Too few children in an arm have an outcome. Collect more before analysing.")
     return (
         coefficients,
         np.linalg.pinv(design.T @ design),
@@ -118,7 +171,7 @@ def _for_imputing(covariates: np.ndarray, sites: int, seen: np.ndarray) -> np.nd
 
 def effect(children: pd.DataFrame, trained: np.ndarray, imputations: int) -> dict[str, float]:
     """ANCOVA, pooled over imputations by Rubin's rules with Barnard and Rubin's degrees of freedom."""
-    numbers = children[["baseline", "age"]].astype(float)
+    numbers = children[["baseline", "age", *children.filter(like=COVARIATE)]].astype(float)
     sites = pd.get_dummies(children["site"]).to_numpy(float)
     covariates = np.column_stack([numbers.fillna(numbers.mean()).fillna(0), sites])
     outcome, rng = children["outcome"].to_numpy(float), np.random.default_rng(0)
@@ -161,20 +214,30 @@ def main() -> None:
         "--latest-arm", action="store_true", help="for a reallocation that only put right a typing error"
     )
     parser.add_argument("--control", default="control", help="the control arm's name")
-    parser.add_argument("--measure", default="ability")
+    parser.add_argument("--measure", default="ability", help="any task's measure, or an outside outcome")
+    parser.add_argument("--covariate", action="append", default=[], metavar="NAME", help="adjust for it too; repeatable")
+    parser.set_defaults(protocol=None)
     arguments = parser.parse_args()
     children = children_table(arguments)
     rows = [
         {"analysis": name} | effect(these, (these["group"] != arguments.control).to_numpy(), IMPUTATIONS)
         for name, these in (("intention to treat", children), ("complete cases", children.dropna(subset="outcome")))
     ]
-    axes = study.plot()
+    title = f"training minus control, on {arguments.kind} ({arguments.measure})"
+    study.save("training_effect", pd.DataFrame(rows), figure(children, arguments.measure), title, arguments)
+
+
+def figure(children: pd.DataFrame, measure: str) -> Axes:
+    axes, has_baseline = study.plot(), children["baseline"].notna().any()
     for marker, (group, arm) in zip("os", children.groupby("group"), strict=True):
-        axes.plot(arm["baseline"], arm["outcome"], marker, alpha=0.7, label=str(group).replace("$", r"\$"))
-    axes.axline((children["baseline"].mean(),) * 2, slope=1, color="grey", linewidth=0.8, label="no change")
-    axes.set(xlabel=f"{arguments.measure} at baseline", ylabel=f"{arguments.measure} afterwards")
+        across = arm["baseline" if has_baseline else "age"]
+        axes.plot(across, arm["outcome"], marker, alpha=0.7, label=str(group).replace("$", r"\$"))
+    if has_baseline:
+        axes.axline((children["baseline"].mean(),) * 2, slope=1, color="grey", linewidth=0.8, label="no change")
+    axes.set_xlabel(f"{measure} at baseline" if has_baseline else "age in months", parse_math=False)
+    axes.set_ylabel(f"{measure} afterwards", parse_math=False)
     axes.legend(frameon=False)
-    study.save("training_effect", pd.DataFrame(rows), axes, "training minus control, on the trained task", arguments)
+    return axes
 
 
 if __name__ == "__main__":

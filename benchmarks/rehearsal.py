@@ -4,6 +4,7 @@ Each school trains on a laptop of its own. The fourth goes round in assessor's m
 laptop's list says is due, and gains only from the protocol that is really played.
 """
 
+import re
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from fextask.casework.study.plans import Study, find_study
 from fextask.casework.study.schedule import due
 from fextask.exchange.study_import import Defaults, import_enrolments
 from fextask.protocol.chance import stream
+from fextask.records import Population
 from fextask.simulation.cohort import DAY_SD, new_children, person, run_simulated
 from fextask.simulation.people import seated
 from fextask.store.children import child_by_uuid
@@ -42,18 +44,20 @@ class Case:
     attendance: float = 0.9  # at a training visit
     no_post_test: float = 0.08
     seed: int = 1
+    transfer: float = 0.0  # the same fall in the untrained tasks
+    plan: str = "study.toml"
+    population: Population = Population.PLAIN
 
 
 def set_up(lead: Database, folder: Path, case: Case) -> Study:
     """The shipped plan, enrolled, allocated and locked. It ended yesterday."""
-    plan = (
-        (ASSETS / "study.toml").read_text(encoding="utf-8").replace("repeat = 12", f"repeat = {case.training_visits}")
-    )
+    plan = (ASSETS / case.plan).read_text(encoding="utf-8").replace("repeat = 12", f"repeat = {case.training_visits}")
+    plan = re.sub(r'name = ".*"', f'name = "{NAME}"', plan, count=1).replace('input = "touch"', 'input = "mouse"')
     (folder / f"{NAME}.toml").write_text(plan, encoding="utf-8")
     study, _ = locking.add_plan(lead, folder / f"{NAME}.toml")
     start = date.today() - timedelta(study.last_day + 1)
     with lead.writing():
-        children = islice(new_children(lead, case.seed, start), case.children)
+        children = islice(new_children(lead, case.seed, start, case.population), case.children)
         rows = [f"{child.code},{SCHOOLS[n % len(SCHOOLS)]}" for n, child in enumerate(children)]
     (folder / "children.csv").write_text("\n".join(["child,site", *rows]), encoding="utf-8")
     import_enrolments(lead, study, folder / "children.csv", Defaults(start=start))
@@ -86,13 +90,14 @@ def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, tra
     for each in due(db, find_study(db, NAME), day):
         number, visit = int(each.child.code.removeprefix("sim-")), each.visit
         rng = stream(case.seed, visit.name, number)
-        absence = {"pre": 0.0, "post": case.no_post_test}.get(visit.name, 1 - case.attendance)
+        absence = {"pre": 0.0, "retest": case.no_post_test, "post": case.no_post_test}.get(visit.name, 1 - case.attendance)
         if laptop not in (ASSESSORS, each.child.site) or rng.random() < absence:
             continue
         child = child_by_uuid(db, each.child.child)
         assert child is not None
-        gained = case.gain * trained[child.uuid] / case.training_visits + PRACTICE_GAIN * (visit.name == "post")
-        today = person(case.seed, number).shifted(rng.gauss(-gained, DAY_SD))
+        share, practised = trained[child.uuid] / case.training_visits, visit.name in ("retest", "post")
+        today = person(case.seed, number - 1, case.population).shifted(rng.gauss(-PRACTICE_GAIN * practised, DAY_SD))
+        today = today.trained(-case.gain * share, -case.transfer * share)
         for earlier in range(len(each.remaining)):
             placement = place_by_visit(db, child, "next", None, day)
             protocol = placement.protocol()

@@ -17,12 +17,13 @@ from fextask.store.merge.server import pooled_copy
 from fextask.store.pool import Pool
 
 
-def load(source: str | os.PathLike[str], *, study: str | None = None) -> dict[str, pd.DataFrame]:
+def load(source: str | os.PathLike[str], *, study: str | None = None, covariates: bool = False) -> dict[str, pd.DataFrame]:
     """The tables of a database file, a PostgreSQL URL, or a folder that `fextask export --format csv` wrote, by name.
 
     They have the columns of the codebook, and no names or birth dates. A database gives what `export --all`
     does, so no child without research consent: tell simulated ones by `sessions["simulated"]`, and guests
     by an empty `child`. `study` keeps one study's rows, and scores a database as that study's plan says.
+    A database's table of covariates is empty unless `covariates` is true. A pool never has any.
     """
     if is_address(named := os.fspath(source)):
         with Pool(parse_address(named), write=False) as pool, pooled_copy(pool, warnings.warn) as copy:
@@ -32,7 +33,7 @@ def load(source: str | os.PathLike[str], *, study: str | None = None) -> dict[st
         tables = frames.from_export(path)
         return tables if study is None else frames.only_study(tables, study)
     with Database(path, write=False) as db:
-        return frames.from_database(db, study)
+        return frames.from_database(db, study, covariates)
 
 
 def simulate(

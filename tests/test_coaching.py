@@ -147,7 +147,9 @@ def follow(done):
 
 def test_the_suggested_course_uses_the_new_protocols_and_closes_with_an_assessment():
     course = follow([])
-    assert course[:5] == ["witch-assess", *["witch-probe"] * 3, "witch-coach"]
+    assert course[:7] == ["witch-assess", *["witch-probe"] * 3, "sides-assess", "span-assess", "witch-coach"]
+    assert course[-3:-1] == ["sides-assess", "span-assess"]
+    assert "span-assess" not in follow([*course[:5], "witch-coach"])
     assert (course.count("witch-coach"), course.count("witch-probe"), course[-1]) == (21, 11, "witch-assess")
     assert follow(["witch-assess", "witch-assess"])[-1] == "witch-assess"
     assert follow([*course[:6], "witch-brief"])[7:] == course[6:]

@@ -362,3 +362,21 @@ def test_the_caseload_and_the_study_say_who_is_due_and_when(she, db, anna):
     expect(she.page.get_by_role("row", name="C02")).to_contain_text(f"Study visit pre, from {opens}")
     she.go("link", "Study")
     expect(she.page.get_by_role("row", name="C02")).to_contain_text(str(opens))
+
+
+def test_a_covariate_is_corrected_and_the_wrong_file_is_not_taken_for_norms(she, anna, tmp_path):
+    she.page.goto(f"/children/{anna.uuid}/covariates")
+    for value, said in (("", "The value is empty"), ("m", "Added: sex is m."), ("f", "Changed: sex is f.")):
+        she.type("What", "sex")
+        she.type("Value", value)
+        she.go("button", "Save")
+        she.reads(said)
+    she.go("button", "Remove")
+    she.misses("To correct one")
+
+    she.go("link", "Data and ethics")
+    she.go("link", "Open the norms")
+    (tmp_path / "class.json").write_text("{}")
+    she.page.get_by_label("File of norms").set_input_files(tmp_path / "class.json")
+    she.go("button", "Load the norms")
+    she.reads("class.json is not a file of norms")

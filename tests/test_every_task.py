@@ -10,6 +10,7 @@ import fextask as package
 from fextask.casework.children import find_child
 from fextask.casework.measures import FLAGS, GROUPS, MEASURES, REASONS
 from fextask.casework.protocols import usable_protocols
+from fextask.display.markers import CODES, OTHER, SHARED_CODES
 from fextask.exchange.codebook import EXPORTED
 from fextask.records import Ending, ExportFormat, Press, Status
 from fextask.simulation.people import Person, seated
@@ -162,3 +163,8 @@ def test_tables_that_no_code_knows_of_are_merged_and_erased(db, fextask, tmp_pat
     fextask("merge", early, "--db", late)
     for path in (db.path, late):
         assert held(path) == ([("ben said",)], [[3], [1, 3]])
+
+
+def test_no_two_scenes_share_a_marker_code():
+    codes = [*SHARED_CODES.values(), *(code for task in TASKS.values() for code in task.markers.values())]
+    assert len(set(codes)) == len(codes) == len(CODES) and max(codes) < OTHER

@@ -14,6 +14,7 @@ from random import Random
 import pandas as pd
 import pytest
 
+from fextask.casework.covariates import set_covariate
 from fextask.casework.protocols import load_protocol
 from fextask.casework.scoring import USUAL
 from fextask.exchange import bids
@@ -53,10 +54,11 @@ def awkward_source(folder):
             play(db, soup(2, witches=["honest", "sly"]), people(2), who=children[:2])
             with suppress(KeyboardInterrupt):
                 play(db, short, interrupt, who=[children[2]])
+            set_covariate(db, children[0], "=ses", "-1.5")
             marks = [(children[0], 1, -1.5), (children[0], 2, 2.0), (children[-1], 1, 3.0)]
             insert_outcomes(db, [OutsideOutcome(who.uuid, date(2024, 5, day), "+span", x) for who, day, x in marks])
         with db.reading():
-            source = read_source(db, Selection(), USUAL)
+            source = read_source(db, Selection(), USUAL, covariates=True)
             batches, of_children = list(source.batches()), list(source.of_children())
 
     def renamed(frame):

@@ -1,6 +1,7 @@
 """Sides: its plan, its practice and stop rules, and its scores."""
 
 import math
+import re
 from collections import Counter
 from itertools import groupby, pairwise
 from random import Random
@@ -11,20 +12,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
 
+import fextask as package
+from fextask.scoring import icc
 from fextask.casework.protocols import load_protocol, parse_protocol
 from fextask.errors import ProtocolError
 from fextask.records import Accommodations, Ending, Input, Press, Settings, Status
 from fextask.session.simulated import tap
 from fextask.tasks.sides.course import stimuli
 from fextask.tasks.sides.simulated import SidesChild, SidesTraits
-from tests.playing import Scripted, play
+from tests.playing import Scripted, enrolled, play, protocol
+from tests.test_analysis import script
 
 ASSESS = load_protocol("sides-assess")
 OTHER = {"left": "right", "right": "left"}
 
 
-def child(script=None, slipping=-50):
-    return Scripted(script, SidesChild(SidesTraits(slipping), Random(1)))
+def child(acts=None, slipping=-50):
+    return Scripted(acts, SidesChild(SidesTraits(slipping), Random(1)))
 
 
 def own_side(scene):
@@ -95,8 +99,8 @@ def test_a_child_who_stops_answering_is_not_kept_to_the_end(db, exported):
 
 def test_an_anticipation_a_pause_and_a_marked_trial_are_not_scored(db, exported):
     pause, spoil = [Press(300, "escape")], [Press(300, "ctrl+x")]
-    script = {("same", 7): lambda scene: [tap(scene, "left", 150)], ("same", 9): pause, ("ready", 12): spoil}
-    play(db, ASSESS, child(script))
+    acts = {("same", 7): lambda scene: [tap(scene, "left", 150)], ("same", 9): pause, ("ready", 12): spoil}
+    play(db, ASSESS, child(acts))
     tables = exported()
     assert [n for n, row in enumerate(tables["sides_trials"], 1) if row["outcome"] == "spoiled"] == [9, 11]
     assert [scores(tables)["sides_same_accuracy"][name] for name in ("value", "n")] == ["1", "9"]
@@ -120,3 +124,25 @@ def test_an_untrained_task_cannot_be_training(game, block):
         parse_protocol({"name": "x", "game": game, "purpose": "training", "block": [block]}, "x")
     with pytest.raises(ProtocolError, match="a round has only 2 trials"):
         parse_protocol({"name": "x", "game": game, "block": [block | {"practice": {"trials": 2, "to_pass": 3}}]}, "x")
+
+
+@pytest.mark.parametrize(("later", "clinician", "parents"), [(-50, "better, by more", "better than before"), (0.5, "cannot tell", "we cannot tell")])
+def test_reports_judge_change_apart_from_the_trained_game(db, fextask, tmp_path, later, clinician, parents):
+    anna = enrolled(db, "anna")
+    with db.writing():
+        play(db, ASSESS, child(slipping=0.5), [anna])
+        play(db, protocol({"trials": 2}, purpose="training"), who=[anna])
+        play(db, ASSESS, child(slipping=later), [anna])
+    for audience, verdict in (("clinician", clinician), ("parents", parents)):
+        fextask("report", "anna", "--for", audience, "-o", tmp_path / f"{audience}.html")
+        assert f"Sides (stopping and switching): {verdict}" in (tmp_path / f"{audience}.html").read_text("utf-8")
+    assert "trained task" not in fextask("analyze", "--child", "anna", "--protocol", "sides-assess")
+
+
+def test_a_cohort_gets_its_retest_reliability(fextask, tmp_path):
+    fextask("simulate", "sides-assess", "--children", 12, "--sessions", 2, "--seed", 1)
+    scored = package.load(tmp_path / "test.db")["scores"].query("measure == 'sides_control'")
+    expected = icc(scored.groupby("child")["value"].apply(list).tolist()).value
+    assert re.search(rf"Retest ICC +all +{expected:.2f}", fextask("analyze"))
+    table = script("reliability", tmp_path, tmp_path / "test.db", "--protocol", "sides-assess")
+    assert table.query("measure == 'sides_control' and ages == 'all'")["value"].item() == pytest.approx(expected)

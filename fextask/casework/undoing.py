@@ -1,8 +1,10 @@
-"""Undo the latest import of a class list, or of outcomes. Whatever was recorded since stays."""
+"""Undo the latest import of a class list, outcomes or covariates. Whatever was recorded since stays."""
 
 from fextask.document.wording import counted
 from fextask.errors import FextaskError
+from fextask.store.covariates import remove_stamped
 from fextask.store.database import Database
+from fextask.store.entries import wipe_removed
 from fextask.store.imports import Kind, last_import, set_last_import, undo_outcomes, undo_roster
 
 _MOST_IDS = 20
@@ -17,7 +19,14 @@ def undo_import(db: Database, kind: Kind, stamp: str | None = None) -> str:
         if stamp not in (None, latest):
             raise FextaskError("Nothing was undone, since that is no longer the latest import. Load the page again.")
         set_last_import(db, kind, None)
-        return _undo_roster(db, latest) if kind is Kind.ROSTER else _undo_outcomes(db, latest)
+        undo = {Kind.ROSTER: _undo_roster, Kind.OUTCOMES: _undo_outcomes, Kind.COVARIATES: _undo_covariates}[kind]
+        said = undo(db, latest)
+    wipe_removed(db)
+    return said
+
+
+def _undo_covariates(db: Database, stamp: str) -> str:
+    return f"Removed {counted(remove_stamped(db, stamp), 'value')}. Any that they replaced stand again."
 
 
 def _undo_roster(db: Database, stamp: str) -> str:

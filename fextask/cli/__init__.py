@@ -15,7 +15,9 @@ from fextask.cli import (
     children,
     consent,
     console,
+    covariates,
     data,
+    norms,
     outcomes,
     play,
     pooling,
@@ -51,6 +53,8 @@ app.add_typer(rig.app)
 app.add_typer(play.app, name="play")
 app.add_typer(children.app, name="child")
 app.add_typer(outcomes.app, name="outcome")
+app.add_typer(covariates.app, name="covariate")
+app.add_typer(norms.app, name="norms")
 app.add_typer(protocols.app, name="protocol")
 studies.app.add_typer(study_progress.app)
 app.add_typer(studies.app, name="study")

@@ -12,6 +12,7 @@ import typer
 from fextask.cli.common import (
     DbOption,
     DecimalOption,
+    NormsOption,
     open_database,
     open_for_reading,
     parse_day,
@@ -48,10 +49,12 @@ def analyze(
         Path | None, typer.Option(metavar="FILE", help="Your own reference sample: a table, or a CSV export's folder.")
     ] = None,
     decimal: DecimalOption = None,
+    norms: NormsOption = None,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out the error profile and reliability.")] = False,
     db: DbOption = None,
 ) -> None:
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
+    from fextask.casework.norms.files import find_norms
     from fextask.casework.results import load_results
     from fextask.casework.study.methods import choose_method, log_departures
     from fextask.exchange.reference_import import read_reference
@@ -59,6 +62,7 @@ def analyze(
     from fextask.reports.analysis import Analysis
 
     sample = read_reference(reference, Spelling(decimal=decimal), tell) if reference else None
+    curves = None if norms is None else find_norms(norms)
     with open_for_reading(context, db) as database, progress_bars() as bars:
 
         def start(description: str, steps: int) -> Callable[[], object]:
@@ -69,7 +73,7 @@ def analyze(
         scoring = bars.add_task("Scoring", total=None)
         results = load_results(database, chosen, method)
         bars.remove_task(scoring)
-        parts = list(Analysis(results, method, sample, quick, start).parts())
+        parts = list(Analysis(results, method, sample, quick, start, curves).parts())
         departures = list(log_departures(database, chosen, method, "analyze"))
     show([*parts, *departures] if len(results.sessions) else ["There are no such sessions to score.", *parts[:-1]])
 

@@ -30,6 +30,9 @@ DbOption = Annotated[
     ),
 ]
 StudyOption = Annotated[str | None, typer.Option(metavar="NAME", help="Needed only if there are several studies.")]
+NormsOption = Annotated[
+    str | None, typer.Option("--norms", metavar="NAME", help="Add percentiles: from `fextask norms fit`, or a file.")
+]
 ProtocolArgument = Annotated[str, typer.Argument(metavar="PROTOCOL", help="A shipped name, or the path of a file.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**53, help="Repeat a plan. Default: a new seed.")]
 

@@ -70,6 +70,7 @@ def export(
     shift_dates: Annotated[
         bool, typer.Option("--shift-dates", help="Move each child's dates, for public sharing.")
     ] = False,
+    covariates: Annotated[bool, typer.Option("--covariates", help="Add sex, diagnosis and the like.")] = False,
     child: ChildFilter = None,
     protocol: ProtocolFilter = None,
     since: Since = None,
@@ -87,7 +88,7 @@ def export(
         chosen = selection(database, child, protocol, since, until, study)
         method = choose_method(database, chosen.study, calibration, trimming)
         bars.add_task("Exporting", total=None)
-        how = Export(style, everything, shift_dates, method)
+        how = Export(style, everything, shift_dates, method, covariates=covariates)
         remarks = export_study(database, chosen, how, folder.expanduser(), overwrite)
     print(*remarks, sep="\n")
     if not everything:

@@ -1,4 +1,4 @@
-"""What `child import` and `outcome import` share."""
+"""What the commands that import a table share."""
 
 from collections.abc import Sequence
 from pathlib import Path

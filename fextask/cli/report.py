@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DbOption, open_database
+from fextask.cli.common import DbOption, NormsOption, open_database
 
 app = typer.Typer()
 
@@ -24,13 +24,15 @@ def report(
         str, typer.Option("--language", metavar="CODE", help="Of the parents' page: en, es or de.")
     ] = "en",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    norms: NormsOption = None,
     db: DbOption = None,
 ) -> None:
     """Write a child's progress report as PDF or HTML."""
     from fextask.casework.children import find_child
+    from fextask.casework.norms.files import find_norms
     from fextask.reports.progress import write_report
 
-    path = output.expanduser()
+    path, samples = output.expanduser(), [] if norms is None else [find_norms(norms)]
     with open_database(context, db, write=False, unblinded=True) as database:
-        remarks = write_report(database, find_child(database, child), audience, path, overwrite, language)
+        remarks = write_report(database, find_child(database, child), audience, path, overwrite, language, samples)
     print(f"Wrote {path}", *remarks, sep="\n")

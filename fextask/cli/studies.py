@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Literal
 
 import typer
 
@@ -16,7 +16,12 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", readable
 
 
 @app.command()
-def new(file: File) -> None:
+def new(
+    file: File,
+    kind: Annotated[
+        Literal["pilot", "validation"], typer.Option("--from", help="validation adds a retest, for norms and validity.")
+    ] = "pilot",
+) -> None:
     """Write a commented plan for you to edit: training against an active control, tested before and after."""
     import tomli_w
 
@@ -24,8 +29,8 @@ def new(file: File) -> None:
     from fextask.protocol.files import write_new
 
     named = tomli_w.dumps({"name": file.stem[:64]})
-    template = (ASSETS / "study.toml").read_text(encoding="utf-8")
-    write_new(file.expanduser(), template.replace('name = "pilot"\n', named))
+    template = (ASSETS / ("study.toml" if kind == "pilot" else f"{kind}.toml")).read_text(encoding="utf-8")
+    write_new(file.expanduser(), template.replace(f'name = "{kind}"\n', named))
     print(f"Wrote {file}. Edit it, then run: fextask study add FILE")
 
 

@@ -12,6 +12,7 @@ from fextask.assets.language import language_folders
 from fextask.casework.caseload import unfinished
 from fextask.casework.children import find_child, save_settings
 from fextask.casework.consent import standing
+from fextask.casework.norms.files import installed
 from fextask.casework.notes import participation
 from fextask.casework.over_time import counting
 from fextask.casework.protocols import usable_protocols
@@ -87,7 +88,7 @@ def overview(uuid: str) -> ResponseReturnValue:
     weeks, due = course_for(completed), next_suggested(completed)
     if not form.sent:
         form.protocol.data = due.protocol if due else weeks[-1].protocols[0]
-    findings = as_html(child_progress(db, child, results, date.today()), "clinician", fragment=True)
+    findings = as_html(child_progress(db, child, results, date.today(), installed()), "clinician", fragment=True)
     return render_template(
         "child.html",
         child=child,

@@ -47,6 +47,7 @@ class ExportForm(forms.Form):
     since = forms.DayField("From", [Optional()], description="Optional: 2026-01-31.")
     until = forms.DayField("To", [Optional()], description="Optional.")
     all = BooleanField("Add guests' and simulated sessions")
+    covariates = BooleanField("Add covariates, such as sex and diagnosis")
     shift = BooleanField("Shift the dates, for public sharing")
 
 
@@ -95,9 +96,8 @@ def _export(form: ExportForm, study: str | None) -> Response:
         study=study,
     )
     chosen = select(db, filters)
-    how = Export(
-        style, form.all.data or in_example(), form.shift.data, choose_method(db, chosen.study), refuse_empty=True
-    )
+    everything, method = form.all.data or in_example(), choose_method(db, chosen.study)
+    how = Export(style, everything, form.shift.data, method, refuse_empty=True, covariates=form.covariates.data)
 
     def write(folder: Path) -> None:
         remarks = export_study(db, chosen, how, folder, overwrite=False)

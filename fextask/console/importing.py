@@ -1,4 +1,4 @@
-"""Importing a class list or outcomes: preview, confirm and undo."""
+"""Importing a class list, outcomes or covariates: preview, confirm and undo."""
 
 import hashlib
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from fextask.console import forms
 from fextask.console.state import database, require_own_database
 from fextask.console.uploads import held_tables, uploaded_table
 from fextask.errors import FextaskError
+from fextask.exchange.covariate_import import COVARIATES
 from fextask.exchange.import_plan import Choices, Importer, Plan, columns_left_out, rows_left_out
 from fextask.exchange.outcome_import import OUTCOMES
 from fextask.exchange.roster_import import ROSTER
@@ -24,7 +25,7 @@ from fextask.records import DateOrder, DecimalMark
 from fextask.store.imports import Kind, last_import
 
 pages = Blueprint("importing", __name__)
-TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value"}
+TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value", "covariates": "Covariates: ID, sex, diagnosis and the like"}
 ENCODINGS = {
     "": "Unicode or Western European",
     "cp1250": "Central European",
@@ -35,7 +36,7 @@ ENCODINGS = {
     "mac-roman": "Old Macintosh",
     "cp850": "MS-DOS",
 }
-_IMPORTERS = {Kind.ROSTER: ROSTER, Kind.OUTCOMES: OUTCOMES}
+_IMPORTERS = {Kind.ROSTER: ROSTER, Kind.OUTCOMES: OUTCOMES, Kind.COVARIATES: COVARIATES}
 _LONGEST_FLASH = 1000  # it travels in a cookie
 _LONGEST_REFUSAL = 30  # lines
 
@@ -143,7 +144,7 @@ def confirm() -> ResponseReturnValue:
 @pages.post("/import/undo")
 def undo() -> ResponseReturnValue:
     require_own_database()
-    kind = Kind.OUTCOMES if request.form.get("kind") == Kind.OUTCOMES else Kind.ROSTER
+    kind = next((each for each in Kind if each == request.form.get("kind")), Kind.ROSTER)
     try:
         flash(undo_import(database(), kind, request.form.get("stamp", ""))[:_LONGEST_FLASH])
     except FextaskError as error:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from wtforms import SelectField, StringField
 from wtforms.validators import Length
 
@@ -14,6 +15,8 @@ from fextask.casework import children, notes
 from fextask.casework.caseload import would_resume
 from fextask.casework.consent import missing_scopes
 from fextask.casework.measures import FOR_ONE_CHILD, flag_meaning, flags_in
+from fextask.casework.norms.comparing import covers, standing
+from fextask.casework.norms.files import installed
 from fextask.casework.results import load_results
 from fextask.casework.sessions import require_may_play
 from fextask.casework.study.exclusions import BY_RULE
@@ -23,7 +26,9 @@ from fextask.console.state import child_or_404, console, database, players_optio
 from fextask.document.phrases import phrases
 from fextask.errors import FextaskError
 from fextask.exchange.family_export import export_record
+from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress import write_report
+from fextask.reports.progress.formats import chapters_html
 from fextask.store.children import Child
 from fextask.store.selection import Selection
 from fextask.store.session_table import session_frame
@@ -75,6 +80,8 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
         flash("The session is left out of progress and reports." if reason else "Your exclusion is taken back.")
         return redirect(request.path)
     tables = TASKS[row["game"]].tables
+    standings = [standing(each, row, results.scores) for each in installed() if covers(each, row)]
+    percentiles = chapters_html("", "", percentile_chapters(standings), simulated=False, fragment=True)
     return render_template(
         "session.html",
         child=child,
@@ -85,6 +92,7 @@ def session(uuid: str, visit: str) -> ResponseReturnValue:
         noted=noted,
         took_part=took_part,
         groups=FOR_ONE_CHILD,
+        percentiles=Markup(percentiles.strip()),
         scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
         flags={flag: flag_meaning(flag, row["game"]) for flag in flags_in(results.scores["flag"])},
         columns=tables.listed,
@@ -125,7 +133,7 @@ def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) ->
     language = request.args.get("language", "en")
     which = audience if language == "en" else f"{audience}-{phrases(language).code}"
     name = f"{named_for(child)}-report-{which}-{date.today()}.{ending}"
-    return written(name, partial(write_report, db, child, audience, language=language))
+    return written(name, partial(write_report, db, child, audience, language=language, norms=installed()))
 
 
 @pages.post("/record")

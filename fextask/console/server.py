@@ -38,6 +38,7 @@ from fextask.console import (
 from fextask.console.state import Console, blind, in_example
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
+from fextask.console import covariates, norms
 from fextask.errors import FextaskError, StoreError
 from fextask.store.contents import is_damaged
 
@@ -73,6 +74,8 @@ def create_app(state: Console) -> Flask:
         ethics,
         restoring,
         importing,
+        covariates,
+        norms,
     ):
         app.register_blueprint(module.pages)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))

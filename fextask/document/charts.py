@@ -93,6 +93,25 @@ def intervals(
     return _chart(parts, floor + 20, alternative, caption)
 
 
+def centiles(months: Sequence[float], curves: Mapping[int, Sequence[float]], axis: str, caption: str) -> Chart:
+    """A line over age for each percentile."""
+    height, right = 260, WIDTH - RIGHT - 30
+    ticks, floor = _ticks([value for curve in curves.values() for value in curve], least_span=2), height - BOTTOM
+    x, y = _scale(months[0], max(months[-1], months[0] + 1), LEFT, right), _scale(ticks[0], ticks[-1], floor, TOP)
+    parts = [f'<g transform="rotate(-90)">{_text(-(TOP + floor) / 2, 16, axis)}</g>']
+    for tick in ticks:
+        parts += [_line(LEFT, y(tick), right, y(tick), GRID), _text(LEFT - 7, y(tick) + 4, str(tick), "end")]
+    every = 12 * math.ceil((months[-1] - months[0] + 1) / 144)
+    for age in range(math.ceil(months[0] / 12) * 12, int(months[-1]) + 1, every):
+        parts += [_line(x(age), floor, x(age), floor + 4, INK), _text(x(age), floor + 17, f"{age // 12} years")]
+    for percentile, curve in curves.items():
+        path = " ".join(f"{x(age):.1f},{y(value):.1f}" for age, value in zip(months, curve, strict=True))
+        colour, width = (LINE, 2.5) if percentile == 50 else (PALE_LINE, 1.5)
+        parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>')
+        parts.append(_text(right + 5, y(curve[-1]) + 4, str(percentile), "start"))
+    return _chart(parts, height, f"Centile curves of {axis.lower()} over age.", caption)
+
+
 class Rung(NamedTuple):
     art: str
     label: str

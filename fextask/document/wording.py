@@ -5,7 +5,7 @@ from datetime import date
 from typing import TypeVar
 
 T = TypeVar("T")
-NO_NORMS = "fextask has no norms and has not been validated with children. These scores diagnose nothing."
+NO_NORMS = "fextask has no norms of its own and has not been validated with children. These scores diagnose nothing."
 SIMULATED = "SIMULATED: made by a model, not by children"
 
 
@@ -48,3 +48,7 @@ def flag_names(flags: Iterable[str]) -> str:
 def first_and_last(items: Sequence[T]) -> list[T]:
     """A single item is given once."""
     return list(items) if len(items) <= 2 else [items[0], items[-1]]
+
+
+def age_text(months: float) -> str:
+    return "{} y {} m".format(*divmod(round(months), 12))

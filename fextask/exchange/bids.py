@@ -52,7 +52,7 @@ participants.tsv             Each subject, with the ID as it was typed in `child
 sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
 sub-*/ses-*/beh/*_beh.tsv    A row for each answer: {_TASK_NAMES}.
 derivatives/fextask/         Scores, also by condition and by witch, and each child's changes, profile and rules.
-sourcedata/                  The tasks' other tables, computer players included; outside outcomes;
+sourcedata/                  The tasks' other tables, computer players included; outside outcomes; covariates;
                              and studies' visits, deviations and participant flow.
 
 The JSON files describe every column; those at the top apply to all subjects. `response_time` is in seconds, and

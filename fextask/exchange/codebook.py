@@ -116,6 +116,13 @@ OUTCOMES = (
     SIMULATED,
 )
 
+COVARIATES = (
+    CHILD,
+    Column("covariate", "text", "Its name, as typed. The table is empty unless covariates were asked for."),
+    Column("value", "text", "Its value, as text."),
+    Column("number", "number", "The same, if it is a number."),
+    SIMULATED,
+)
 
 _STUDY = Column("study", "text", "The study.")
 _SIMULATED_STUDY = Column("simulated", "yes/no", "The study's children are simulated.")
@@ -181,6 +188,7 @@ EXPORTED = (
     *(table for task in TASKS.values() for table in task.tables.exported),
     ExportedTable("scores", "sc", SCORES),
     ExportedTable("outcomes", "out", OUTCOMES),
+    ExportedTable("covariates", "cov", COVARIATES),
     ExportedTable("visits", "vis", VISITS),
     ExportedTable("deviations", "dev", DEVIATIONS),
     ExportedTable("flow", "fl", FLOW),

@@ -16,11 +16,12 @@ from fextask.store.selection import Selection
 from fextask.tasks import TASKS
 
 
-def from_database(db: Database, study: str | None = None) -> dict[str, pd.DataFrame]:
+def from_database(db: Database, study: str | None = None, covariates: bool = False) -> dict[str, pd.DataFrame]:
     parts = defaultdict(list)
     with db.reading():
         selection = Selection(study=None if study is None else find_study(db, study).uuid, research_only=True)
-        for name, frame in read_source(db, selection, choose_method(db, selection.study)).chunks():
+        source = read_source(db, selection, choose_method(db, selection.study), covariates=covariates)
+        for name, frame in source.chunks():
             parts[name].append(frame)
     return {name: _plain(pd.concat(parts[name], ignore_index=True)) for name in TABLES}
 
@@ -35,6 +36,7 @@ def from_export(folder: Path) -> dict[str, pd.DataFrame]:
         for table in task.tables.exported
     ]
     may_lack = [*unplayed, *(table.name for table in OF_CHILDREN), *(each.exported.name for each in BREAKDOWNS)]
+    may_lack.append("covariates")
     frames = {"sessions": sessions}
     for name, columns in TABLES.items():
         if name in may_lack and not (folder / f"{name}.csv").exists():

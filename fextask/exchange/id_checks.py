@@ -1,11 +1,16 @@
 """Cells that must not become IDs: names, which exports would carry, and IDs that a spreadsheet has changed."""
 
 import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Sequence
 
+from fextask.casework.children import advice_on_unknown
+from fextask.errors import near_match
 from fextask.files.grid import StoredMoment, StoredNumber, quoted
 from fextask.files.headings import names_a_person, words
 from fextask.files.reader import Sheet
+from fextask.store.children import Child
+from fextask.store.database import Database
 
 _MONTH = "(Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez|ene|abr|ago|dic|feb|mar|may|oct|nov)"
 _CHANGED_INTO = {
@@ -14,6 +19,7 @@ _CHANGED_INTO = {
     "a date": re.compile(rf"\d\d?(-|\. ){_MONTH}(-\d\d)?|{_MONTH}[ -]\d\d|\d\d?([./])\d\d?\5(19|20)\d\d"),
     "an error": re.compile(r"#{3,}|#[A-Z/0]+[!?]|#N/A|#NV"),
 }
+_MOST_HINTS = 20  # a near match searches the whole caseload
 _DIGITS_KEPT = 15  # by a spreadsheet, which turns the rest of a number into zeros
 _PLAIN_CODE = re.compile(r"[A-Za-z]{0,4}[-_]?[0-9]+")
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,._'\u2019-]+[^\W\d_]+)*\.?")
@@ -25,6 +31,29 @@ def choose_registered_ids(table: Sheet, registered: Container[str]) -> None:
     if known := [n for n in candidates if any(cell in registered for cell in table.column(n))]:
         table.unused |= dict.fromkeys(candidates, "another column gives the ID")
         table.choose("child", known)
+
+
+def children_in(db: Database, caseload: Sequence[Child], table: Sheet) -> list[Child | None]:
+    """The child of each row, or None and a fault."""
+    by_code = defaultdict(list)
+    for child in caseload:
+        by_code[child.code].append(child)
+    padded = {code.lstrip("0"): code for code in by_code}
+    advice = advice_on_unknown(db, "Correct the ID, or register them with: fextask child add ID")
+    children: list[Child | None] = []
+    for row, code in zip(table.rows, table.texts("child"), strict=True):
+        found = by_code.get(code, [])
+        children.append(found[0] if len(found) == 1 else None)
+        if not code:
+            table.fault(row, "the child's ID is missing. Fill it in, or remove the row.")
+        elif len(found) > 1:
+            table.fault(row, f"{len(found)} children have the ID {quoted(code)}. Give each their own.")
+        elif not found and code in padded:
+            table.fault(row, f'unknown child "{code}". If "{padded[code]}" lost its zeros, format the column as text.')
+        elif not found:
+            hint = near_match(code, by_code, "") if len(table.faults) < _MOST_HINTS else ""
+            table.fault(row, retyped_fault(code) or f"unknown child {quoted(code)}. {hint} {advice}".replace("  ", " "))
+    return children
 
 
 def retyped_fault(cell: str) -> str | None:

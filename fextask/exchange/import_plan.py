@@ -1,4 +1,4 @@
-"""What the two imports share: the user's choices, and a checked table that is ready to be written."""
+"""What the imports share: the user's choices, and a checked table that is ready to be written."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from fextask.store.database import Database
 
 FIRST_ROWS = 8
 _MOST_LINES = 10
-_SYNONYMS = {"id": "child", "dob": "born", "none": IGNORE, "skip": IGNORE}
+_SYNONYMS = {"id": "child", "dob": "born", "none": IGNORE, "skip": IGNORE, "covariate": SCORE}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fextask.casework.children import advice_on_unknown, check_day
 from fextask.casework.outcomes import clean_name, compare_outcomes
 from fextask.document.wording import counted
 from fextask.errors import FextaskError, near_match
-from fextask.exchange.id_checks import choose_registered_ids, retyped_fault
+from fextask.exchange.id_checks import children_in, choose_registered_ids
 from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged, rows_left_out
 from fextask.exchange.not_outcomes import PRIVATE, is_private, is_telephone_number
 from fextask.exchange.other_rows import leave_out_other_rows
@@ -21,8 +21,6 @@ from fextask.store.database import Database
 from fextask.store.imports import write_outcomes
 from fextask.store.outcomes import OutsideOutcome
 
-_MOST_HINTS = 20  # a near match searches the whole caseload
-
 
 def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
     caseload = select_children(db)
@@ -34,7 +32,7 @@ def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
     table.require(("child", "date"), can_name=True)
     columns = _value_columns(table)
     table.leave_out(lambda row: _why_no_values(table, row, columns))
-    outcomes = list(_outcomes(table, columns, _children(db, caseload, table), choices.spelling))
+    outcomes = list(_outcomes(table, columns, children_in(db, caseload, table), choices.spelling))
     table.refuse_faults()
     if not outcomes:
         said = [f"{table.source} holds no values.", *rows_left_out(table), "Check that it is the right file."]
@@ -87,29 +85,6 @@ def _why_no_values(table: Sheet, row: Row, columns: Sequence[int]) -> str | None
         return None
     private = is_private(row.cells[table.columns["outcome"]]) or is_telephone_number(row.cells[columns[0]])
     return PRIVATE if private else None
-
-
-def _children(db: Database, caseload: Sequence[Child], table: Sheet) -> list[Child | None]:
-    """The child of each row, or None and a fault."""
-    by_code = defaultdict(list)
-    for child in caseload:
-        by_code[child.code].append(child)
-    padded = {code.lstrip("0"): code for code in by_code}
-    advice = advice_on_unknown(db, "Correct the ID, or register them with: fextask child add ID")
-    children: list[Child | None] = []
-    for row, code in zip(table.rows, table.texts("child"), strict=True):
-        found = by_code.get(code, [])
-        children.append(found[0] if len(found) == 1 else None)
-        if not code:
-            table.fault(row, "the child's ID is missing. Fill it in, or remove the row.")
-        elif len(found) > 1:
-            table.fault(row, f"{len(found)} children have the ID {quoted(code)}. Give each their own.")
-        elif not found and code in padded:
-            table.fault(row, f'unknown child "{code}". If "{padded[code]}" lost its zeros, format the column as text.')
-        elif not found:
-            hint = near_match(code, by_code, "") if len(table.faults) < _MOST_HINTS else ""
-            table.fault(row, retyped_fault(code) or f"unknown child {quoted(code)}. {hint} {advice}".replace("  ", " "))
-    return children
 
 
 def _name(table: Sheet, row: Row, column: int) -> str:

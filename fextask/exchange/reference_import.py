@@ -52,6 +52,8 @@ _RANGE_OF_NUMBER: _Ranges = {
     "ability": (-20, 20),
     "dprime": (-8, 8),
     "criterion": (-8, 8),
+    "sides": (-10, 10),
+    **dict.fromkeys(("span", "forward", "backward"), (-6, 14)),
     "rt": (0, 20),
     "rate": (0, 20),
 }
@@ -104,6 +106,8 @@ def _out_of_range(measure: Measure, value: float) -> str | None:
     low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(
         measure.name.split("_")[0], (-math.inf, math.inf)
     )
+    if measure.name.endswith("_total"):  # a span times its trials
+        high = 144
     if measure.unit == "ms" and " minus " in measure.definition:  # a difference of times
         low = -high
     if low <= value <= high:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
@@ -10,12 +10,15 @@ from itertools import chain
 
 import pandas as pd
 
+from fextask.casework.covariates import as_number
 from fextask.casework.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
 from fextask.casework.scoring import read_frames, score, score_breakdowns
 from fextask.casework.study.exclusions import BY_RULE, ruled_out, with_reasons
 from fextask.casework.study.tables import study_tables
 from fextask.exchange.codebook import OF_CHILDREN, TABLES
 from fextask.stats.method import Method
+from fextask.store.children import select_children
+from fextask.store.covariates import select_covariates
 from fextask.store.database import Database
 from fextask.store.outcomes import outcome_frame
 from fextask.store.selection import Selection
@@ -54,7 +57,7 @@ class Source:
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
     batches: Callable[[], Iterator[Frames]]
-    of_studies: Frames
+    of_studies: Frames  # and the covariates
     of_children: Callable[[], Iterator[Frames]]
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -66,7 +69,9 @@ class Source:
             yield from batch.items()
 
 
-def read_source(db: Database, selection: Selection, method: Method, shift_dates: bool = False) -> Source:
+def read_source(
+    db: Database, selection: Selection, method: Method, shift_dates: bool = False, covariates: bool = False
+) -> Source:
     """Use it inside one `db.reading()`, so that all of it comes from one moment."""
     # The table of visits has every child's, whatever the days and protocols that were chosen.
     reasons = ruled_out(db, Selection(selection.children, study=selection.study))
@@ -74,6 +79,8 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
     whole = {"sessions": sessions.round(6), "outcomes": outcome_frame(db, selection)}
     for name, rows in vars(study_tables(db, selection, reasons, date.today())).items():
         whole[name] = pd.DataFrame(rows) if rows else empty_table(name)
+    exported = {child for name in ("sessions", "outcomes", "visits") for child in whole[name]["child"]}
+    whole["covariates"] = _covariates(db, selection, exported) if covariates else empty_table("covariates")
 
     def batches() -> Iterator[Frames]:
         uuids = sessions["session"].unique().tolist()
@@ -93,6 +100,16 @@ def read_source(db: Database, selection: Selection, method: Method, shift_dates:
         whole,
         partial(_of_children, db, selection, sessions, method),
     )
+
+
+def _covariates(db: Database, selection: Selection, codes: Container[str]) -> pd.DataFrame:
+    children = {child.uuid: child for child in select_children(db) if child.code in codes}
+    rows = [
+        (child.code, each.name, each.value, as_number(each.value), int(child.simulated))
+        for each in select_covariates(db, selection)
+        if (child := children.get(each.child))
+    ]
+    return pd.DataFrame(sorted(rows, key=lambda row: row[:2]), columns=empty_table("covariates").columns)
 
 
 def _of_children(db: Database, selection: Selection, sessions: pd.DataFrame, method: Method) -> Iterator[Frames]:

@@ -34,6 +34,7 @@ class Export:
     shift_dates: bool = False
     method: Method = USUAL
     refuse_empty: bool = False  # for a download, whose remarks nobody may read
+    covariates: bool = False
 
 
 def export_study(db: Database, selection: Selection, how: Export, folder: Path, overwrite: bool) -> list[str]:
@@ -44,7 +45,7 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
         )
     chosen = replace(selection, guests=how.everything, simulated=how.everything, research_only=True)
     with staged(folder, overwrite) as new, db.reading():
-        source = read_source(db, chosen, how.method, how.shift_dates)
+        source = read_source(db, chosen, how.method, how.shift_dates, how.covariates)
         left_out = _left_out(count_without_research_consent(db, selection.children))
         if how.refuse_empty and _is_empty(source, how.style):
             guests = "" if how.everything else ", add guests' and simulated sessions"
@@ -56,8 +57,10 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
         remarks = _WRITERS[how.style](source, new)
     count = source.sessions["session"].nunique()
     remarks += [left_out, *left_behind(folder, how.style)]
+    if how.covariates:
+        remarks.append("Covariates are included. A rare one, such as a diagnosis, can tell who a child is.")
     remarks += log_departures(db, chosen, how.method, "export")
-    remarks += log_if_possible(db, "study export", detail=f"{how.style}, {count} sessions")
+    remarks += log_if_possible(db, "study export", detail=f"{how.style}, {count} sessions{', covariates' * how.covariates}")
     return [f"Exported {count} session(s).", *remarks]
 
 

@@ -12,12 +12,15 @@ from rich.table import Table
 from rich.text import Text
 
 from fextask.casework.measures import MEASURES, flags_in, on_trained_task
+from fextask.casework.norms.comparing import standing
+from fextask.casework.norms.files import NormsFile
 from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.verdicts import change_sentences
 from fextask.document.wording import NO_NORMS, SIMULATED, protocol_version
 from fextask.reports import summary
+from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress.findings import history_of
 from fextask.reports.terminal import plain_table, printed
 from fextask.stats.agreement import FEWEST_CHILDREN
@@ -41,6 +44,7 @@ class Analysis:
     reference: pd.DataFrame | None
     quick: bool
     progress: Callable[[str, int], Callable[[], object]]  # starts a bar of so many steps, and gives its tick
+    norms: NormsFile | None = None
 
     def parts(self) -> Parts:
         """Real and simulated sessions, and different protocols, never share a series."""
@@ -64,6 +68,8 @@ class Analysis:
     def _session(self, session: Any, scores: pd.DataFrame) -> Parts:
         yield from summary.heading(session)
         yield from summary.session_scores(session, scores)
+        if self.norms:
+            yield from ("", *printed(percentile_chapters([standing(self.norms, session, scores)])))
         if self.reference is not None:
             own = summary.scores_of(session, scores)
             comparable = [name for name, each in MEASURES.items() if not (each.of_machine or each.groups_only)]
@@ -127,8 +133,8 @@ class Analysis:
             yield "Flagged sessions: " + ", ".join(f"{flag} {counts[flag]}" for flag in raised) + "."
         yield from _verdicts(sessions, scores)
         yield from summary.method_line(scores)
-        if self.reference is not None:
-            yield "The reference sample is compared with one child at a time: add --child ID."
+        if self.reference is not None or self.norms:
+            yield "A reference sample or norms are compared with one child at a time: add --child ID."
 
     def _reliability(self, sessions: pd.DataFrame) -> Reliabilities:
         work_out = _scoring(sessions).reliability
@@ -215,6 +221,9 @@ def _reference(compared: pd.DataFrame) -> Parts:
             "-" if pd.isna(test.p) else f"{2 * min(test.p, 1 - test.p):.3f}",
         )
     yield from ("", table) if table.rows else ["The reference sample has none of this session's measures."]
+    if not (tested := compared[compared["controls"] >= FEWEST_CONTROLS]).empty:
+        unadjusted = "Not adjusted for age, which needs the child's, and ages that differ in the sample."
+        yield "Adjusted for age." if tested["adjusted"].all() else unadjusted
     if (compared["controls"] < FEWEST_CONTROLS).any():
         yield f"A comparison needs {FEWEST_CONTROLS} people of this protocol and calibration, within a year of age."
 

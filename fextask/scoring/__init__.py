@@ -1,6 +1,7 @@
 """Tables in, tables out. What `__all__` names is public; docs/analysis.md describes it."""
 
 from fextask.stats.agreement import icc, split_half
+from fextask.stats.centiles import fit_norms
 from fextask.stats.single_case import crawford_howell, nap, reliable_change, tau_u
 from fextask.stats.trial_scores import dprime, post_error_slowing, rt_cost, speed_accuracy
 from fextask.stats.trimming import trim
@@ -14,6 +15,7 @@ __all__ = [
     "crawford_howell",
     "dprime",
     "fit_calibration",
+    "fit_norms",
     "icc",
     "nap",
     "post_error_slowing",

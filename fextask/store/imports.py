@@ -27,6 +27,7 @@ _PERSONAL, _EDITS, _OUTCOMES = schema.personal.c, schema.child_edits.c, schema.o
 class Kind(StrEnum):
     ROSTER = "roster"
     OUTCOMES = "outcomes"
+    COVARIATES = "covariates"
 
 
 class RosterUndone(NamedTuple):

@@ -1,4 +1,4 @@
-"""The user's own protocols and languages, which a backup carries in a table that no working database has."""
+"""The user's own protocols, languages and norms, which a backup carries in a table that no working database has."""
 
 import os
 import sqlite3
@@ -13,7 +13,7 @@ from fextask.store.database import Database
 
 # By path within the data folder. None, in the copy that is kept before a restore, is a file that was not there.
 OwnFiles = Mapping[Path, bytes | None]
-_FOLDERS = ("protocols", "languages")
+_FOLDERS = ("protocols", "languages", "norms")
 
 
 def read_all() -> OwnFiles:
@@ -50,7 +50,7 @@ def take_out(copy: Database) -> OwnFiles:
     files = {Path(os.fsdecode(name)): content for name, content in copy.unwrapped("SELECT * FROM own_files")}
     for name in files:
         if len(name.parts) < 2 or name.parts[0] not in _FOLDERS or ".." in name.parts:
-            raise StoreError(f"The backup holds {name}, which is no protocol or language. Choose another backup.")
+            raise StoreError(f"The backup holds {name}, which is no protocol, language or norms. Choose another backup.")
     copy.unwrapped("DROP TABLE own_files")
     copy.unwrapped("VACUUM")
     present = read(files)

@@ -72,7 +72,7 @@ children = Table(
     required("created_at", Text),
 )
 child_edits = _edits("child_edits")
-personal = _edits("personal")  # name, birth date, notes and goals: all that identifies a child, and never exported
+personal = _edits("personal")  # name, birth date, notes, goals and covariates: all that could identify a child
 # The rows of `personal` that were removed, so that no older copy brings their text back.
 removals = Table("removals", metadata, Column("entry", UUID, primary_key=True))
 erasures = Table("erasures", metadata, Column("child", UUID, primary_key=True))

@@ -90,6 +90,7 @@ class Scoring:
     score: Callable[[pd.DataFrame, Frames, Method], pd.DataFrame]
     headline: str  # the measure that stands for a session in a list
     judges_change: bool = False  # whether one child's change in the headline is judged
+    normed: Sequence[str] = ()  # the measures that can get norms: each has an interval, and higher is better
     reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
     reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None
     of_children: OfChildren | None = None

@@ -11,6 +11,7 @@ from fextask.document.numbers import outside_value
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
 from fextask.document.phrases import phrases
 from fextask.document.wording import NO_NORMS, counted, day_text, flag_names, listed
+from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
 from fextask.tasks import TASKS
@@ -26,7 +27,7 @@ def first_page(progress: Progress) -> list[Chapter]:
 
 
 def later_pages(progress: Progress) -> list[Chapter]:
-    sessions, found = progress.history.sessions, []
+    sessions, found = progress.history.sessions, percentile_chapters(progress.standings)
     if sessions:
         for task in TASKS.values():
             if task.reporting.clinician:
@@ -76,7 +77,13 @@ def _overview(progress: Progress) -> Iterator[Part]:
         said.append(f"Not counted as played: {counted(progress.declined, 'session')} that the child said no to.")
     if progress.unanswered:
         said.append(f"Not counted as played: {counted(progress.unanswered, 'session')} with no answer at all.")
+    if _has_percentiles(progress):
+        said.append("Percentiles for the child's age come first among the details.")
     yield Paragraph(" ".join([*said, NO_NORMS]))
+
+
+def _has_percentiles(progress: Progress) -> bool:
+    return any(each.percentiles for each in progress.standings)
 
 
 def _flags(sessions: Sequence[ScoredSession]) -> Iterator[Part]:
@@ -108,8 +115,9 @@ def _outcomes(progress: Progress) -> Iterator[Part]:
 
 
 def _limits(progress: Progress) -> Iterator[Part]:
+    among = "Percentiles hold only for children like the sample's."
     limits = [
-        f"{NO_NORMS} They do not compare the child with other children.",
+        f"{NO_NORMS} {among if _has_percentiles(progress) else 'They do not compare the child with other children.'}",
         "Training rehearses the assessment. After any training, ability is performance on the trained task, and no "
         "benefit beyond the game is claimed.",
         "A score's interval covers the luck of its trials, and a change's also allows for good and bad days. Sight, "

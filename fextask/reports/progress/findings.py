@@ -1,6 +1,6 @@
 """What a report rests on, before any of it is put into words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from types import MappingProxyType
@@ -9,6 +9,8 @@ import pandas as pd
 
 from fextask.casework.goals import Goal, goals_of
 from fextask.casework.measures import flags_in
+from fextask.casework.norms.comparing import Standing, covers, standing
+from fextask.casework.norms.files import NormsFile
 from fextask.casework.notes import Participation, participation
 from fextask.casework.over_time import counting, judged_series, score_children
 from fextask.casework.results import Results
@@ -42,6 +44,7 @@ class Progress:
     outcomes: tuple[OutsideValue, ...]
     goals: tuple[Goal, ...]
     calibrations: tuple[str, ...]
+    standings: tuple[Standing, ...] = ()  # of the latest session of each protocol that some norms cover
 
     def outcome_ends(self) -> list[list[OutsideValue]]:
         """The first and the latest value of each outcome, beginning with the one that was measured last."""
@@ -49,7 +52,7 @@ class Progress:
         return [first_and_last([each for each in self.outcomes if each.name == name]) for name in names]
 
 
-def child_progress(db: Database, child: Child, results: Results, today: date) -> Progress:
+def child_progress(db: Database, child: Child, results: Results, today: date, norms: Sequence[NormsFile] = ()) -> Progress:
     """`results` are this child's alone."""
     included = results.sessions[results.sessions["excluded_reason"].isna()]
     unplayed = included[included["answered"] == 0]
@@ -73,7 +76,16 @@ def child_progress(db: Database, child: Child, results: Results, today: date) ->
         ),
         goals=tuple(goals_of(db, child.uuid)),
         calibrations=tuple(name for name in results.scores["calibration"].unique() if name),
+        standings=tuple(_standings(results, norms)),
     )
+
+
+def _standings(results: Results, all_norms: Sequence[NormsFile]) -> Iterator[Standing]:
+    """A finished session goes before a later one that is not."""
+    sessions = in_time_order(counting(results.sessions))
+    ranked = sessions.sort_values("status", key=lambda status: status == "complete", kind="stable")
+    latest = ranked.drop_duplicates("protocol", keep="last").to_dict("records")
+    return (standing(norms, row, results.scores) for norms in all_norms for row in latest if covers(norms, row))
 
 
 def history_of(results: Results, took_part: Mapping[str, Participation] = MappingProxyType({})) -> History:

@@ -1,6 +1,7 @@
 """Lay a report out as HTML or as PDF."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Literal
 import jinja2
 
 from fextask import __version__
+from fextask.document.parts import Chapter
 from fextask.document.phrases import phrases
 from fextask.document.wording import counted, day_text
 from fextask.errors import FextaskError
@@ -25,6 +27,14 @@ def as_html(progress: Progress, audience: Audience, language: str = "en", fragme
     """A page that needs no other file. A fragment has only the chapters, and does not name the child."""
     template = _pages().get_template("chapters.html" if fragment else "page.html")
     return template.render(_content(progress, audience, language), folded=fragment)
+
+
+def chapters_html(title: str, name: str, chapters: Sequence[Chapter], simulated: bool, fragment: bool = False) -> str:
+    """Any chapters, in the look of a report."""
+    content: dict[str, Any] = {"language": "en", "words": phrases().table["page"] | {"confidential": "No child's data"}}
+    content |= {"title": title, "name": name, "code": name, "facts": [], "simulated": simulated, "notices": []}
+    content |= {"maker": f"fextask {__version__}", "first": [asdict(chapter) for chapter in chapters], "later": []}
+    return _pages().get_template("chapters.html" if fragment else "page.html").render(content, folded=fragment)
 
 
 def as_pdf(progress: Progress, audience: Audience, language: str = "en") -> bytes:

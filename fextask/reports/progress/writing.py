@@ -1,8 +1,10 @@
 """Write a child's report to a file."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from fextask.casework.norms.files import NormsFile
 from fextask.casework.results import load_results
 from fextask.errors import FextaskError
 from fextask.files.staging import write_whole
@@ -20,16 +22,25 @@ NO_FONT = (
 
 
 def write_report(
-    db: Database, child: Child, audience: Audience, path: Path, overwrite: bool = False, language: str = "en"
+    db: Database,
+    child: Child,
+    audience: Audience,
+    path: Path,
+    overwrite: bool = False,
+    language: str = "en",
+    norms: Sequence[NormsFile] = (),
 ) -> list[str]:
     """The name's ending gives the format. The report is logged. Returns what the user should be told."""
     ending = path.suffix.lower()
     if ending not in (".pdf", ".html"):
         raise FextaskError(f'Cannot tell the format of "{path}". End its name in .pdf or .html.')
-    progress = child_progress(db, child, load_results(db, Selection([child.uuid])), date.today())
+    progress = child_progress(db, child, load_results(db, Selection([child.uuid])), date.today(), norms)
     content = (
         as_pdf(progress, audience, language) if ending == ".pdf" else as_html(progress, audience, language).encode()
     )
     write_whole(path, content, overwrite)
     remarks = [NO_FONT] if ending == ".pdf" and lacks_letters(progress, audience, language) else []
+    if norms and (audience == "parents" or not progress.standings):
+        why = "The parents' page never has any" if audience == "parents" else "The sample took none of these protocols"
+        remarks.append(f"There are no percentiles in it. {why}.")
     return remarks + log_if_possible(db, "report", child.uuid, audience)

@@ -9,6 +9,7 @@ from scipy import special
 from fextask.stats.grouped import Estimates, Mask, difference, ratio
 from fextask.stats.measures import Measure, for_groups
 from fextask.stats.method import Method
+from fextask.stats.retest import retest
 from fextask.stats.rows import Rows
 from fextask.tasks.task import Frames, Scoring
 
@@ -117,4 +118,6 @@ SCORING = Scoring(
     score=_score,
     headline="sides_control",
     judges_change=True,
+    normed=["sides_control"],
+    reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method)),
 )

@@ -9,6 +9,7 @@ from scipy import special
 from fextask.stats.grouped import Z95, Estimates, Mask
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method
+from fextask.stats.retest import retest
 from fextask.stats.rows import Rows
 from fextask.tasks.span.protocol import LANTERNS
 from fextask.tasks.task import Frames, Scoring
@@ -96,4 +97,6 @@ SCORING = Scoring(
     score=_score,
     headline="span_capacity",
     judges_change=True,
+    normed=["span_capacity", "forward_capacity", "backward_capacity"],
+    reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method)),
 )

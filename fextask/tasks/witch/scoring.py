@@ -65,6 +65,7 @@ SCORING = Scoring(
     score=_score,
     headline="ability",
     judges_change=True,
+    normed=["ability"],
     reliability=_reliability,
     of_children=OfChildren(CHILD_TABLES, _score_children),
     breakdown=BY_CONDITION,

@@ -8,15 +8,13 @@ import pandas as pd
 from fextask.errors import DataError
 from fextask.stats.agreement import FEWEST_CHILDREN, icc, spearman_brown
 from fextask.stats.grouped import Z95, Floats, Mask
-from fextask.stats.rows import in_time_order
+from fextask.stats.retest import COLUMNS, age_bands, first_two, reliability_row, retest_rows
 from fextask.stats.trimming import DEFAULT_TRIMMING
 from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration
 from fextask.tasks.witch.scores.sessions import estimates
 from fextask.tasks.witch.scores.trials import Trials
 
-BAND_YEARS = 2
 WHOLE_SESSION = ("ability", "level_reached")  # comparable whichever rungs were played
-COLUMNS = ["measure", "method", "ages", "value", "ci_low", "ci_high", "n", "flag"]
 
 
 def reliability(
@@ -36,19 +34,10 @@ def reliability(
     """
     if len(sessions[["protocol_hash", "simulated"]].drop_duplicates()) > 1:
         raise DataError("These sessions mix protocols or forms, or real with simulated children. Pass one series.")
-    visits = in_time_order(
-        sessions[(sessions["status"] == "complete") & sessions["child"].notna() & sessions["excluded_reason"].isna()]
-    )
-    number = visits.groupby("child").cumcount()
-    firsts, seconds = visits[number == 0], visits[number == 1]
+    firsts, paired, seconds = first_two(sessions)
     halves = Trials(firsts, witch_trials, "trial").using(trimming)
     rows = list(_split_half(halves, calibration, permutations, np.random.default_rng(seed), progress))
-    paired = firsts.set_index("child").loc[seconds["child"]].reset_index()
-    both = on_shared_rungs(paired, seconds, witch_trials, calibration, trimming)
-    for ages, band in _bands(paired):
-        for measure, pair in both.items():
-            found = icc(pair[band])
-            rows.append(_row(measure, "retest", ages, found.value, found.ci_low, found.ci_high, found.n))
+    rows += retest_rows(paired, on_shared_rungs(paired, seconds, witch_trials, calibration, trimming))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -76,7 +65,7 @@ def _split_half(
 ) -> Iterator[list[object]]:
     if trials.groups.size < FEWEST_CHILDREN:
         return
-    bands = list(_bands(trials.sessions))
+    bands = list(age_bands(trials.sessions))
     strata = [
         trials.equals("transition", "switch"),
         trials.equals("figure", "fex"),
@@ -106,29 +95,10 @@ def _split_half(
         value, low, high = (
             max(spearman_brown(float(np.tanh(centre + shift))), -1.0) for shift in (0, -half_width, half_width)
         )
-        yield _row(measure, "split_half", ages, value, low, high, n)
+        yield reliability_row(measure, "split_half", ages, value, low, high, n)
 
 
 def _correlation(a: Floats, b: Floats) -> tuple[float, int]:
     both = np.isfinite(a) & np.isfinite(b)
     varies = both.sum() > 2 and np.ptp(a[both]) > 0 and np.ptp(b[both]) > 0
     return float(np.corrcoef(a[both], b[both])[0, 1]) if varies else np.nan, int(both.sum())
-
-
-def _bands(sessions: pd.DataFrame) -> Iterator[tuple[str, Mask]]:
-    """Everyone, then two years at a time (5 and 6, 7 and 8...), because mixing ages inflates reliability."""
-    yield "all", np.ones(len(sessions), bool)
-    youngest = (sessions["age_months"].to_numpy(float, na_value=np.nan) / 12 - 1) // BAND_YEARS * BAND_YEARS + 1
-    for years in np.unique(youngest[np.isfinite(youngest)]):
-        yield f"{years:.0f} to {years + BAND_YEARS - 1:.0f}", youngest == years
-
-
-def _row(measure: str, method: str, ages: str, value: float, low: float, high: float, n: int) -> list[object]:
-    reason = ""
-    if n < FEWEST_CHILDREN:
-        reason = "too_few_children"
-    elif np.isnan(value):
-        reason = "no_variation"
-    if reason:
-        value = low = high = np.nan
-    return [measure, method, ages, value, low, high, n, reason]

@@ -1,0 +1,80 @@
+"""Enter, correct and remove a child's covariates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fextask.casework.children import clean_text
+from fextask.errors import EntryError
+from fextask.files.cells import is_number, typed_number
+from fextask.store.children import Child
+from fextask.store.covariates import FIELD, Covariate, insert_covariates, select_covariates
+from fextask.store.database import Database
+from fextask.store.entries import Entry, change_entries, entries_on
+from fextask.store.selection import Selection
+
+MAX_NAME, MAX_VALUE = 64, 100
+_STORED_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?")
+
+
+def clean_name(typed: str) -> str:
+    if name := clean_text(" ".join(typed.split()), "covariate's name", MAX_NAME):
+        return name
+    raise EntryError("The covariate has no name. Give it one such as sex.", field="name")
+
+
+def clean_text_value(typed: str) -> str:
+    if value := clean_text(" ".join(typed.split()), "value", MAX_VALUE):
+        return value
+    raise EntryError("The value is empty. Type a word or a number, or remove the covariate.", field="value")
+
+
+def is_quantity(typed: str) -> bool:
+    """A code such as 007 is text."""
+    return is_number(typed) and not re.match(r"0\d", typed)
+
+
+def number_text(number: float) -> str:
+    return f"{number:.15g}"
+
+
+def as_number(stored: str) -> float | None:
+    return float(stored) if _STORED_NUMBER.fullmatch(stored) else None
+
+
+def covariates_of(db: Database, child: Child) -> dict[str, str]:
+    return {each.name: each.value for each in select_covariates(db, Selection([child.uuid]))}
+
+
+def differing(db: Database, given: Sequence[Covariate]) -> tuple[list[Covariate], int]:
+    """Those that are new or differ, and how many of them replace a value. A name keeps its first spelling."""
+    current = select_covariates(db, Selection())
+    spellings = {each.name.casefold(): each.name for each in current}
+    values = {(each.child, each.name): each.value for each in current}
+    named = [replace(each, name=spellings.setdefault(each.name.casefold(), each.name)) for each in given]
+    fresh = [each for each in dict.fromkeys(named) if values.get((each.child, each.name)) != each.value]
+    return fresh, sum((each.child, each.name) in values for each in fresh)
+
+
+def set_covariate(db: Database, child: Child, name: str, typed: str) -> str:
+    """The value that it replaces is deleted, since it may have been another child's. Returns what happened."""
+    name, value = clean_name(name), clean_text_value(typed)
+    if is_quantity(value):
+        value = number_text(typed_number(value))
+    with db.writing():
+        earlier = _entries(db, child, name)
+        fresh, changed = differing(db, [Covariate(child.uuid, name, value)])
+        insert_covariates(db, fresh)
+    if fresh:
+        change_entries(db, child.uuid, earlier)
+    return f"{'Changed' if changed else 'Added' if fresh else 'Already there'}: {name} is {value}."
+
+
+def remove_covariate(db: Database, child: Child, name: str) -> None:
+    if not (entries := _entries(db, child, clean_name(name))):
+        raise EntryError(f'"{child.code}" has no covariate "{name}".', command="See: fextask covariate list")
+    change_entries(db, child.uuid, entries)
+
+
+def _entries(db: Database, child: Child, name: str) -> list[Entry]:
+    return [each for each in entries_on(db, child.uuid, FIELD) if each.field.casefold() == (FIELD + name).casefold()]

@@ -1,0 +1,1 @@
+"""Age norms from a user's own sample. fextask ships none."""
