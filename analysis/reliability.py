@@ -13,7 +13,9 @@ def retest(sessions: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     numbered = finished.assign(number=finished.groupby("child").cumcount()).query("number < 2")
     years = (numbered.groupby("child")["age_months"].transform("first") / 12 - 1) // 2 * 2 + 1
     banded = numbered.assign(ages=years.map(lambda low: f"{low:.0f} to {low + 1:.0f}", na_action="ignore"))
-    values = pd.concat([numbered.assign(ages="all"), banded]).merge(scores.drop(columns="child"), on=["session", "seat"])
+    values = pd.concat([numbered.assign(ages="all"), banded]).merge(
+        scores.drop(columns="child"), on=["session", "seat"]
+    )
     rows = []
     for (measure, ages), own in values.groupby(["measure", "ages"]):
         found = scoring.icc(own.pivot(index="child", columns="number", values="value"))
@@ -34,7 +36,9 @@ def main() -> None:
         table = retest(sessions, tables["scores"])
     table = table.dropna(subset="value").sort_values(["measure", "method", "ages"])
     if table.empty:
-        raise fextask.FextaskError("Reliability needs complete sessions from at least 10 children, or two each for a retest.")
+        raise fextask.FextaskError(
+            "Reliability needs complete sessions from at least 10 children, or two each for a retest."
+        )
 
     overall = table[table["ages"] == "all"]
     order = list(overall.groupby("measure")["value"].mean().sort_values().index)

@@ -215,7 +215,9 @@ def main() -> None:
     )
     parser.add_argument("--control", default="control", help="the control arm's name")
     parser.add_argument("--measure", default="ability", help="any task's measure, or an outside outcome")
-    parser.add_argument("--covariate", action="append", default=[], metavar="NAME", help="adjust for it too; repeatable")
+    parser.add_argument(
+        "--covariate", action="append", default=[], metavar="NAME", help="adjust for it too; repeatable"
+    )
     parser.set_defaults(protocol=None)
     arguments = parser.parse_args()
     children = children_table(arguments)

@@ -34,7 +34,9 @@ def from_one_small_sample(children: pd.DataFrame, seed: int) -> float:
     """Five samples' errors would partly cancel, so one sample is fitted, and judged on all the other children."""
     sample = children.sample(SMALL, random_state=seed)
     others = children.drop(sample.index)
-    found = pd.Series(fit_norms(sample["age"], sample["value"]).percentile(others["age"], others["value"]), others.index)
+    found = pd.Series(
+        fit_norms(sample["age"], sample["value"]).percentile(others["age"], others["value"]), others.index
+    )
     return float(errors(children, found).mean())
 
 

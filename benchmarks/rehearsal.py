@@ -90,7 +90,9 @@ def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, tra
     for each in due(db, find_study(db, NAME), day):
         number, visit = int(each.child.code.removeprefix("sim-")), each.visit
         rng = stream(case.seed, visit.name, number)
-        absence = {"pre": 0.0, "retest": case.no_post_test, "post": case.no_post_test}.get(visit.name, 1 - case.attendance)
+        absence = {"pre": 0.0, "retest": case.no_post_test, "post": case.no_post_test}.get(
+            visit.name, 1 - case.attendance
+        )
         if laptop not in (ASSESSORS, each.child.site) or rng.random() < absence:
             continue
         child = child_by_uuid(db, each.child.child)

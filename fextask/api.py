@@ -17,7 +17,9 @@ from fextask.store.merge.server import pooled_copy
 from fextask.store.pool import Pool
 
 
-def load(source: str | os.PathLike[str], *, study: str | None = None, covariates: bool = False) -> dict[str, pd.DataFrame]:
+def load(
+    source: str | os.PathLike[str], *, study: str | None = None, covariates: bool = False
+) -> dict[str, pd.DataFrame]:
     """The tables of a database file, a PostgreSQL URL, or a folder that `fextask export --format csv` wrote, by name.
 
     They have the columns of the codebook, and no names or birth dates. A database gives what `export --all`

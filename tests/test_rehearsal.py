@@ -51,7 +51,7 @@ def test_three_schools_on_four_laptops_reach_the_group_analysis(fextask, tmp_pat
     design = np.column_stack(covariates).astype(float)
     assert result["effect"][1] == pytest.approx(np.linalg.solve(design.T @ design, design.T @ children["post"])[0])
 
-    check_other_end_points(fextask, tmp_path, tables, children)
+    check_other_end_points(fextask, tmp_path, tables)
 
     (tmp_path / "moved.csv").write_text(f"child,group\n{children.index[children['group'] == 'control'][0]},training")
     fextask(*lead, "study", "allocate", "--from", tmp_path / "moved.csv", "--reallocate")
@@ -67,9 +67,10 @@ def ancova(children, before, after, *more):
     return np.linalg.lstsq(design.astype(float), known["after"], rcond=None)[0][0]
 
 
-def check_other_end_points(fextask, folder, tables, children):
+def check_other_end_points(fextask, folder, tables):
     """An untrained task, an outside outcome with a covariate, and the correlations between them."""
     lead, rng = folder / "lead.db", np.random.default_rng(1)
+    children = tables["visits"].drop_duplicates("child").set_index("child")
     span = tables["sessions"].merge(tables["scores"].query("measure == 'span_capacity'"))
     span = span.pivot(index="child", columns="visit", values="value")
     found = script("training_effect", folder, folder / "export", "--protocol", "", "--measure", "span_capacity")
@@ -84,10 +85,11 @@ def check_other_end_points(fextask, folder, tables, children):
     girl = pd.Series(rng.random(len(children)) < 0.5, children.index)
     girl.map({True: "f", False: "m"}).rename("sex").to_csv(folder / "sex.csv")
     fextask("--db", lead, "covariate", "import", folder / "sex.csv")
-    found = script("training_effect", folder, lead, "--measure", "teacher $", "--covariate", "Sex")
+    fextask("--db", lead, "export", "--study", NAME, "--all", "--covariates", "-o", folder / "more")
+    found = script("training_effect", folder, folder / "more", "--measure", "teacher $", "--covariate", "Sex")
     assert found["effect"][1] == pytest.approx(ancova(children, ratings["pre"], ratings["post"], girl))
 
-    found = script("convergent_validity", folder, lead).set_index(["one", "other", "age"])
+    found = script("convergent_validity", folder, folder / "more").set_index(["one", "other", "age"])
     assert len(found) == 12
     both = children.assign(span=span["pre"], rating=ratings["pre"]).dropna(subset="span")
     plain = stats.pearsonr(both["span"], both["rating"])

@@ -10,13 +10,12 @@ from statistics import median
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import special, stats
 
 import fextask as package
-from fextask.scoring import icc
 from fextask.casework.protocols import load_protocol, parse_protocol
 from fextask.errors import ProtocolError
 from fextask.records import Accommodations, Ending, Input, Press, Settings, Status
+from fextask.scoring import icc
 from fextask.session.simulated import tap
 from fextask.tasks.sides.course import stimuli
 from fextask.tasks.sides.simulated import SidesChild, SidesTraits
@@ -64,9 +63,9 @@ def test_scores_agree_with_the_exported_trials(db, exported):
     right = sum(row["correct"] == "1" for row in rows[12:])
     control, mixed = (scores(tables)[name] for name in ("sides_control", "sides_mixed_rt_ms"))
     assert 33 < right < 45
-    interval = special.logit(stats.beta(right + 0.5, 45.5 - right).interval(0.95))
+    log_odds, error = math.log((right + 1) / (46 - right)), math.sqrt(1 / (right + 1) + 1 / (46 - right))
     found = [float(control[name]) for name in ("value", "ci_low", "ci_high")]
-    assert found == pytest.approx([math.log((right + 0.5) / (45.5 - right)), *interval], abs=1e-5)
+    assert found == pytest.approx([log_odds, log_odds - 1.96 * error, log_odds + 1.96 * error], abs=1e-3)
     times = [float(row["rt_ms"]) for row in rows[25:] if row["correct"] == "1"]
     assert float(mixed["value"]) == pytest.approx(median(times), abs=0.01)
 
@@ -126,7 +125,10 @@ def test_an_untrained_task_cannot_be_training(game, block):
         parse_protocol({"name": "x", "game": game, "block": [block | {"practice": {"trials": 2, "to_pass": 3}}]}, "x")
 
 
-@pytest.mark.parametrize(("later", "clinician", "parents"), [(-50, "better, by more", "better than before"), (0.5, "cannot tell", "we cannot tell")])
+@pytest.mark.parametrize(
+    ("later", "clinician", "parents"),
+    [(-50, "better, by more", "better than before"), (0.5, "cannot tell", "we cannot tell")],
+)
 def test_reports_judge_change_apart_from_the_trained_game(db, fextask, tmp_path, later, clinician, parents):
     anna = enrolled(db, "anna")
     with db.writing():

@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated, Literal, Literal
+from typing import Annotated, Literal
 
 import typer
 

@@ -25,7 +25,11 @@ from fextask.records import DateOrder, DecimalMark
 from fextask.store.imports import Kind, last_import
 
 pages = Blueprint("importing", __name__)
-TABLE_KINDS = {"roster": "A class list: ID, name, date of birth", "outcomes": "Outcomes: ID, date, outcome, value", "covariates": "Covariates: ID, sex, diagnosis and the like"}
+TABLE_KINDS = {
+    "roster": "A class list: ID, name, date of birth",
+    "outcomes": "Outcomes: ID, date, outcome, value",
+    "covariates": "Covariates: ID, sex, diagnosis and the like",
+}
 ENCODINGS = {
     "": "Unicode or Western European",
     "cp1250": "Central European",

@@ -20,12 +20,14 @@ from fextask.console import (
     caseload,
     child,
     consent,
+    covariates,
     data,
     ethics,
     games,
     goals,
     guard,
     importing,
+    norms,
     notes,
     protocols,
     restoring,
@@ -38,7 +40,6 @@ from fextask.console import (
 from fextask.console.state import Console, blind, in_example
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
-from fextask.console import covariates, norms
 from fextask.errors import FextaskError, StoreError
 from fextask.store.contents import is_damaged
 

@@ -1,13 +1,13 @@
 """Import outside outcomes from a long or a wide table: all of them or none."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from fextask.casework.children import advice_on_unknown, check_day
+from fextask.casework.children import check_day
 from fextask.casework.outcomes import clean_name, compare_outcomes
 from fextask.document.wording import counted
-from fextask.errors import FextaskError, near_match
+from fextask.errors import FextaskError
 from fextask.exchange.id_checks import children_in, choose_registered_ids
 from fextask.exchange.import_plan import FIRST_ROWS, Choices, Importer, Plan, require_unchanged, rows_left_out
 from fextask.exchange.not_outcomes import PRIVATE, is_private, is_telephone_number

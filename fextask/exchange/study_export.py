@@ -60,7 +60,9 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
     if how.covariates:
         remarks.append("Covariates are included. A rare one, such as a diagnosis, can tell who a child is.")
     remarks += log_departures(db, chosen, how.method, "export")
-    remarks += log_if_possible(db, "study export", detail=f"{how.style}, {count} sessions{', covariates' * how.covariates}")
+    remarks += log_if_possible(
+        db, "study export", detail=f"{how.style}, {count} sessions{', covariates' * how.covariates}"
+    )
     return [f"Exported {count} session(s).", *remarks]
 
 

@@ -19,6 +19,7 @@ Terms = tuple[int, ...]
 _SIMPLEST, _LEAST, _MOST = (2, 1, 0, 0), (1, 1, 0, 0), (6, 4, 3, 2)
 _PRIOR_SDS = (10.0, 2.0, 0.7, 0.4)  # of each coefficient, for scores of SD 1: enough to steady a small sample
 PENALTY = 4.0  # what a term must take off the deviance
+_STEP = 1e-6  # for numerical derivatives
 _WIDEST = 20  # where the hyperbolic functions are cut off, long after the percentile has reached its end
 
 
@@ -55,14 +56,16 @@ class Norms:
         """The percentile's 95% interval, from the score's own and the curves' error, added as normal deviates."""
         best, ages = np.array(self.coefficients), np.full(1, float(age))
         z, z_low, z_high = self._z(best, ages, np.array([value, low, high]))
-        steps = 1e-5 * np.eye(len(best))
-        slopes = np.array([self._z(best + step, ages, np.array([value]))[0] - z for step in steps]) / 1e-5
+        steps = _STEP * np.eye(len(best))
+        slopes = np.array([self._z(best + step, ages, np.array([value]))[0] - z for step in steps]) / _STEP
         of_sample = Z95 * np.sqrt(abs(slopes @ np.array(self.covariance) @ slopes))
         ends = z - np.hypot(z - z_low, of_sample), z + np.hypot(z_high - z, of_sample)
         return 100 * float(special.ndtr(ends[0])), 100 * float(special.ndtr(ends[1]))
 
     def _basis(self, ages: Floats) -> Floats:
-        return _basis(np.where((ages >= self.youngest) & (ages <= self.oldest), ages, np.nan), self.youngest, self.oldest)
+        return _basis(
+            np.where((ages >= self.youngest) & (ages <= self.oldest), ages, np.nan), self.youngest, self.oldest
+        )
 
     def _z(self, coefficients: Floats, ages: Floats, values: Floats) -> Floats:
         location, spread, skew, tail = _shape(coefficients, self.terms, self._basis(ages))
@@ -73,7 +76,7 @@ class Norms:
 def fit_norms(age: ArrayLike, value: ArrayLike) -> Norms:
     """Age norms from a sample with one score for each child. Age may be in any one unit.
 
-    Location, spread, skew and tail weight are each a polynomial of age, in Jones and Pewsey's sinh-arcsinh distribution.
+    Location, spread, skew and tail weight are each a polynomial of age, in a sinh-arcsinh distribution.
     A term is kept if it lowers the deviance by 4. Children who lack an age or a value are dropped, and 60 must remain.
     The result has `percentile(age, value)` and `score_at(age, percentile)`.
     """
@@ -104,7 +107,7 @@ def fitted(ages: Floats, values: Floats) -> Norms:
         if terms not in fits:
             start = np.zeros(sum(terms))
             start[: terms[0]] = np.linalg.lstsq(basis[:, : terms[0]], scores, rcond=None)[0]
-            start[terms[0]] = np.log(max(np.std(scores - basis[:, : terms[0]] @ start[: terms[0]]), 0.01))
+            start[terms[0]] = np.log(np.std(scores - basis[:, : terms[0]] @ start[: terms[0]]) + 0.01)
             bounds = [(-20, 20)] * terms[0] + [(-5, 5)] * sum(terms[1:3]) + [(-1.5, 1.5)] * terms[3]
             fits[terms] = optimize.minimize(_misfit, start, (terms, basis, scores), "L-BFGS-B", True, bounds=bounds)
         return float(2 * fits[terms].fun + PENALTY * sum(terms))
@@ -112,10 +115,14 @@ def fitted(ages: Floats, values: Floats) -> Norms:
     terms: Terms = tuple(map(min, _SIMPLEST, most))
     while (better := min([terms, *_neighbours(terms, most)], key=cost)) != terms:
         terms = better
-    curvature = optimize.approx_fprime(fits[terms].x, lambda x: _misfit(x, terms, basis, scores)[1], 1e-6)
+    best = fits[terms].x
+    slopes = np.array([_misfit(best + step, terms, basis, scores)[1] for step in _STEP * np.eye(len(best))])
+    curvature = (slopes - _misfit(best, terms, basis, scores)[1]) / _STEP
     covariance = np.linalg.pinv((curvature + curvature.T) / 2)
-    coefficients = tuple(fits[terms].x.tolist())
-    return Norms(len(ages), youngest, oldest, centre, scale, terms, coefficients, tuple(map(tuple, covariance.tolist())))
+    coefficients = tuple(best.tolist())
+    return Norms(
+        len(ages), youngest, oldest, centre, scale, terms, coefficients, tuple(map(tuple, covariance.tolist()))
+    )
 
 
 def _neighbours(terms: Terms, most: Terms) -> Iterator[Terms]:
@@ -126,9 +133,7 @@ def _neighbours(terms: Terms, most: Terms) -> Iterator[Terms]:
 
 
 def _paired(age: Any, value: Any) -> tuple[Floats, Floats]:
-    ages, values = (
-        numbers(each if np.ndim(each) else [each], name) for each, name in ((age, "age"), (value, "value"))
-    )
+    ages, values = (numbers(each if np.ndim(each) else [each], name) for each, name in ((age, "age"), (value, "value")))
     if len(ages) != len(values) and np.ndim(age) and np.ndim(value):
         raise DataError(f"There are {len(ages)} ages and {len(values)} values. Give one of each for every child.")
     return ages, values

@@ -48,7 +48,9 @@ def age_bands(sessions: pd.DataFrame) -> Iterator[tuple[str, Mask]]:
         yield f"{years:.0f} to {years + BAND_YEARS - 1:.0f}", youngest == years
 
 
-def reliability_row(measure: str, method: str, ages: str, value: float, low: float, high: float, n: int) -> list[object]:
+def reliability_row(
+    measure: str, method: str, ages: str, value: float, low: float, high: float, n: int
+) -> list[object]:
     reason = ""
     if n < FEWEST_CHILDREN:
         reason = "too_few_children"

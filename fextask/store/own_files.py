@@ -50,7 +50,9 @@ def take_out(copy: Database) -> OwnFiles:
     files = {Path(os.fsdecode(name)): content for name, content in copy.unwrapped("SELECT * FROM own_files")}
     for name in files:
         if len(name.parts) < 2 or name.parts[0] not in _FOLDERS or ".." in name.parts:
-            raise StoreError(f"The backup holds {name}, which is no protocol, language or norms. Choose another backup.")
+            raise StoreError(
+                f"The backup holds {name}, which is no protocol, language or norms. Choose another backup."
+            )
     copy.unwrapped("DROP TABLE own_files")
     copy.unwrapped("VACUUM")
     present = read(files)

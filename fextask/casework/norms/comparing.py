@@ -34,7 +34,9 @@ def unfit_for_norms(session: Any, flags: str) -> str | None:
 
 
 def covers(norms: NormsFile, session: Any) -> bool:
-    return any(each.protocol == session["protocol"] or each.protocol_hash == session["protocol_hash"] for each in norms.curves)
+    return any(
+        each.protocol == session["protocol"] or each.protocol_hash == session["protocol_hash"] for each in norms.curves
+    )
 
 
 def standing(norms: NormsFile, session: Any, scores: pd.DataFrame) -> Standing:
@@ -47,7 +49,10 @@ def standing(norms: NormsFile, session: Any, scores: pd.DataFrame) -> Standing:
         return Standing(norms, session, why_not=unfit)
     alike = list(norms.curves)
     for why_not, matches in (
-        ("the sample did not take this version of this protocol", lambda c: c.protocol_hash == session["protocol_hash"]),
+        (
+            "the sample did not take this version of this protocol",
+            lambda c: c.protocol_hash == session["protocol_hash"],
+        ),
         ("the sample answered in another way", lambda c: c.input == session["input"]),
         ("the sample's accommodations were not the same", lambda c: c.accommodations == aids),
         ("the session has no score to compare", lambda c: c.measure in given),

@@ -87,7 +87,7 @@ def _curves(sessions: pd.DataFrame, results: Results, measure: str) -> Curves:
     ages, values = rows["age_months"].to_numpy(float), rows["value"].to_numpy(float)
     norms, first = fit_norms(ages, values), rows.iloc[0]
     return Curves(
-        **first[["protocol", *WAY, "measure", "calibration"]].to_dict(),
+        **{name: first[name] for name in ("protocol", *WAY, "measure", "calibration")},
         form=first["form"] if pd.notna(first["form"]) else None,
         unscored=len(sessions) - len(rows),
         norms=norms,

@@ -52,7 +52,9 @@ class Progress:
         return [first_and_last([each for each in self.outcomes if each.name == name]) for name in names]
 
 
-def child_progress(db: Database, child: Child, results: Results, today: date, norms: Sequence[NormsFile] = ()) -> Progress:
+def child_progress(
+    db: Database, child: Child, results: Results, today: date, norms: Sequence[NormsFile] = ()
+) -> Progress:
     """`results` are this child's alone."""
     included = results.sessions[results.sessions["excluded_reason"].isna()]
     unplayed = included[included["answered"] == 0]

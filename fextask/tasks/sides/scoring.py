@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from fextask.stats.grouped import Estimates, Mask, difference, ratio
+from fextask.stats.grouped import Z95, Estimates, Mask, difference, ratio
 from fextask.stats.measures import Measure, for_groups
 from fextask.stats.method import Method
 from fextask.stats.retest import retest
@@ -22,7 +21,7 @@ MEASURES = [
         "sides_control",
         "Stopping and switching",
         "number",
-        "The log-odds of a right answer in opposite and mixed blocks, with half a trial added each way. Chance is 0.",
+        "The log-odds of a right answer in opposite and mixed blocks, with one trial added each way. Chance is 0.",
     ),
     *(Measure(f"sides_{each}_accuracy", f"Right in the {each} block", "share", "Share right.") for each in BLOCKS),
     *(Measure(f"sides_{each}_rt_ms", f"Time in the {each} block", "ms", "Median RT if right.") for each in BLOCKS),
@@ -91,12 +90,12 @@ def _estimates(trials: _Trials) -> Iterator[tuple[str, Estimates]]:
 
 
 def _control(trials: _Trials, rows: Mask) -> Estimates:
-    """The empirical logit, with Jeffreys' interval."""
+    """The added trials keep a perfect score finite, and its interval narrow enough to show a rise to it."""
     n = trials.groups.count(rows & trials.scored)
-    right = trials.groups.count(rows & trials.scored & trials.right) + 0.5
-    wrong = n + 1 - right
-    low, high = (special.logit(special.betaincinv(right, wrong, tail)) for tail in (0.025, 0.975))
-    found = Estimates.of(np.log(right / wrong), low, high, n)
+    right = trials.groups.count(rows & trials.scored & trials.right) + 1
+    wrong = n + 2 - right
+    value, half = np.log(right / wrong), Z95 * np.sqrt(1 / right + 1 / wrong)
+    found = Estimates.of(value, value - half, value + half, n)
     return found.without(trials.unanswered(rows), "too_few_answered").needing(FEWEST_FOR_CONTROL)
 
 

@@ -131,5 +131,10 @@ def _flags(rows: Rows) -> Iterator[tuple[str, Mask]]:
 
 
 SCORING = Scoring(
-    measures={"Witches' Soup": MEASURES}, flags=FLAGS, score=_score, headline="dprime", normed=["dprime"], breakdown=BY_WITCH
+    measures={"Witches' Soup": MEASURES},
+    flags=FLAGS,
+    score=_score,
+    headline="dprime",
+    normed=["dprime"],
+    breakdown=BY_WITCH,
 )

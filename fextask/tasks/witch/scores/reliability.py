@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fextask.errors import DataError
-from fextask.stats.agreement import FEWEST_CHILDREN, icc, spearman_brown
-from fextask.stats.grouped import Z95, Floats, Mask
+from fextask.stats.agreement import FEWEST_CHILDREN, spearman_brown
+from fextask.stats.grouped import Z95, Floats
 from fextask.stats.retest import COLUMNS, age_bands, first_two, reliability_row, retest_rows
 from fextask.stats.trimming import DEFAULT_TRIMMING
 from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration
