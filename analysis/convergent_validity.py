@@ -89,7 +89,7 @@ def main() -> None:
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.set_yticks(range(len(pairs)), [f"{one} with {other}" for one, other in pairs], parse_math=False)
     axes.set(xlim=(-1, 1), ylim=(len(pairs) - 0.5, -0.5), xlabel="correlation, with its 95% interval")
-    axes.legend(frameon=False, loc="upper left")
+    axes.figure.legend(frameon=False, loc="outside lower center", ncols=2)
     study.save("convergent_validity", table, axes, "convergent validity", arguments)
 
 

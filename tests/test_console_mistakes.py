@@ -365,7 +365,9 @@ def test_the_caseload_and_the_study_say_who_is_due_and_when(she, db, anna):
 
 
 def test_a_covariate_is_corrected_and_the_wrong_file_is_not_taken_for_norms(she, anna, tmp_path):
-    she.page.goto(f"/children/{anna.uuid}/covariates")
+    she.page.goto(f"/children/{anna.uuid}/")
+    she.go("link", "Details")
+    she.go("link", "Covariates for a study")
     for value, said in (("", "The value is empty"), ("m", "Added: sex is m."), ("f", "Changed: sex is f.")):
         she.type("What", "sex")
         she.type("Value", value)
