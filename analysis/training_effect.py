@@ -145,6 +145,7 @@ def as_columns(covariates: pd.DataFrame, name: str, children: pd.Index) -> pd.Da
     if own["number"].notna().all():
         return own["number"].reindex(children).to_frame(f"{COVARIATE}{name}")
     words = own["value"].str.casefold().reindex(children).fillna("(missing)")
+    print(f'"{name}" is taken as {words.nunique()} categories.')
     return pd.get_dummies(words, prefix=f"{COVARIATE}{name}", drop_first=True)
 
 

@@ -20,7 +20,7 @@ from fextask.records import Scope, Settings, Status
 from fextask.simulation.drummer import DrummedStage
 from fextask.store.database import scratch_database
 
-PROTOCOLS = ("witch-assess", "witch-coach", "soup-assess")
+PROTOCOLS = ("witch-assess", "witch-coach", "soup-assess", "sides-assess", "span-assess")
 MOST_ENDED = 0.1
 
 

@@ -69,6 +69,12 @@ def test_a_bad_row_stores_nothing(children, fextask, exported, tmp_path, rows, c
     assert values(exported) == {}
 
 
+def test_one_word_among_numbers_is_pointed_out(db, children, fextask, tmp_path):
+    enrolled(db, "009")
+    (table := tmp_path / "class.csv").write_text("child,iq\n007,101\n008,about 90\n009,95\n")
+    assert 'not numbers, since line 3 has "about 90"' in fextask("covariate", "import", table, "--dry-run")
+
+
 def test_they_leave_the_laptop_only_when_asked_for_and_go_with_erasure(db, children, fextask, exported, tmp_path):
     locked_study(db, children)
     for code in ("007", "008"):

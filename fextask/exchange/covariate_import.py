@@ -53,7 +53,7 @@ def check_covariates(db: Database, table: Sheet, choices: Choices) -> Plan:
         headings=("ID", "Covariate", "Value"),
         first_rows=[(codes[each.child], each.name, each.value) for each in covariates[:FIRST_ROWS]],
         forecast=f"Values: {len(fresh) - changed} to add, {changed} to change.",
-        remarks=["Exports carry covariates only when you ask for them."],
+        remarks=[*_mixed_columns(table), "Exports carry covariates only when you ask for them."],
         write=write,
     )
 
@@ -103,6 +103,17 @@ def _why_not(heading: str, cells: Sequence[str]) -> str | None:
     if len(texts) >= _FEWEST_TO_JUDGE and len(set(texts)) > 0.8 * len(cells):
         return "nearly every child's is different, as names are"
     return None
+
+
+def _mixed_columns(table: Sheet) -> Iterator[str]:
+    for column in table.scores:
+        filled = [row for row in table.rows if not is_missing(row.cells[column])]
+        texts = [row for row in filled if not is_quantity(row.cells[column])]
+        if 0 < len(texts) < len(filled) / 2:
+            yield (
+                f"{quoted(table.header.cells[column])} is taken as text, not numbers, since line {texts[0].line} has "
+                f"{quoted(texts[0].cells[column])}. If that is a slip, correct it and import the table again."
+            )
 
 
 def _values(table: Sheet, column: int, spelling: Spelling) -> list[str | None]:

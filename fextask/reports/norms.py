@@ -75,7 +75,9 @@ def _curves(curves: Curves) -> Iterator[Part]:
     lines = {each: norms.score_at(months, each).tolist() for each in DRAWN}
     yield charts.centiles(months.tolist(), lines, label, "The score at each percentile, by age.")
     if not (np.all(np.diff(lines[50]) >= 0) or np.all(np.diff(lines[50]) <= 0)):
-        yield Paragraph("The middle curve turns round. Near the ends, that is often just the luck of the sample.", "note")
+        yield Paragraph(
+            "The middle curve turns round. Near the ends, that is often just the luck of the sample.", "note"
+        )
     birthdays = range(math.ceil(norms.youngest / 12) * 12, int(norms.oldest) + 1, 12)
     rows = [
         [age_text(age), *map(shown, norms.score_at(age, DRAWN))]

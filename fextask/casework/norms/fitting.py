@@ -11,7 +11,7 @@ from fextask import __version__
 from fextask.casework.norms.comparing import WAY, unfit_for_norms
 from fextask.casework.norms.files import CHECKED, Band, Curves, NormsFile, clean_name
 from fextask.casework.over_time import JUDGED_PURPOSES, counting
-from fextask.casework.results import Results, load_results
+from fextask.casework.results import Results, load_results, load_sessions
 from fextask.document.wording import counted
 from fextask.errors import DataError, FextaskError
 from fextask.stats.centiles import FEWEST_CHILDREN, fit_norms, fitted
@@ -35,7 +35,7 @@ def fit_sample(
     sessions = counting(results.sessions)
     simulated = simulated or bool(len(sessions) and sessions["simulated"].all())
     sessions = sessions[(sessions["simulated"] == simulated) & sessions["purpose"].isin(JUDGED_PURPOSES)]
-    sample, remarks = _first_sessions(sessions, results.scores)
+    sample, remarks = _usable(sessions[sessions["session"].isin(_first_sessions(db, chosen))], results.scores)
     curves: list[Curves] = []
     for _, own in sample.fillna({"accommodations": ""}).groupby(list(WAY)):
         first = own.iloc[0]
@@ -65,9 +65,13 @@ def fit_sample(
     return made, remarks
 
 
-def _first_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Each child's first complete session of each protocol, if nothing speaks against it."""
-    firsts = in_time_order(sessions[sessions["status"] == "complete"]).drop_duplicates(["child", "protocol_hash"])
+def _first_sessions(db: Database, selection: Selection) -> pd.Series:
+    """Each child's first complete one of each protocol, whatever days or study were chosen."""
+    finished = counting(load_sessions(db, selection.whoever())).query("status == 'complete'")
+    return in_time_order(finished).drop_duplicates(["child", "protocol_hash"])["session"]
+
+
+def _usable(firsts: pd.DataFrame, scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     flags = scores.groupby(["session", "seat"])["flag"].first()
     reasons = pd.Series(
         [
