@@ -11,7 +11,6 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from random import Random
 
 import pandas as pd
 from cohorts import verdict
@@ -23,7 +22,7 @@ from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.protocol.chance import stream
 from fextask.records import Population
-from fextask.session.simulated import Background
+from fextask.session.simulated import VARIED_SHARED_SD, Background
 from fextask.simulation.cohort import DAY_SD, run_simulated
 from fextask.simulation.people import Person, seated
 from fextask.store.database import scratch_database
@@ -32,20 +31,13 @@ from fextask.tasks import TASKS
 
 ANALYSIS = Path(__file__).resolve().parents[1] / "analysis"
 MEASURES = {"witch-assess": "ability", "sides-assess": "sides_control", "span-assess": "span_capacity"}
-GAIN, SESSIONS, WITHIN = 0.5, 300, 5
+GAIN, SESSIONS, WITHIN = 0.5, 1000, 5
 AGES = (60, 119)  # in months
 
 
-class Middling(Random):
-    """Gives every trait its mean."""
-
-    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
-        return mu
-
-
 def average_scores(months: int) -> dict[str, float]:
-    """The median first score of a child whose every trait is average for this age."""
-    language, background = load_language("en"), Background((months + 0.5) / 12, 0)
+    """An average child's: the median first score of many other children of just this age."""
+    language = load_language("en")
     with scratch_database() as db:
         for name in MEASURES:
             protocol = load_protocol(name)
@@ -53,7 +45,8 @@ def average_scores(months: int) -> dict[str, float]:
             assert draw is not None
             for number in range(SESSIONS):
                 rng = stream(months, name, number)
-                today = Person({protocol.game: draw(background, Middling())}).shifted(rng.gauss(0, DAY_SD))
+                background = Background((months + 0.5) / 12, rng.gauss(0, VARIED_SHARED_SD))
+                today = Person({protocol.game: draw(background, rng)}).shifted(rng.gauss(0, DAY_SD))
                 run_simulated(db, protocol, [None], seated(protocol, [today], rng), number, language)
         scores = load_results(db, Selection()).scores
     attentive = scores[~scores["flag"].str.contains("disengaged")]

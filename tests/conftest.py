@@ -1,3 +1,4 @@
+import compileall
 import csv
 import os
 import shutil
@@ -19,6 +20,13 @@ from tests.postgres import Server
 ROOT = Path(__file__).parents[1]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
 settings.load_profile("untimed")
+
+
+def pytest_configure(config):
+    """The workers already fill the cores, and each of the many child processes would otherwise compile fextask anew."""
+    if not hasattr(config, "workerinput"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        compileall.compile_dir(ROOT / "fextask", quiet=2)
 
 
 def pytest_collection_modifyitems(items):

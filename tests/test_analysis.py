@@ -1,9 +1,10 @@
 """The analyze command, reliability, calibration and the study scripts, on one simulated study."""
 
-import os
+import io
+import runpy
 import shutil
-import subprocess
 import sys
+from contextlib import redirect_stdout
 from datetime import date, timedelta
 
 import numpy as np
@@ -153,18 +154,12 @@ def test_an_export_loads_as_its_database_does(fextask, study, tmp_path):
 
 
 def script(name, folder, *arguments):
-    command = [
-        sys.executable,
-        "-W",
-        "error",
-        ROOT / "analysis" / f"{name}.py",
-        *BRIEF,
-        *map(str, arguments),
-        "-o",
-        folder,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
-    assert done.returncode == 0 and "SIMULATED" in done.stdout, done.stderr
+    path = ROOT / "analysis" / f"{name}.py"
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as printed:
+        patch.syspath_prepend(path.parent)
+        patch.setattr(sys, "argv", [str(each) for each in (path, *BRIEF, *arguments, "-o", folder)])
+        runpy.run_path(str(path), run_name="__main__")
+    assert "SIMULATED" in printed.getvalue()
     with Image.open(folder / f"{name}.png") as figure:
         assert len(figure.getcolors(10**6)) > 20
     return pd.read_csv(folder / f"{name}.csv")

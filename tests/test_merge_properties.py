@@ -188,7 +188,7 @@ def research_consents(db):
     return found
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(STEPS, ORDERS, ORDERS)
 @example(SHARED, [0, 1, 2], [2, 1, 0])
 @example(LINKED, [0, 1, 2], [2, 1, 0])

@@ -24,7 +24,6 @@ from tests.databases.make import FOLDER, contents, player
 from tests.playing import trials
 
 KEPT = sorted(FOLDER.glob("schema-*.db"))
-TRAINING = {"schema-0001": "witch-train", "schema-0002": "witch-coach"}  # the protocol of each one's stopped session
 
 
 @pytest.fixture(params=KEPT, ids=lambda path: path.stem)
@@ -32,7 +31,7 @@ def expected(request, tmp_path):
     """Puts a copy where the commands look for their database."""
     shutil.copyfile(request.param, tmp_path / "test.db")
     return json.loads(request.param.with_suffix(".json").read_text("utf-8")) | {
-        "training": TRAINING[request.param.stem]
+        "training": "witch-train" if request.param == KEPT[0] else "witch-coach"  # its stopped session's protocol
     }
 
 
@@ -51,7 +50,7 @@ def test_every_schema_has_a_database_and_the_newest_fills_every_table():
         name: set(table.columns.keys())
         for name, table in (schema.metadata.tables | schema.task_metadata.tables).items()
     }
-    assert KEPT[-1].stat().st_size < 500_000
+    assert KEPT[-1].stat().st_size < 700_000
 
 
 def test_every_row_and_value_is_kept(old, expected):

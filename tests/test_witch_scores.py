@@ -11,7 +11,7 @@ from scipy import integrate, special, stats
 
 import fextask
 from fextask import scoring
-from fextask.casework.measures import FLAGS, GROUPS, REASONS
+from fextask.casework.measures import FLAGS, REASONS
 from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.records import Accommodations, Input, Press, Settings
@@ -19,6 +19,7 @@ from fextask.session.simulated import tap
 from fextask.stats.grouped import Groups, difference
 from fextask.stats.trimming import RULES
 from fextask.store.selection import Selection
+from fextask.tasks import TASKS
 from fextask.tasks.witch.scores.ability import PROVISIONAL
 from fextask.tasks.witch.scores.calibration import fit_weights
 from tests.playing import BOTH, Scripted, child, enrolled, play, protocol
@@ -166,9 +167,7 @@ EDGES = {
 def test_every_measure_is_a_bounded_estimate_or_empty_with_a_reason(db, fextask, case):
     table = scores(db, protocol(EDGES[case][0]), EDGES[case][1])
     assert list(table.index) == list(dict.fromkeys(table.index))
-    assert set(table.index) == {
-        each.name for group, measures in GROUPS.items() if "Soup" not in group for each in measures
-    }
+    assert set(table.index) == {each.name for measures in TASKS["witch"].scoring.measures.values() for each in measures}
     for name, row in table.iterrows():
         words = row["flag"].split()
         assert set(words) <= {*REASONS, *FLAGS}

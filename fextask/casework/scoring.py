@@ -22,7 +22,9 @@ def read_frames(db: Database, selection: Selection, sessions: pd.DataFrame, ever
 
 
 def score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
-    return pd.concat([task.scoring.score(sessions, frames, method) for task in TASKS.values()], ignore_index=True)
+    played = set(sessions["game"]) or set(TASKS)  # with no session, the table still has its columns
+    scored = [task.scoring.score(sessions, frames, method) for game, task in TASKS.items() if game in played]
+    return pd.concat(scored, ignore_index=True)
 
 
 def score_breakdowns(sessions: pd.DataFrame, frames: Frames, method: Method) -> Frames:

@@ -80,9 +80,14 @@ def only_study(frames: dict[str, pd.DataFrame], study: str) -> dict[str, pd.Data
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
     """NaN for every empty cell, as `pandas.read_csv` would give, since pd.NA cannot be tested with `==`."""
-    for name, cells in frame.items():
-        if cells.dtype == "Int64":
-            frame[name] = cells.astype("float64" if cells.hasnans else "int64")
-        elif cells.dtype == "string":
-            frame[name] = cells.astype(object).where(cells.fillna("") != "", float("nan"))
-    return frame
+    return pd.DataFrame({name: _plain_cells(cells) for name, cells in frame.items()})
+
+
+def _plain_cells(cells: pd.Series) -> pd.Series:
+    if cells.dtype == "Int64":
+        return cells.astype("float64" if cells.hasnans else "int64")
+    if cells.dtype == "string":
+        texts = cells.to_numpy(object, na_value="")
+        texts[texts == ""] = float("nan")
+        return pd.Series(texts, cells.index, object)
+    return cells

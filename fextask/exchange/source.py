@@ -43,7 +43,7 @@ def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
     """The codebook's columns, in its order and of its types."""
     if missing := [column.name for column in columns if column.name not in frame]:
         raise LookupError(f"The codebook has columns that nothing produces: {', '.join(missing)}.")
-    return frame[[column.name for column in columns]].astype({column.name: _DTYPES[column.kind] for column in columns})
+    return pd.DataFrame({column.name: frame[column.name].astype(_DTYPES[column.kind]) for column in columns})
 
 
 def empty_table(name: str) -> pd.DataFrame:

@@ -18,7 +18,7 @@ FEWEST_CHILDREN, FEWEST_VALUES = 60, 5
 Terms = tuple[int, ...]
 _SIMPLEST, _LEAST, _MOST = (2, 1, 0, 0), (1, 1, 0, 0), (6, 4, 3, 2)
 _PRIOR_SDS = (10.0, 2.0, 0.7, 0.4)  # of each coefficient, for scores of SD 1: enough to steady a small sample
-PENALTY = 4.0  # what a term must take off the deviance
+PENALTY = 5.0  # what a term must take off the deviance: less makes the ends unsteady, and more misses real shapes
 _STEP = 1e-6  # for numerical derivatives
 _WIDEST = 20  # where the hyperbolic functions are cut off, long after the percentile has reached its end
 
@@ -77,7 +77,7 @@ def fit_norms(age: ArrayLike, value: ArrayLike) -> Norms:
     """Age norms from a sample with one score for each child. Age may be in any one unit.
 
     Location, spread, skew and tail weight are each a polynomial of age, in a sinh-arcsinh distribution.
-    A term is kept if it lowers the deviance by 4. Children who lack an age or a value are dropped, and 60 must remain.
+    A term is kept if it lowers the deviance by 5. Children who lack an age or a value are dropped, and 60 must remain.
     The result has `percentile(age, value)` and `score_at(age, percentile)`.
     """
     ages, values = numbers(age, "age"), numbers(value, "value")
