@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ _DAYS = (
     ("visits", "played"),
     ("deviations", "date"),
 )
-_DTYPES = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
+_DTYPES: dict[str, Any] = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
 
 
 def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
