@@ -38,6 +38,7 @@ def therapist(launch):
     assert all(url.startswith(link.partition("?")[0]) for url in asked)
 
 
+@pytest.mark.slow
 def test_from_a_new_child_to_a_report_and_erasure(therapist, xvfb, tmp_path):
     page, folder = therapist.page, Path(xvfb.env["FEXTASK_HOME"], "protocols")
     folder.mkdir(parents=True)
@@ -100,6 +101,7 @@ def test_from_a_new_child_to_a_report_and_erasure(therapist, xvfb, tmp_path):
     expect(page.get_by_role("heading", level=1)).to_have_text("The console is locked", timeout=15_000)
 
 
+@pytest.mark.slow
 def test_an_assessor_joins_a_study_and_gives_a_visit_without_seeing_a_score(therapist, xvfb, tmp_path):
     page = therapist.page
     (tmp_path / "probe.toml").write_text(SHORT)

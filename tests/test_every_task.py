@@ -1,6 +1,8 @@
 """What must hold for every entry of TASKS. A new task is covered as soon as it is there, and ships a protocol."""
 
 import json
+import subprocess
+import sys
 from datetime import date
 from random import Random
 
@@ -10,13 +12,14 @@ import fextask as package
 from fextask.casework.children import find_child
 from fextask.casework.measures import FLAGS, GROUPS, MEASURES, REASONS
 from fextask.casework.protocols import usable_protocols
-from fextask.display.markers import CODES, OTHER, SHARED_CODES
+from fextask.display.markers import OTHER, SHARED_CODES, all_codes
 from fextask.exchange.codebook import EXPORTED
 from fextask.records import Ending, ExportFormat, Press, Status
 from fextask.simulation.people import Person, seated
 from fextask.store import ownership, schema
 from fextask.store.database import Database
 from fextask.tasks import TASKS
+from tests.conftest import ROOT
 from tests.playing import enrolled, play
 from tests.studying import on_disk, records, sql
 from tests.test_study_console import opened
@@ -167,4 +170,9 @@ def test_tables_that_no_code_knows_of_are_merged_and_erased(db, fextask, tmp_pat
 
 def test_no_two_scenes_share_a_marker_code():
     codes = [*SHARED_CODES.values(), *(code for task in TASKS.values() for code in task.markers.values())]
-    assert len(set(codes)) == len(codes) == len(CODES) and max(codes) < OTHER
+    assert len(set(codes)) == len(codes) == len(all_codes()) and max(codes) < OTHER
+
+
+def test_the_command_line_starts_without_loading_the_tasks():
+    check = "import sys, fextask.cli; print(sorted({'fextask.tasks', 'pandas'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip() == "[]"

@@ -97,6 +97,7 @@ def test_an_install_runs_its_own_code_finds_every_protocol_and_plays_the_demo(re
     assert "Accuracy" in results
 
 
+@pytest.mark.slow
 def test_an_editable_install_follows_the_checkout(tmp_path):
     checkout = tmp_path.resolve() / "checkout"
     for name in PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]:

@@ -237,6 +237,7 @@ def test_merging_is_repeatable_and_independent_of_order(templates, steps, one_or
 @example(RESUMED, [1, 2, 0])
 @example(ONE_ERASED, [0, 2, 1])
 @example(UNHEARD, [2, 0, 1])
+@pytest.mark.slow
 def test_syncing_ends_in_one_pool_that_holds_only_what_it_may(templates, postgres, steps, order):
     with acted_out(templates, steps) as world:
         pools = []

@@ -70,7 +70,9 @@ def test_the_records_mean_what_they_did(old, expected):
     assert phase_marks(old) == {first.uuid: [("2025-03-03", "baseline")]}
     assert "kept-simulated" in known_calibrations(old)
     results = load_results(old, Selection())
-    assert dict(results.sessions[["protocol", "status"]].to_numpy()) == {
+    statuses = dict(results.sessions[["protocol", "status"]].to_numpy())
+    assert statuses == {
+        **{f"{game}-assess": "complete" for game in ("sides", "span") if f"{game}_trials" in expected["tables"]},
         "witch-brief": "complete",
         "soup-assess": "complete",
         expected["training"]: "stopped",

@@ -14,6 +14,7 @@ from tests.studying import sql
 from tests.test_analysis import script
 
 
+@pytest.mark.slow
 def test_three_schools_on_four_laptops_reach_the_group_analysis(fextask, tmp_path):
     laptops = act_out(tmp_path, Case(children=24, training_visits=2, gain=2.5, no_post_test=0.1))
     assert {name for (name,) in sql(laptops[ASSESSORS], "SELECT name FROM protocols")} == {

@@ -55,6 +55,7 @@ def syncing(path, url):
     return subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
+@pytest.mark.slow
 def test_four_laptops_sync_at_once_and_one_that_is_cut_off_loses_and_doubles_nothing(db, postgres, pool, url, tmp_path):
     locked_study(db, children := [enrolled(db, f"C{n}") for n in range(8)])
     paths, trials = (

@@ -166,6 +166,7 @@ def test_a_held_button_answers_nothing_and_escape_pauses(exported, launch, xvfb,
         ("play witch --way quick --players 4 --dice blue --input keyboard", 4),
     ],
 )
+@pytest.mark.slow
 def test_each_kind_of_session_is_played_to_its_end_with_real_clicks(exported, launch, command, fewest_trials):
     finished(launch(*command.split(), "--seed", 1, robot=True, ROBOT_LOGIT="-50"))
     tables = exported()
@@ -175,6 +176,7 @@ def test_each_kind_of_session_is_played_to_its_end_with_real_clicks(exported, la
 
 
 @pytest.mark.parametrize("options", ["--players 1", "--players 2 --witches sly --swap-rule --no-teach"])
+@pytest.mark.slow
 def test_a_whole_game_of_soup_is_played_with_real_clicks(exported, launch, options):
     finished(launch("play", "soup", *options.split(), "--seed", 1, robot=True))
     tables = exported()
@@ -201,6 +203,7 @@ condition = [
 """
 
 
+@pytest.mark.slow
 def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported, launch, xvfb, tmp_path):
     (tmp_path / "design.toml").write_text(DESIGN)
     process, seen = launch("run", tmp_path / "design.toml", "--guest"), []

@@ -34,6 +34,7 @@ jobs:
         with:
           persist-credentials: false
       - run: bash .ci/run
+      - run: scripts/test -m slow
 
   # These two skip the tests that need Linux, which include all that open the window.
   windows:

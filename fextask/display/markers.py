@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from fextask.errors import FextaskError
-from fextask.tasks import TASKS
 
 # Promised to users' scripts: add codes, and never change one.
 SHARED_CODES = {"gap": 1, "ready": 2, "chosen": 6, "feedback": 14, "lesson": 20, "pause": 21}
-CODES = SHARED_CODES | {scene: code for task in TASKS.values() for scene, code in task.markers.items()}
 OTHER = 99
 CONDITIONS_AFTER = 100
 
@@ -24,12 +22,19 @@ class MarkerPorts:
 NO_PORTS = MarkerPorts()
 
 
+def all_codes() -> dict[str, int]:
+    from fextask.tasks import TASKS  # slow to load, and every command imports this module
+
+    return SHARED_CODES | {scene: code for task in TASKS.values() for scene, code in task.markers.items()}
+
+
 class Markers:
     """A device that cannot be opened is refused at once. One that fails later is dropped, and the session goes on."""
 
     def __init__(self, ports: MarkerPorts) -> None:
         self._senders: dict[str, Callable[[int, str], object]] = {}
         self._box: Any = None
+        self._codes = all_codes()
         if ports.serial:
             self._open_serial(ports.serial, ports.baud)
         if ports.lsl:
@@ -41,7 +46,7 @@ class Markers:
 
     def send(self, phase: str, trial: int) -> list[str]:
         """Returns what has just been lost: a device, or this one marker."""
-        return self._send(CODES.get(phase, OTHER), f"{phase} {trial}")
+        return self._send(self._codes.get(phase, OTHER), f"{phase} {trial}")
 
     def send_condition(self, number: int, name: str, trial: int) -> list[str]:
         return self._send(CONDITIONS_AFTER + number, f"condition {trial} {name}")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -44,7 +44,14 @@ def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
     """The codebook's columns, in its order and of its types."""
     if missing := [column.name for column in columns if column.name not in frame]:
         raise LookupError(f"The codebook has columns that nothing produces: {', '.join(missing)}.")
+    if frame.empty:  # most tables are, and each column takes as long to convert as a short one with rows
+        return _without_rows(tuple(columns)).copy()
     return pd.DataFrame({column.name: frame[column.name].astype(_DTYPES[column.kind]) for column in columns})
+
+
+@cache
+def _without_rows(columns: tuple[Column, ...]) -> pd.DataFrame:
+    return pd.DataFrame({column.name: pd.Series(dtype=_DTYPES[column.kind]) for column in columns})
 
 
 def empty_table(name: str) -> pd.DataFrame:
