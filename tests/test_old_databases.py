@@ -77,7 +77,8 @@ def test_the_records_mean_what_they_did(old, expected):
         "soup-assess": "complete",
         expected["training"]: "stopped",
     }
-    assert results.sessions[["study", "group", "visit"]].iloc[-1].tolist() == ["pilot", "training", "training-1"]
+    trained = results.sessions.set_index("protocol").loc[expected["training"]]
+    assert trained[["study", "group", "visit"]].tolist() == ["pilot", "training", "training-1"]
     study = find_study(old, "pilot")
     assert [study.protocol(name).digest() for name in study.protocols] == [
         each["hash"] for each in study.protocols.values()
