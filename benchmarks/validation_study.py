@@ -13,44 +13,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pandas as pd
+from average_child import AGES, MEASURES, WITHIN, average_scores
 from cohorts import verdict
 from rehearsal import NAME, Case, act_out
 
-from fextask.assets.language import load_language
 from fextask.casework.norms.files import read_norms
-from fextask.casework.protocols import load_protocol
-from fextask.casework.results import load_results
-from fextask.protocol.chance import stream
 from fextask.records import Population
-from fextask.session.simulated import VARIED_SHARED_SD, Background
-from fextask.simulation.cohort import DAY_SD, run_simulated
-from fextask.simulation.people import Person, seated
-from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.tasks import TASKS
 
 ANALYSIS = Path(__file__).resolve().parents[1] / "analysis"
-MEASURES = {"witch-assess": "ability", "sides-assess": "sides_control", "span-assess": "span_capacity"}
-GAIN, SESSIONS, WITHIN = 0.5, 1000, 5
-AGES = (60, 119)  # in months
-
-
-def average_scores(months: int) -> dict[str, float]:
-    """An average child's: the median first score of many other children of just this age."""
-    language = load_language("en")
-    with scratch_database() as db:
-        for name in MEASURES:
-            protocol = load_protocol(name)
-            draw = TASKS[protocol.game].simulated.draw_varied
-            assert draw is not None
-            for number in range(SESSIONS):
-                rng = stream(months, name, number)
-                background = Background((months + 0.5) / 12, rng.gauss(0, VARIED_SHARED_SD))
-                today = Person({protocol.game: draw(background, rng)}).shifted(rng.gauss(0, DAY_SD))
-                run_simulated(db, protocol, [None], seated(protocol, [today], rng), number, language)
-        scores = load_results(db, Selection()).scores
-    attentive = scores[~scores["flag"].str.contains("disengaged")]
-    return {measure: attentive.loc[attentive["measure"] == measure, "value"].median() for measure in MEASURES.values()}
+GAIN = 0.5
 
 
 def run(folder: Path, case: Case) -> list[str]:

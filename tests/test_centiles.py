@@ -21,8 +21,9 @@ def evenly(n):
         lambda age: stats.norm(10 * np.log(age), 2),
         lambda age: stats.norm(age, 0.3 * age - 1),
         lambda age: stats.lognorm(0.4, scale=3000 / age),
+        lambda age: stats.norm(2 * np.tanh(0.7 * (age - 7.5)), 1),
     ],
-    ids=["curved", "widening", "skewed"],
+    ids=["curved", "widening", "skewed", "with a spurt"],
 )
 def test_percentiles_are_those_of_the_distribution_in_any_unit_of_age(at_age):
     ages, shares = evenly(1000)
