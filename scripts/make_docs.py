@@ -22,11 +22,7 @@ def measures_page() -> str:
     def named(header: str, meanings: Mapping[str, str]) -> str:
         return table((header, "meaning"), ((f"`{name}`", meaning) for name, meaning in meanings.items()))
 
-    parts = {
-        group: table(("measure", "definition"), ((f"`{each.name}`", each.meaning) for each in measures))
-        for group, measures in GROUPS.items()
-    }
-    parts |= {f"names in {group}": ", ".join(f"`{each.name}`" for each in own) + "\n" for group, own in GROUPS.items()}
+    parts = {f"names in {group}": ", ".join(f"`{each.name}`" for each in own) + "\n" for group, own in GROUPS.items()}
     weights = ((f"`{name}`", meaning, PROVISIONAL.weights[name]) for name, meaning in FEATURES.items())
     parts |= {
         "weights": table(("feature", "counts", f"`{PROVISIONAL.name}`"), weights),
