@@ -93,6 +93,12 @@ def plot(height: float = 4.5) -> Axes:
     return axes
 
 
+def _p_as_reported(p: float) -> str:
+    if pd.isna(p):
+        return ""
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def save(name: str, table: pd.DataFrame, axes: Axes, title: str, arguments: argparse.Namespace) -> None:
     title = f"SIMULATED: {title}" if arguments.simulated else title
     axes.set_title(title, loc="left", parse_math=False, wrap=True)
@@ -103,7 +109,8 @@ def save(name: str, table: pd.DataFrame, axes: Axes, title: str, arguments: argp
     assert isinstance(axes.figure, Figure)
     axes.figure.savefig(arguments.output / f"{name}.png", dpi=150)
     glance = table.drop(columns=["session", "seat", "simulated"], errors="ignore").iloc[:, :7]
-    print(title, glance.round(3).to_string(index=False, max_rows=40), sep="\n")
+    p_values = {name: glance[name].map(_p_as_reported) for name in ("p", "p_holm") if name in glance}
+    print(title, glance.round(3).assign(**p_values).to_string(index=False, max_rows=40), sep="\n")
     print(f"Wrote {name}.csv and {name}.png to {arguments.output}")
 
 

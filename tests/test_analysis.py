@@ -6,10 +6,13 @@ import shutil
 import sys
 from contextlib import redirect_stdout
 from datetime import date, timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 import fextask as package
@@ -163,6 +166,16 @@ def script(name, folder, *arguments):
     with Image.open(folder / f"{name}.png") as figure:
         assert len(figure.getcolors(10**6)) > 20
     return pd.read_csv(folder / f"{name}.csv")
+
+
+def test_a_tiny_p_is_never_printed_as_zero_and_is_saved_whole(monkeypatch, capsys, tmp_path):
+    monkeypatch.syspath_prepend(ROOT / "analysis")
+    table = pd.DataFrame({"what": ["tiny", "usual", "none"], "p": [4e-7, 0.0456, np.nan]})
+    options = SimpleNamespace(simulated=False, output=tmp_path)
+    import_module("study").save("found", table, Figure().subplots(), "Found", options)
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:5]]
+    assert rows == [["tiny", "<0.001"], ["usual", "0.046"], ["none"]]
+    assert pd.read_csv(tmp_path / "found.csv")["p"][0] == pytest.approx(4e-7)
 
 
 def test_the_scoring_script_runs_on_an_export(fextask, study, tmp_path):
