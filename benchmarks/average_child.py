@@ -15,12 +15,11 @@ from fextask.casework.protocols import load_protocol
 from fextask.casework.results import load_results
 from fextask.protocol.chance import stream
 from fextask.scoring import fit_norms
-from fextask.session.simulated import VARIED_SHARED_SD, Background
+from fextask.session.simulated import Background
 from fextask.simulation.cohort import DAY_SD, run_simulated
 from fextask.simulation.people import Person, seated
 from fextask.store.database import scratch_database
 from fextask.store.selection import Selection
-from fextask.tasks import TASKS
 
 MEASURES = {"witch-assess": "ability", "sides-assess": "sides_control", "span-assess": "span_capacity"}
 AGES = (60, 119)  # in months
@@ -34,12 +33,10 @@ def first_scores(months: int, children: range) -> pd.DataFrame:
     with scratch_database() as db:
         for name in MEASURES:
             protocol = load_protocol(name)
-            draw = TASKS[protocol.game].simulated.draw_varied
-            assert draw is not None
             for number in children:
                 rng = stream(months, name, number)
-                background = Background((months + 0.5) / 12, rng.gauss(0, VARIED_SHARED_SD))
-                today = Person({protocol.game: draw(background, rng)}).shifted(rng.gauss(0, DAY_SD))
+                background = Background.at_age((months + 0.5) / 12, rng)
+                today = Person.of(background, [protocol.game], rng).shifted(rng.gauss(0, DAY_SD))
                 run_simulated(db, protocol, [None], seated(protocol, [today], rng), number, language)
         scores = load_results(db, Selection()).scores
     kept = scores["measure"].isin(MEASURES.values()) & ~scores["flag"].str.contains("disengaged")

@@ -35,7 +35,11 @@ class Background:
 
     @classmethod
     def draw(cls, rng: Random) -> "Background":
-        return cls(rng.uniform(*VARIED_AGES), rng.gauss(0, VARIED_SHARED_SD))
+        return cls.at_age(rng.uniform(*VARIED_AGES), rng)
+
+    @classmethod
+    def at_age(cls, age: float, rng: Random) -> "Background":
+        return cls(age, rng.gauss(0, VARIED_SHARED_SD))
 
 
 class Traits(Protocol):

@@ -1,6 +1,6 @@
 """Simulated children who can play any task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -21,10 +21,15 @@ class Person:
 
     @classmethod
     def varied(cls, rng: Random) -> "Person":
-        background, traits = Background.draw(rng), {}
-        for name, task in TASKS.items():
-            draw_varied = task.simulated.draw_varied
-            traits[name] = draw_varied(background, rng) if draw_varied else task.simulated.draw(rng)
+        return cls.of(Background.draw(rng), TASKS, rng)
+
+    @classmethod
+    def of(cls, background: Background, games: Iterable[str], rng: Random) -> "Person":
+        """A child of the varied population, who can play these games."""
+        traits = {}
+        for name in games:
+            child = TASKS[name].simulated
+            traits[name] = child.draw_varied(background, rng) if child.draw_varied else child.draw(rng)
         return cls(traits, background)
 
     @classmethod
