@@ -1,7 +1,7 @@
 """Training against control, by intention to treat, adjusted for baseline, age and site.
 
 Children count in the arm that they were allocated to, however much they trained. Classes that were allocated whole get
-a random intercept. docs/analysis.md gives the model and what it assumes.
+a random intercept. docs/reference/analysis.md gives the model and what it assumes.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """The shipped validation study, acted out twice with 300 varied simulated children: without transfer, and with.
 
 The gain is planted, so the number of training visits is cut to save time. Everything goes through the laptops, the
-merge, the export, `fextask norms fit` and the scripts in analysis/, as docs/validation.md describes.
+merge, the export, `fextask norms fit` and the scripts in analysis/, as docs/reference/validation.md describes.
 """
 
 import os

@@ -77,7 +77,7 @@ if errorlevel 1 goto fail
 
 :blocked
 set "PROBLEM=Windows blocked a program that fextask needs, with error %BLOCKED%. Smart App Control does this, and so can an administrator's policy. Starting again will not help."
-set "REMEDY=Ask whoever looks after this computer to allow fextask's folder, or to turn Smart App Control off under Windows Security, App and browser control. Turning it off may be for good, so first read 'If Windows blocks fextask' in docs\install.md."
+set "REMEDY=Ask whoever looks after this computer to allow fextask's folder, or to turn Smart App Control off under Windows Security, App and browser control. Turning it off may be for good, so first read 'If Windows blocks fextask' in docs\guide\install.md."
 
 :fail
 echo.

@@ -36,7 +36,7 @@ TEST_PACKAGES = [
     "x11-xserver-utils",
     "xvfb",
 ]
-BLOCKED = 'Smart App Control or a policy blocked a program. See "If Windows blocks fextask" in docs/install.md.'
+BLOCKED = 'Smart App Control or a policy blocked a program. See "If Windows blocks fextask" in docs/guide/install.md.'
 
 
 def install_packages(packages: Sequence[str]) -> None:
@@ -119,7 +119,7 @@ if __name__ == "__main__":
     except subprocess.CalledProcessError:
         sys.exit(
             "Set-up did not finish; the reason is above. Put it right and run this again.\n"
-            "If a download failed, check the connection. docs/install.md covers proxies and mirrors.\n"
+            "If a download failed, check the connection. docs/guide/install.md covers proxies and mirrors.\n"
             + (f"If it says error 4551: {BLOCKED}" if WINDOWS else "")
         )
     except (OSError, sqlite3.Error) as error:

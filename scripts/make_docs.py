@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def measures_page() -> str:
-    """docs/measures.md, with what stands between each pair of markers made anew."""
+    """docs/reference/measures.md, with what stands between each pair of markers made anew."""
 
     def table(headers: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:
         lines = [headers, ["---"] * len(headers), *rows]
@@ -29,14 +29,17 @@ def measures_page() -> str:
         "trimming": named("rule", RULES),
     }
     parts |= {"reasons": named("reason", REASONS), "flags": named("flag", FLAGS)}
-    page = (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "measures.md").read_text(encoding="utf-8")
     return re.sub(
         r"(<!-- generated: (.*?) -->\n).*?(<!-- end -->)", lambda m: m[1] + parts[m[2]] + m[3], page, flags=re.S
     )
 
 
 def generated() -> dict[Path, str]:
-    return {ROOT / "data" / "codebook.csv": codebook_csv(), ROOT / "docs" / "measures.md": measures_page()}
+    return {
+        ROOT / "data" / "codebook.csv": codebook_csv(),
+        ROOT / "docs" / "reference" / "measures.md": measures_page(),
+    }
 
 
 if __name__ == "__main__":

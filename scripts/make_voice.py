@@ -1,4 +1,4 @@
-"""Synthesise the English lines with Piper. Only new and changed lines are remade: see docs/languages.md.
+"""Synthesise the English lines with Piper. Only new and changed lines are remade: see docs/reference/languages.md.
 
 Run it in an environment of its own, after `pip install piper-tts soundfile huggingface_hub`.
 """

@@ -13,11 +13,11 @@ from fextask.protocol.files import shipped_protocols
 from scripts.make_docs import generated
 from tests.conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def page(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
+    return (ROOT / "docs" / "reference" / name).read_text("utf-8")
 
 
 def commands(group, prefix="fextask"):
@@ -56,7 +56,7 @@ def test_the_example_protocols_are_valid(tmp_path):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere_and_the_readme_lists_the_page(path):
-    assert path.name == "README.md" or f"(docs/{path.name})" in PAGES[0].read_text("utf-8")
+    assert path.name == "README.md" or f"({path.relative_to(ROOT).as_posix()})" in PAGES[0].read_text("utf-8")
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
         target = path.parent / file if file else path
         assert target.exists(), file

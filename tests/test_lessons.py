@@ -44,7 +44,7 @@ def moving(board):
 
 
 def worked_out(board):
-    """The cauldron, from docs/rules.md."""
+    """The cauldron, from docs/reference/rules.md."""
     start, roll = moving(board), board.roll
     ahead = 1 if (roll.arrow or start.facing) == "cw" else -1
     fex = start.figure == "fex"

@@ -20,7 +20,8 @@ CalibrationOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Saved weights, or a file. Default: the study's, or provisional-1.")
 ]
 TrimmingOption = Annotated[
-    str | None, typer.Option(metavar="RULE", help="See docs/measures.md. Default: the study's, or anticipations.")
+    str | None,
+    typer.Option(metavar="RULE", help="See docs/reference/measures.md. Default: the study's, or anticipations."),
 ]
 StudyFilter = Annotated[
     str | None, typer.Option("--study", metavar="NAME", help="Only this study, scored as its plan says.")

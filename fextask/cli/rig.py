@@ -49,7 +49,7 @@ def rig(
     if as_json:
         print(json.dumps([asdict(check) for check in (*checks, overall(checks))]))
     else:
-        limit = "These checks see software only. Measure a screen's own lag with a photodiode: see docs/timing.md."
+        limit = "These checks see only software. A photodiode measures the screen's lag: see docs/reference/timing.md."
         show([table, limit, f"{QUESTION} {overall(checks).finding}"])
     if failed := [check for check in checks if check.status is Verdict.FAIL]:
         raise FextaskError("\n".join(f"Failed: {check.name}. {check.finding}" for check in failed))

@@ -78,7 +78,7 @@ def why_no_window(error: BaseException, system: str) -> DisplayError:
         return DisplayError(
             f"The window could not open, as Windows blocked a part of fextask (error {BLOCKED_BY_POLICY}). "
             "Smart App Control does this, and so can an administrator's policy. Installing again will not help. "
-            'Ask whoever looks after this computer, and show them "If Windows blocks fextask" in docs/install.md.'
+            'Ask whoever looks after this computer, and show them "If Windows blocks fextask" in docs/guide/install.md.'
         )
     # pyglet reports a missing GL library as an ImportError too, but one that names no module.
     if isinstance(error, ImportError) and error.name:

@@ -24,7 +24,7 @@ _MOST_NAMED = 50
 _UNTRIED = "These files have not been tried on a REDCap server: check what REDCap shows before you confirm an import."
 _FOR_A_NEW_PROJECT = (
     "The data files are for a new REDCap project, and an existing one will refuse them. To add to an existing project, "
-    "export again with its list of records: see docs/redcap.md."
+    "export again with its list of records: see docs/reference/redcap.md."
 )
 _NEW_PROJECT = f"""\
 Create an empty classic (not longitudinal) project, with auto-numbering of records off. In the Online Designer,

@@ -1,4 +1,4 @@
-"""Tables in, tables out. What `__all__` names is public; docs/analysis.md describes it."""
+"""Tables in, tables out. What `__all__` names is public; docs/reference/analysis.md describes it."""
 
 from fextask.scoring.any_task import score_trials
 from fextask.stats.agreement import icc, split_half

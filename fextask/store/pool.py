@@ -140,7 +140,7 @@ class Pool:
                     "Check both. The password can be in PGPASSWORD or in .pgpass (on Windows, pgpass.conf)."
                 ) from None
             if getattr(error.orig, "sqlstate", None) == "42501":
-                remedy = "Ask the server's administrator for the rights that docs/merging.md lists."
+                remedy = "Ask the server's administrator for the rights that docs/reference/merging.md lists."
             elif "SSL was required" in said:
                 remedy = "Turn TLS on at the server or, on a network that you trust, add ?sslmode=disable to the URL."
             else:

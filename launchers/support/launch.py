@@ -9,7 +9,7 @@ import sys
 BLOCKED = (
     "Windows blocked a part of fextask, with error 4551. Smart App Control does this, and so can an administrator's "
     "policy. Installing again will not help. Ask whoever looks after this computer, and show them "
-    '"If Windows blocks fextask" in docs/install.md.'
+    '"If Windows blocks fextask" in docs/guide/install.md.'
 )
 BROKEN = (
     f"fextask stopped with an error. If no remedy is given above, delete {sys.prefix} and start the launcher "

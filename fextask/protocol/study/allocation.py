@@ -1,6 +1,7 @@
 """Draw arms from a seed, so that they are balanced and yet nobody's arm follows from the earlier ones.
 
-Chance comes from SHA-256 alone, so that anyone can repeat a draw in any language. docs/studies.md gives the recipe.
+Chance comes from SHA-256 alone, so that anyone can repeat a draw in any language.
+docs/reference/studies.md gives the recipe.
 """
 
 import hashlib
