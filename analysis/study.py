@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 
 import fextask
 from fextask import scoring
-from fextask.files.choices import Choices, Spelling, codes, named_columns
-from fextask.imports import allocation
+from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
+from fextask.imports.studies import allocation
 
 Tables = dict[str, pd.DataFrame]
 

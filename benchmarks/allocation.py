@@ -10,8 +10,8 @@ from dataclasses import replace
 from random import Random
 from statistics import mean
 
-from fextask.protocol.study.allocation import Candidate, Unit, child_units, draw_arms, draw_cluster_arms
-from fextask.protocol.study.model import Plan
+from fextask.studies.allocation.drawing import Candidate, Unit, child_units, draw_arms, draw_cluster_arms
+from fextask.studies.plan.model import Plan
 
 SITES, ARMS = ("north", "south", "east"), ("training", "control")
 VISIT = {"name": "pre", "day": 0, "protocols": ["witch-assess"]}

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 from cohorts import verdict
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.casework.results import load_results
-from fextask.protocol.chance import stream
+from fextask.files.languages import load_language
+from fextask.play.protocol.chance import stream
+from fextask.play.simulated import Background
+from fextask.results.loading import load_results
 from fextask.scoring import fit_norms
-from fextask.session.simulated import Background
-from fextask.simulation.cohort import DAY_SD, run_simulated
-from fextask.simulation.people import Person, seated
+from fextask.sessions.simulated.cohort import DAY_SD, run_simulated
+from fextask.stages.virtual.people import Person, seated
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
 
 MEASURES = {"witch-assess": "ability", "sides-assess": "sides_control", "span-assess": "span_capacity"}
 AGES = (60, 119)  # in months

@@ -12,10 +12,10 @@ from cohorts import verdict
 from process_profile import MIXED, TRUE_NAMES
 from varied_children import Design, Played, Visit, played
 
-from fextask.records import Population
 from fextask.scoring import Calibration, fit_calibration
-from fextask.tasks.witch.scores.ability import PROVISIONAL
-from fextask.tasks.witch.scores.children import score_children
+from fextask.stages.virtual.population import Population
+from fextask.tasks.witch.data.scores.ability import PROVISIONAL
+from fextask.tasks.witch.data.scores.children import score_children
 
 SAMPLE = 100  # children, whose four processes differ as usual
 ASSESSED = [Visit("witch-assess")]

@@ -12,19 +12,19 @@ import pandas as pd
 from cohorts import verdict
 from varied_children import Design, Played, Visit, played
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.protocol.chance import stream
-from fextask.records import Population
-from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.people import Person, seated
+from fextask.files.languages import load_language
+from fextask.play.protocol.chance import stream
+from fextask.sessions.simulated.cohort import person, run_simulated
+from fextask.stages.virtual.people import Person, seated
+from fextask.stages.virtual.population import Population
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.tasks.witch.game.rules import Rule
-from fextask.tasks.witch.protocol.levels import levels_of
-from fextask.tasks.witch.protocol.model import WitchProtocol
-from fextask.tasks.witch.scores.children import score_children
-from fextask.tasks.witch.storage import witch_frame
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.queries import witch_frame
+from fextask.tasks.witch.data.scores.children import score_children
+from fextask.tasks.witch.play.protocol.levels import levels_of
+from fextask.tasks.witch.play.protocol.model import WitchProtocol
+from fextask.tasks.witch.play.rules.moves import Rule
 
 COACH = "witch-coach"
 COURSE, SETTLED_FROM = 10, 6

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from fextask.casework.protocols import load_protocol
-from fextask.simulation.cohort import STABLE, Drift, simulate
+from fextask.results.session_table import session_frame
+from fextask.sessions.simulated.cohort import STABLE, Drift, simulate
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.store.session_table import session_frame
-from fextask.tasks.witch.storage import witch_frame
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.queries import witch_frame
 
 BATCH = 25
 

@@ -15,14 +15,14 @@ from pathlib import Path
 
 from cohorts import multiply, verdict
 
-from fextask.casework.protocols import load_protocol
+from fextask.children.phase_marks import mark_phase
 from fextask.console.server import create_app
 from fextask.console.state import Console
-from fextask.records import CarePhase
-from fextask.simulation.cohort import simulate
-from fextask.store.children import select_children
+from fextask.sessions.simulated.cohort import simulate
+from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database
-from fextask.store.phases import mark_phase
+from fextask.store.people.children import select_children
+from fextask.tasks.protocols import load_protocol
 
 
 def pages(path: Path, copies: int) -> dict[str, Callable[[], float]]:

@@ -12,13 +12,14 @@ from random import Random
 
 from cohorts import verdict
 
-from fextask.casework.children import add_child
-from fextask.casework.consent import record_consent
-from fextask.casework.protocols import load_protocol
-from fextask.casework.sessions import book, conduct
-from fextask.records import Scope, Settings, Status
-from fextask.simulation.drummer import DrummedStage
+from fextask.children.consent import record_consent
+from fextask.children.details import add_child
+from fextask.play.records import Scope, Settings, Status
+from fextask.sessions.booking import book
+from fextask.sessions.conducting import conduct
+from fextask.stages.virtual.drummer import DrummedStage
 from fextask.store.database import scratch_database
+from fextask.tasks.protocols import load_protocol
 
 PROTOCOLS = ("witch-assess", "witch-coach", "soup-assess", "sides-assess", "span-assess")
 MOST_ENDED = 0.1

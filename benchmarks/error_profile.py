@@ -11,20 +11,20 @@ import numpy as np
 import pandas as pd
 from cohorts import verdict
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import parse_protocol
-from fextask.protocol.base import AnyProtocol
-from fextask.protocol.chance import stream
-from fextask.simulation.cohort import run_simulated
+from fextask.files.languages import load_language
+from fextask.play.protocol.base import AnyProtocol
+from fextask.play.protocol.chance import stream
+from fextask.results.session_table import session_frame
+from fextask.sessions.simulated.cohort import run_simulated
 from fextask.stats.grouped import Estimates
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.store.session_table import session_frame
-from fextask.tasks.witch.game.slips import Slip
-from fextask.tasks.witch.scores.slip_rates import slip_rates
-from fextask.tasks.witch.scores.trials import SCORED_COLUMNS, Trials
-from fextask.tasks.witch.simulated.plain import PROCESSES, WitchChild, WitchTraits
-from fextask.tasks.witch.storage import witch_frame
+from fextask.store.played.selection import Selection
+from fextask.tasks.games import parse_protocol
+from fextask.tasks.witch.data.queries import witch_frame
+from fextask.tasks.witch.data.scores.slip_rates import slip_rates
+from fextask.tasks.witch.data.scores.trials import SCORED_COLUMNS, Trials
+from fextask.tasks.witch.play.rules.slips import Slip
+from fextask.tasks.witch.play.simulated.plain import PROCESSES, WitchChild, WitchTraits
 
 PLANTED, OTHERS, TRIALS, TARGET = 0.30, 0.03, 192, 0.85
 NEVER = -50.0  # a logit that silences the child's own slips

@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.exchange.frames import from_database
-from fextask.protocol.chance import stream
-from fextask.records import Population
-from fextask.simulation.cohort import new_children, person, run_simulated
-from fextask.simulation.people import Person, seated
+from fextask.exports.frames import from_database
+from fextask.files.languages import load_language
+from fextask.play.protocol.chance import stream
+from fextask.sessions.simulated.cohort import new_children, person, run_simulated
+from fextask.stages.virtual.people import Person, seated
+from fextask.stages.virtual.population import Population
 from fextask.store.database import scratch_database
+from fextask.tasks.protocols import load_protocol
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "analysis"))
 conditions = import_module("conditions")

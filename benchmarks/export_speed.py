@@ -18,12 +18,12 @@ from pathlib import Path
 import pandas as pd
 from cohorts import multiply, verdict
 
-from fextask.casework.protocols import load_protocol
-from fextask.exchange.study_export import Export, export_study
-from fextask.simulation.cohort import simulate
+from fextask.exports.study_export import Export, export_study
+from fextask.sessions.simulated.cohort import simulate
 from fextask.store.database import Database
-from fextask.store.selection import Selection
-from fextask.tasks.witch.columns import WITCH_TRIALS
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.columns import WITCH_TRIALS
 
 SESSIONS, TRIALS_EACH = 20, 192
 

@@ -31,16 +31,17 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from fextask.casework.children import add_child, find_child
-from fextask.casework.protocols import load_protocol
-from fextask.casework.sessions import book, book_resume, conduct
+from fextask.children.details import add_child, find_child
 from fextask.errors import FextaskError
-from fextask.records import Ending, Press, Settings, Status
-from fextask.session.simulated import Player
-from fextask.simulation.cohort import person
-from fextask.simulation.people import seated
-from fextask.simulation.stage import VirtualStage
+from fextask.play.records import Ending, Press, Settings, Status
+from fextask.play.simulated import Player
+from fextask.sessions.booking import book, book_resume
+from fextask.sessions.conducting import conduct
+from fextask.sessions.simulated.cohort import person
+from fextask.stages.virtual.people import seated
+from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.database import Database, scratch_database
+from fextask.tasks.protocols import load_protocol
 
 PROTOCOLS = ("witch-brief", "witch-train", "soup-assess")
 SEEDS, CHILD = 3, "sim-001"

@@ -10,9 +10,9 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
-from fextask.files.choices import Choices
-from fextask.files.grid import TableFile
-from fextask.imports.roster import MAX_ROWS, ROSTER
+from fextask.files.tables.choices import Choices
+from fextask.files.tables.grid import TableFile
+from fextask.imports.children.roster import MAX_ROWS, ROSTER
 from fextask.store.database import scratch_database
 
 

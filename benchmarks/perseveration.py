@@ -11,17 +11,17 @@ from error_profile import NEVER, mixed
 from scipy import special
 
 from fextask import scoring
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.protocol.base import AnyProtocol
-from fextask.protocol.chance import stream
-from fextask.simulation.cohort import run_simulated
+from fextask.files.languages import load_language
+from fextask.play.protocol.base import AnyProtocol
+from fextask.play.protocol.chance import stream
+from fextask.results.session_table import session_frame
+from fextask.sessions.simulated.cohort import run_simulated
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.store.session_table import session_frame
-from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
-from fextask.tasks.witch.simulated.plain import WitchChild, WitchTraits
-from fextask.tasks.witch.storage import witch_frame
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.queries import witch_frame
+from fextask.tasks.witch.data.scores.trials import SCORED_COLUMNS
+from fextask.tasks.witch.play.simulated.plain import WitchChild, WitchTraits
 
 RATES = (0.0, 0.05, 0.3)
 

@@ -10,8 +10,8 @@ from cohorts import verdict
 from varied_children import Design, Played, Visit, played
 
 from fextask import scoring
-from fextask.casework.over_time import change_rows
-from fextask.records import CarePhase
+from fextask.results.over_time import change_rows
+from fextask.stats.care_phases import CarePhase
 
 PROBE = "witch-probe"
 ASSESSED = [Visit("witch-assess", CarePhase.FAMILIARISATION)]

@@ -9,8 +9,8 @@ import pandas as pd
 from cohorts import verdict
 from varied_children import Design, Played, Visit, played
 
-from fextask.records import Population
-from fextask.tasks.witch.scores.children import score_children
+from fextask.stages.virtual.population import Population
+from fextask.tasks.witch.data.scores.children import score_children
 
 TRUE_NAMES = {"memory": "forget", "inhibition": "reversal", "flexibility": "perseverate", "counting": "miscount"}
 SLIPS = list(TRUE_NAMES)

@@ -13,22 +13,22 @@ from itertools import islice
 from pathlib import Path
 
 from fextask.assets import ASSETS
-from fextask.assets.language import load_language
-from fextask.casework.study import locking
-from fextask.casework.study.allocating import allocate
-from fextask.casework.study.blinding import set_assessor_mode
-from fextask.casework.study.packing import pack_study
-from fextask.casework.study.placing import place_by_visit
-from fextask.casework.study.plans import Study, find_study
-from fextask.casework.study.schedule import due
-from fextask.imports.enrolment import Defaults, import_enrolments
-from fextask.protocol.chance import stream
-from fextask.records import Population
-from fextask.simulation.cohort import DAY_SD, new_children, person, run_simulated
-from fextask.simulation.people import seated
-from fextask.store.children import child_by_uuid
+from fextask.files.languages import load_language
+from fextask.imports.studies.enrolment import Defaults, import_enrolments
+from fextask.play.protocol.chance import stream
+from fextask.sessions.simulated.cohort import DAY_SD, new_children, person, run_simulated
+from fextask.stages.virtual.people import seated
+from fextask.stages.virtual.population import Population
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
+from fextask.store.people.children import child_by_uuid
+from fextask.studies.allocation.allocating import allocate
+from fextask.studies.blinding import set_assessor_mode
+from fextask.studies.placing import place_by_visit
+from fextask.studies.plan import locking
+from fextask.studies.plan.stored import Study, find_study
+from fextask.studies.schedule import due
+from fextask.studies.study_file import pack_study
 
 NAME = "pilot"
 SCHOOLS = ("north", "south", "east")

@@ -22,15 +22,15 @@ import pandas as pd
 from cohorts import multiply, verdict
 
 from fextask import scoring
-from fextask.casework.over_time import change_rows, score_children
-from fextask.casework.protocols import load_protocol
-from fextask.casework.results import load_results
-from fextask.casework.scoring import USUAL
-from fextask.records import Population
-from fextask.simulation.cohort import simulate
+from fextask.results.loading import load_results
+from fextask.results.over_time import change_rows, score_children
+from fextask.results.scoring import USUAL
+from fextask.sessions.simulated.cohort import simulate
+from fextask.stages.virtual.population import Population
 from fextask.store.database import Database
-from fextask.store.selection import Selection
-from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.scores.trials import SCORED_COLUMNS
 
 ORIGINALS = 100
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from random import Random
 from statistics import fmean, stdev
 
-from fextask.tasks.soup.game.deals import die, fair_deal
-from fextask.tasks.soup.game.reasoner import Reasoner
-from fextask.tasks.soup.game.rules import COLOURS, Action, Awaiting, Colour, Deal, apply, held, start, winners
-from fextask.tasks.soup.game.view import View, view
-from fextask.tasks.soup.game.witches import Habits, Strategy, move_of
-from fextask.tasks.soup.protocol.model import Witch
+from fextask.tasks.soup.play.protocol.model import Witch
+from fextask.tasks.soup.play.rules.deals import die, fair_deal
+from fextask.tasks.soup.play.rules.reasoner import Reasoner
+from fextask.tasks.soup.play.rules.turns import COLOURS, Action, Awaiting, Colour, Deal, apply, held, start, winners
+from fextask.tasks.soup.play.rules.view import View, view
+from fextask.tasks.soup.play.rules.witches import Habits, Strategy, move_of
 
 PLAYERS = 4
 FIXED_RULE = Habits(1, 1, 1)

@@ -9,15 +9,15 @@ from concurrent.futures import ProcessPoolExecutor
 import pandas as pd
 from cohorts import BATCH, verdict
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.casework.results import load_results
-from fextask.protocol.chance import stream
-from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.people import Person, seated
+from fextask.files.languages import load_language
+from fextask.play.protocol.chance import stream
+from fextask.results.loading import load_results
+from fextask.sessions.simulated.cohort import person, run_simulated
+from fextask.stages.virtual.people import Person, seated
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.tasks.soup.simulated import SoupTraits
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.soup.play.simulated import SoupTraits
 
 RECOVERED = {
     "bluff_rate": "bluff",

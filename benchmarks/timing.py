@@ -27,13 +27,13 @@ import numpy as np
 from cohorts import verdict
 
 import fextask
-from fextask.display import raster
-from fextask.session.scene import BACKDROP, HEIGHT, WIDTH, Sprite, Style
-from fextask.tasks.witch.game.board import deal_board
-from fextask.tasks.witch.screens.pictures import BoardPicture
+from fextask.play.scene import BACKDROP, HEIGHT, WIDTH, Sprite, Style
+from fextask.stages.window import raster
+from fextask.tasks.witch.play.rules.board import deal_board
+from fextask.tasks.witch.play.screens.pictures import BoardPicture
 
 HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / "tests"))
+sys.path.append(str(HERE.parent / "tests" / "support"))
 from xserver import Xvfb  # noqa: E402
 
 TRIALS, DICE_MS, FRAME_MS, TAP_S = 60, 200, 1000 / 60, 0.005

@@ -9,14 +9,15 @@ from typing import Any
 
 import psutil
 
-from fextask.assets.language import Language
-from fextask.casework.protocols import load_protocol
-from fextask.casework.sessions import book, conduct
-from fextask.display import raster
-from fextask.display.screen import Screen
-from fextask.display.stage import WindowStage, open_stage
-from fextask.records import Settings
+from fextask.play.language import Language
+from fextask.play.records import Settings
+from fextask.sessions.booking import book
+from fextask.sessions.conducting import conduct
+from fextask.stages.window import raster
+from fextask.stages.window.screen import Screen
+from fextask.stages.window.stage import WindowStage, open_stage
 from fextask.store.database import scratch_database
+from fextask.tasks.protocols import load_protocol
 
 
 def run(instrument: Any, **block: int) -> None:

@@ -19,9 +19,9 @@ from scipy import stats
 
 import fextask
 from fextask import scoring
-from fextask.casework.study.plans import find_study
-from fextask.protocol.study.allocation import Candidate, draw_arms
 from fextask.store.database import Database
+from fextask.studies.allocation.drawing import Candidate, draw_arms
+from fextask.studies.plan.stored import find_study
 
 ANALYSIS = Path(__file__).resolve().parents[1] / "analysis"
 GAIN, DRAWS = 0.5, 1000

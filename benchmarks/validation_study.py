@@ -17,8 +17,8 @@ from average_child import AGES, MEASURES, WITHIN, average_scores
 from cohorts import verdict
 from rehearsal import NAME, Case, act_out
 
-from fextask.casework.norms.files import read_norms
-from fextask.records import Population
+from fextask.results.norms.files import read_norms
+from fextask.stages.virtual.population import Population
 
 ANALYSIS = Path(__file__).resolve().parents[1] / "analysis"
 GAIN = 0.5

@@ -12,21 +12,22 @@ from typing import Any
 
 import pandas as pd
 
-from fextask.assets.language import load_language
-from fextask.casework.protocols import load_protocol
-from fextask.protocol.base import AnyProtocol
-from fextask.protocol.chance import stream
-from fextask.records import CarePhase, Population
-from fextask.simulation.cohort import Drift, new_children, person, run_simulated
-from fextask.simulation.people import Person, seated
-from fextask.store.children import Child
+from fextask.children.phase_marks import mark_phase
+from fextask.files.languages import load_language
+from fextask.play.protocol.base import AnyProtocol
+from fextask.play.protocol.chance import stream
+from fextask.results.session_table import session_frame
+from fextask.sessions.simulated.cohort import Drift, new_children, person, run_simulated
+from fextask.stages.virtual.people import Person, seated
+from fextask.stages.virtual.population import Population
+from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database, scratch_database
-from fextask.store.phases import mark_phase
-from fextask.store.selection import Selection
-from fextask.store.session_table import session_frame
-from fextask.tasks.witch.scores.trials import SCORED_COLUMNS
-from fextask.tasks.witch.simulated.varied import common_logit
-from fextask.tasks.witch.storage import witch_frame
+from fextask.store.people.children import Child
+from fextask.store.played.selection import Selection
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.queries import witch_frame
+from fextask.tasks.witch.data.scores.trials import SCORED_COLUMNS
+from fextask.tasks.witch.play.simulated.varied import common_logit
 
 BATCH = 25
 MIXED = """

@@ -16,13 +16,13 @@ from cohorts import verdict
 from varied_children import BATCH, Design, Played, Visit, play, played
 
 from fextask import scoring
-from fextask.casework.over_time import change_rows
-from fextask.casework.results import load_results
-from fextask.records import CarePhase
 from fextask.reports.progress import as_html, child_progress
+from fextask.results.loading import load_results
+from fextask.results.over_time import change_rows
+from fextask.stats.care_phases import CarePhase
 from fextask.store.database import scratch_database
-from fextask.store.selection import Selection
-from fextask.tasks.witch.game.rules import Rule
+from fextask.store.played.selection import Selection
+from fextask.tasks.witch.play.rules.moves import Rule
 
 BASELINES = [Visit("witch-brief", CarePhase.BASELINE)] * 3
 HALFWAY = 14  # of witch-brief's 24 scored moves and three or four of practice

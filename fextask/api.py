@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from fextask.casework.protocols import load_protocol
 from fextask.errors import DataError
-from fextask.exchange import frames
-from fextask.records import Population
-from fextask.simulation import cohort
+from fextask.exports import frames
+from fextask.sessions.simulated import cohort
+from fextask.stages.virtual.population import Population
 from fextask.store.address import is_address, parse_address
 from fextask.store.database import Database, scratch_database
+from fextask.store.merge.pool import Pool
 from fextask.store.merge.server import pooled_copy
-from fextask.store.pool import Pool
+from fextask.tasks.protocols import load_protocol
 
 
 def load(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from fextask.casework.measures import FLAGS, GROUPS, REASONS
-from fextask.exchange.csv_export import codebook_csv
+from fextask.exports.csv_export import codebook_csv
+from fextask.results.measures import FLAGS, GROUPS, REASONS
 from fextask.stats.trimming import RULES
-from fextask.tasks.witch.scores.ability import FEATURES, PROVISIONAL
+from fextask.tasks.witch.data.scores.ability import FEATURES, PROVISIONAL
 
 ROOT = Path(__file__).parents[1]
 

@@ -22,7 +22,7 @@ from wine_setup import Wine, set_up, windows_path
 
 PROGRAMS = ("micromamba", "wine", "wineserver", "x86_64-w64-mingw32-ld", "Xvfb", "openbox", "chromium")
 # The BIDS validator runs on Deno, which cannot reserve its memory under Wine 8.
-BEYOND_WINE = "tests/test_export_bids.py::test_the_validator_finds_no_errors"
+BEYOND_WINE = "tests/exports/test_bids.py::test_the_validator_finds_no_errors"
 
 
 def run_tests(wine: Wine, arguments: list[str]) -> int:

@@ -13,7 +13,7 @@ from PIL import Image
 from Xlib import X
 from Xlib.error import XError
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "support"))
 from xserver import Xvfb
 
 LOOK_S = 1.2  # before each press, so that none is taken for a bounce or for a leftover from the last screen

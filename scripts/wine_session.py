@@ -16,9 +16,9 @@ from playwright.sync_api import Page, sync_playwright
 from wine_desktop import PATIENCE_S, Desktop, desktop
 from wine_setup import Wine, windows_path
 
-from fextask.session.scene import Target
-from fextask.session.screens import GO, HOME
-from fextask.tasks.witch.screens.layout import FULL_RING, tile_targets
+from fextask.play.scene import Target
+from fextask.play.screens import GO, HOME
+from fextask.tasks.witch.play.screens.layout import FULL_RING, tile_targets
 
 CODE, NAME, PIN = "Zoë-Ł7", "Zoë Łukasiewicz", "4711"  # Windows' western code page has ë, but no Ł
 PROTOCOL = """

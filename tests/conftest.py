@@ -12,10 +12,10 @@ import pytest
 import typer
 from hypothesis import HealthCheck, settings
 
-from fextask.assets import language
 from fextask.cli import main
+from fextask.files import languages
 from fextask.store.database import Database
-from tests.postgres import Server
+from tests.support.postgres import Server
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
@@ -58,17 +58,17 @@ def _own_data_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def _what_never_changes_is_read_once():
     """The command tree and the lengths of the shipped clips would otherwise take a quarter of many tests' time."""
-    clips, shipped = language._clips, {}
+    clips, shipped = languages._clips, {}
 
     def clips_once(folder, speech):
-        if not folder.is_relative_to(language.SHIPPED):
+        if not folder.is_relative_to(languages.SHIPPED):
             return clips(folder, speech)
         if folder not in shipped:
             shipped[folder] = clips(folder, speech)
         return dict(shipped[folder])
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(language, "_clips", clips_once)
+        patch.setattr(languages, "_clips", clips_once)
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
 
@@ -129,7 +129,7 @@ def exported(fextask, tmp_path):
 @pytest.fixture
 def xvfb(request, tmp_path, monkeypatch):
     """Its parameter, if any, is its size."""
-    from tests.xserver import Xvfb  # here, so that other systems never import Xlib
+    from tests.support.xserver import Xvfb  # here, so that other systems never import Xlib
 
     folder = tmp_path / "x"
     folder.mkdir()
@@ -145,7 +145,7 @@ def launch(xvfb):
     started = []
 
     def start(*arguments, robot=False, **environment):
-        program = [ROOT / "tests" / "robot.py"] if robot else ["-m", "fextask"]
+        program = [ROOT / "tests" / "support" / "robot.py"] if robot else ["-m", "fextask"]
         env = xvfb.env | {"PYTHONPATH": os.fspath(ROOT)} | environment
         command = [sys.executable, *program, *map(str, arguments)]
         started.append(subprocess.Popen(command, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT))

@@ -9,28 +9,14 @@ from typing import Annotated
 import typer
 
 from fextask import __version__
-from fextask.cli import (
-    analysis,
-    backups,
-    children,
-    consent,
-    console,
-    covariates,
-    data,
-    norms,
-    outcomes,
-    play,
-    pooling,
-    protocols,
-    report,
-    rig,
-    sessions,
-    studies,
-    study_progress,
-    tailoring,
-)
+from fextask.cli import console
+from fextask.cli.children import consent, covariates, details, outcomes
 from fextask.cli.common import DbOption
+from fextask.cli.data import backups, export, merge
 from fextask.cli.passwords import Invocation, without_passwords
+from fextask.cli.results import analysis, norms, report
+from fextask.cli.sessions import board_games, levels, protocols, rig, run
+from fextask.cli.studies import progress, setup
 from fextask.errors import REFUSAL_MARK, FextaskError
 
 app = typer.Typer(
@@ -41,23 +27,23 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(console.app)
-app.add_typer(sessions.app)
-app.add_typer(tailoring.app)
+app.add_typer(run.app)
+app.add_typer(levels.app)
 app.add_typer(consent.app)
 app.add_typer(report.app)
 app.add_typer(analysis.app)
-app.add_typer(data.app)
+app.add_typer(export.app)
 app.add_typer(backups.app)
-app.add_typer(pooling.app)
+app.add_typer(merge.app)
 app.add_typer(rig.app)
-app.add_typer(play.app, name="play")
-app.add_typer(children.app, name="child")
+app.add_typer(board_games.app, name="play")
+app.add_typer(details.app, name="child")
 app.add_typer(outcomes.app, name="outcome")
 app.add_typer(covariates.app, name="covariate")
 app.add_typer(norms.app, name="norms")
 app.add_typer(protocols.app, name="protocol")
-studies.app.add_typer(study_progress.app)
-app.add_typer(studies.app, name="study")
+setup.app.add_typer(progress.app)
+app.add_typer(setup.app, name="study")
 
 
 def _print_version(asked: bool) -> None:

@@ -13,7 +13,7 @@ import typer
 
 from fextask.errors import FextaskError, PasswordError
 from fextask.files.home import user_folder
-from fextask.records import DateOrder, DecimalMark
+from fextask.files.tables.conventions import DateOrder, DecimalMark
 from fextask.store.address import is_address, parse_address, refuse_address
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from fextask.store.database import Database
-    from fextask.store.pool import Pool
+    from fextask.store.merge.pool import Pool
 
 DbOption = Annotated[
     str | None,
@@ -58,9 +58,9 @@ def database_path(context: typer.Context, db: str | None) -> Path:
 
 def open_database(context: typer.Context, db: str | None, write: bool, unblinded: bool = False) -> "Database":
     """`unblinded` is for a command that shows arms, training or scores, and so is refused in assessor's mode."""
-    from fextask.casework.study.blinding import require_unblinded
     from fextask.store.database import Database
     from fextask.store.place import folder_check
+    from fextask.studies.blinding import require_unblinded
 
     path = database_path(context, db)
     with ExitStack() as until_checked:
@@ -92,7 +92,7 @@ def open_for_reading(context: typer.Context, db: str | None) -> Iterator["Databa
 
 
 def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
-    from fextask.store.pool import Pool
+    from fextask.store.merge.pool import Pool
 
     address = context.obj.addresses.get(url) or parse_address(url)
     try:
@@ -104,7 +104,7 @@ def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
 
 
 def parse_day(text: str | None, option: str) -> date | None:
-    from fextask.files.cells import typed_day
+    from fextask.files.tables.cells import typed_day
 
     try:
         return typed_day(text) if text else None

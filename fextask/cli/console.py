@@ -20,7 +20,7 @@ def console(
 ) -> None:
     """Open the therapist's console, a web app that only this computer can reach."""
     from fextask.console.server import serve
-    from fextask.store.contents import is_damaged
+    from fextask.store.backup.contents import is_damaged
 
     path = database_path(context, db).absolute()
     try:

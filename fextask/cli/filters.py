@@ -8,7 +8,7 @@ from fextask.cli.common import parse_day
 
 if TYPE_CHECKING:
     from fextask.store.database import Database
-    from fextask.store.selection import Selection
+    from fextask.store.played.selection import Selection
 
 ChildFilter = Annotated[
     list[str] | None, typer.Option("--child", metavar="ID", help="Only this child; may be repeated.")
@@ -36,7 +36,7 @@ def selection(
     until: str | None,
     study: str | None,
 ) -> "Selection":
-    from fextask.casework.selecting import Filters, select
+    from fextask.sessions.selecting import Filters, select
 
     first, last = parse_day(since, "--since"), parse_day(until, "--until")
     return select(database, Filters(children or (), protocols or (), first, last, study))

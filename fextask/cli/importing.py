@@ -7,11 +7,11 @@ import typer
 
 from fextask.cli.common import database_path, open_database, show, tell
 from fextask.errors import FextaskError
-from fextask.files.choices import Choices
+from fextask.files.tables.choices import Choices
 
 if TYPE_CHECKING:
     from fextask.imports.pipeline import Importer
-    from fextask.store.imports import Kind
+    from fextask.imports.writing import Kind
 
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")]
 EncodingOption = Annotated[
@@ -38,7 +38,7 @@ TABLE_HELP = "CSV, .xlsx, .xls, .ods or .sav, up to 10 MB."
 
 
 def undo_latest(context: typer.Context, db: str | None, kind: "Kind", file: Path | None, dry_run: bool) -> None:
-    from fextask.casework.undoing import undo_import
+    from fextask.imports.undoing import undo_import
 
     if file or dry_run:
         raise FextaskError("--undo takes back the latest import. Give it without a file and without --dry-run.")
@@ -49,7 +49,7 @@ def undo_latest(context: typer.Context, db: str | None, kind: "Kind", file: Path
 def import_table(
     context: typer.Context, db: str | None, importer: "Importer", file: Path | None, choices: Choices, dry_run: bool
 ) -> None:
-    from fextask.files.grid import TableFile
+    from fextask.files.tables.grid import TableFile
     from fextask.reports.terminal import plain_table
     from fextask.store.database import scratch_database
 

@@ -15,34 +15,18 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from fextask.assets import art_path
-from fextask.console import (
-    caseload,
-    child,
-    consent,
-    covariates,
-    data,
-    double_clicks,
-    drafts,
-    ethics,
-    games,
-    goals,
-    guard,
-    importing,
-    norms,
-    notes,
-    protocols,
-    restoring,
-    results,
-    studies,
-    tailoring,
-    tools,
-)
+from fextask.console.children import caseload, child, consent, covariates, ethics, goals, notes
+from fextask.console.data import export, importing, restoring
+from fextask.console.results import norms, scores
+from fextask.console.sessions import games, levels, protocols, rig
 from fextask.console.state import Console, blind, in_example
+from fextask.console.studies import study
+from fextask.console.web import double_clicks, drafts, guard
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError, StoreError
 from fextask.files.scratch import scratch_folder
-from fextask.store.contents import is_damaged
+from fextask.store.backup.contents import is_damaged
 
 MAX_UPLOAD_BYTES = 2**30  # a backup; other forms keep to Flask's own limit
 # Flask would ask Windows' registry, which on some laptops calls a script plain text. The browser then does not run it.
@@ -70,12 +54,12 @@ def create_app(state: Console) -> Flask:
         notes,
         goals,
         games,
-        results,
+        scores,
         protocols,
-        studies,
-        tailoring,
-        tools,
-        data,
+        study,
+        levels,
+        rig,
+        export,
         ethics,
         restoring,
         importing,

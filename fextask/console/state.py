@@ -10,13 +10,13 @@ from pathlib import Path
 from flask import Response, abort, current_app, g, request, session
 
 from fextask.console.jobs import Job
-from fextask.console.unsaved import Unsaved
+from fextask.console.web.unsaved import Unsaved
 from fextask.errors import FextaskError, StoreError
-from fextask.store.children import Child, child_by_uuid
 from fextask.store.database import Database
 from fextask.store.laptop import SCREEN, in_assessor_mode, laptop_value
+from fextask.store.people.children import Child, child_by_uuid
+from fextask.store.played.sessions import count_runs
 from fextask.store.running import running_sessions
-from fextask.store.sessions import count_runs
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fextask.assets import art_path
 from fextask.document.history import Score
 from fextask.document.parts import Chart
-from fextask.document.wording import day_text
+from fextask.wording import day_text
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 680, 58, 10, 22, 24
 FONT_SIZE, LETTER_WIDTH = 11, 6.2

@@ -10,8 +10,8 @@ import pandas as pd
 
 from fextask.document.names import protocol_name
 from fextask.document.numbers import shown, span
-from fextask.document.wording import day_text, duration, protocol_version
 from fextask.stats.change import Change, Role
+from fextask.wording import day_text, duration, protocol_version
 
 
 @dataclass(frozen=True)

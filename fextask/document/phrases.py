@@ -8,9 +8,9 @@ from typing import Any
 
 from fextask.assets import ASSETS
 from fextask.document.numbers import outside_value
-from fextask.document.wording import listed
 from fextask.errors import FextaskError, near_match
 from fextask.files.toml import read_toml
+from fextask.wording import listed
 
 LANGUAGES = ("en", "es", "de")
 

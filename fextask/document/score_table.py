@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from fextask.document.history import ScoredSession
 from fextask.document.parts import Paragraph, Part, TextTable
-from fextask.document.wording import day_text, first_and_last
 from fextask.stats.measures import Measure
+from fextask.wording import day_text, first_and_last
 
 
 def first_and_latest(sessions: Sequence[ScoredSession], measures: Sequence[Measure]) -> Iterator[Part]:

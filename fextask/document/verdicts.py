@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from fextask.document.numbers import shown, span
-from fextask.document.wording import counted, listed
 from fextask.stats.change import Change, Comparison, Role, Verdict
+from fextask.wording import counted, listed
 
 _PHASES = {
     Comparison.BASELINE: ("at baseline", "since treatment or training began"),

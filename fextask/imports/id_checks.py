@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 
-from fextask.casework.children import advice_on_unknown
+from fextask.children.details import advice_on_unknown
 from fextask.errors import near_match
-from fextask.files.headings import names_a_person, words
-from fextask.files.reader import Sheet
-from fextask.files.rows import StoredMoment, StoredNumber, quoted
-from fextask.store.children import Child
+from fextask.files.tables.headings import names_a_person, words
+from fextask.files.tables.reader import Sheet
+from fextask.files.tables.rows import StoredMoment, StoredNumber, quoted
 from fextask.store.database import Database
+from fextask.store.people.children import Child
 
 _MONTH = "(Jan|Feb|Mar|Mrz|Mär|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez|ene|abr|ago|dic|feb|mar|may|oct|nov)"
 _CHANGED_INTO = {

@@ -3,15 +3,15 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from fextask.files.reader import Sheet
-from fextask.files.rows import Row
-from fextask.imports.held_names import HeldNames, require_own_names
+from fextask.files.tables.reader import Sheet
+from fextask.files.tables.rows import Row
 from fextask.imports.id_checks import children_in, choose_registered_ids
 from fextask.imports.other_rows import leave_out_other_rows
-from fextask.imports.redcap_events import fill_ids_within_records
-from fextask.store.children import Child, anyone_erased, select_children
+from fextask.imports.privacy.held_names import HeldNames, require_own_names
+from fextask.imports.values.redcap_events import fill_ids_within_records
 from fextask.store.database import Database
-from fextask.store.erased_ids import erased_on, like_erased_ids
+from fextask.store.people.children import Child, anyone_erased, select_children
+from fextask.store.people.erased_ids import erased_on, like_erased_ids
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 
-from fextask.files.cells import is_date
-from fextask.files.headings import fold, folded, names_a_person
-from fextask.files.labels import leave_out_label_rows, shape
-from fextask.files.reader import Sheet
-from fextask.files.rows import Row, quoted
+from fextask.files.tables.cells import is_date
+from fextask.files.tables.headings import fold, folded, names_a_person
+from fextask.files.tables.labels import leave_out_label_rows, shape
+from fextask.files.tables.reader import Sheet
+from fextask.files.tables.rows import Row, quoted
 
 ROLE_NAMES = ("role", "rolle", "rol", "user type", "user role", "type", "typ", "tipo", "funktion", "perfil")
 _ADULTS = folded(

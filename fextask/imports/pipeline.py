@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fextask.errors import FextaskError
-from fextask.files.choices import Choices
-from fextask.files.reader import Sheet
-from fextask.files.tables import TableKind
-from fextask.store.children import Child, select_children
+from fextask.files.tables.choices import Choices
+from fextask.files.tables.opening import TableKind
+from fextask.files.tables.reader import Sheet
 from fextask.store.database import Database
+from fextask.store.people.children import Child, select_children
 
 FIRST_ROWS = 8
 

@@ -11,25 +11,25 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from fextask.casework.measures import MEASURES, flags_in, on_trained_task
-from fextask.casework.norms.comparing import standing
-from fextask.casework.norms.files import NormsFile
-from fextask.casework.over_time import counting, judged_series, score_children
-from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
 from fextask.document.verdicts import change_sentences
-from fextask.document.wording import NO_NORMS, SIMULATED, protocol_version
 from fextask.reports import summary
 from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress.findings import history_of
 from fextask.reports.terminal import plain_table, printed
+from fextask.results.loading import Results
+from fextask.results.measures import MEASURES, flags_in, on_trained_task
+from fextask.results.norms.comparing import standing
+from fextask.results.norms.files import NormsFile
+from fextask.results.over_time import counting, judged_series, score_children
 from fextask.stats.agreement import FEWEST_CHILDREN
 from fextask.stats.change import Comparison, Verdict
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method
 from fextask.stats.reference import FEWEST_CONTROLS, against_reference
-from fextask.tasks import TASKS
+from fextask.tasks.catalogue import TASKS
 from fextask.tasks.task import Scoring
+from fextask.wording import NO_NORMS, SIMULATED, protocol_version
 
 LISTED = 30  # rows; longer lists belong in an export
 _RELIABILITIES = {"split_half": "Split-half", "retest": "Retest ICC"}

@@ -9,16 +9,16 @@ from typing import Any
 
 import pandas as pd
 
-from fextask.casework.calibrating import Fitted
-from fextask.casework.calibrations import CALIBRATING
 from fextask.document import charts
 from fextask.document.history import Score
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Chapter, Paragraph, Part, TextTable
-from fextask.document.wording import listed
 from fextask.files.home import user_folder
 from fextask.files.staging import write_whole
 from fextask.reports.progress.formats import chapters_html
+from fextask.results.calibration.finding import CALIBRATING
+from fextask.results.calibration.fitting import Fitted
+from fextask.wording import listed
 
 _NO_WEAKNESS = (
     "The fit assumes that this sample's average child has no weakness. Under this calibration, a process stands out "

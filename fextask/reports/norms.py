@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fextask.casework.measures import MEASURES
-from fextask.casework.norms.comparing import Standing
-from fextask.casework.norms.files import CHECKED, Curves, NormsFile
 from fextask.document import charts
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown
 from fextask.document.parts import Chapter, Paragraph, Part, TextTable
-from fextask.document.wording import age_text, counted, protocol_version
+from fextask.results.measures import MEASURES
+from fextask.results.norms.comparing import Standing
+from fextask.results.norms.files import CHECKED, Curves, NormsFile
+from fextask.wording import age_text, counted, protocol_version
 
 HEADING = "Against children of the same age"
 DRAWN = (3, 10, 25, 50, 75, 90, 97)

@@ -7,12 +7,12 @@ import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
-from fextask.casework.measures import FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flag_meaning, flags_in, on_trained_task
-from fextask.casework.results import Results
 from fextask.document.numbers import shown, span
-from fextask.document.wording import NO_NORMS, SIMULATED
-from fextask.records import Lapse
+from fextask.play.records import Lapse
 from fextask.reports.terminal import plain_table
+from fextask.results.loading import Results
+from fextask.results.measures import FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flag_meaning, flags_in, on_trained_task
+from fextask.wording import NO_NORMS, SIMULATED
 
 
 def after_session(results: Results) -> Iterator[RenderableType]:

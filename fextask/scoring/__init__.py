@@ -2,18 +2,18 @@
 
 from fextask.scoring.any_task import score_trials
 from fextask.stats.agreement import icc, split_half
-from fextask.stats.arms.effect import arm_effect
-from fextask.stats.arms.power import power
-from fextask.stats.arms.table import allocated_children, study_children
-from fextask.stats.arms.values import outcome_values, protocol_with, session_series
 from fextask.stats.centiles import fit_norms
 from fextask.stats.single_case import crawford_howell, nap, reliable_change, tau_u
 from fextask.stats.trial_scores import dprime, post_error_slowing, rt_cost, speed_accuracy
 from fextask.stats.trimming import trim
-from fextask.tasks.witch.scores.ability import Calibration
-from fextask.tasks.witch.scores.calibration import fit_calibration, predicted_errors
-from fextask.tasks.witch.scores.reliability import reliability
-from fextask.tasks.witch.scores.sessions import score_sessions
+from fextask.studies.effects.effect import arm_effect
+from fextask.studies.effects.power import power
+from fextask.studies.effects.table import allocated_children, study_children
+from fextask.studies.effects.values import outcome_values, protocol_with, session_series
+from fextask.tasks.witch.data.scores.ability import Calibration
+from fextask.tasks.witch.data.scores.calibration import fit_calibration, predicted_errors
+from fextask.tasks.witch.data.scores.reliability import reliability
+from fextask.tasks.witch.data.scores.sessions import score_sessions
 
 __all__ = [
     "Calibration",

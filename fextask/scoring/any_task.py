@@ -6,10 +6,10 @@ from fextask.errors import DataError, near_match
 from fextask.stats.bare_trials import with_sessions
 from fextask.stats.method import Method
 from fextask.stats.trimming import DEFAULT_TRIMMING
-from fextask.tasks import TASKS
-from fextask.tasks.sides.other_labs import as_sides_trials
-from fextask.tasks.span.other_labs import as_span_trials
-from fextask.tasks.witch.scores.ability import PROVISIONAL, Calibration
+from fextask.tasks.catalogue import TASKS
+from fextask.tasks.sides.data.other_labs import as_sides_trials
+from fextask.tasks.span.data.other_labs import as_span_trials
+from fextask.tasks.witch.data.scores.ability import PROVISIONAL, Calibration
 
 _FROM_OTHER_LABS = {"sides": as_sides_trials, "span": as_span_trials}
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from fextask.records import CarePhase
+from fextask.stats.care_phases import CarePhase
 from fextask.stats.grouped import Z95, Floats, Mask
 from fextask.stats.rows import in_time_order
 from fextask.stats.single_case import Nap, nap, tau_u

@@ -20,7 +20,7 @@ from sqlalchemy.exc import DBAPIError
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.files.scratch import scratch_folder
 from fextask.store.address import refuse_address
-from fextask.store.backups import back_up_before_migration
+from fextask.store.backup.kept_copies import back_up_before_migration
 from fextask.store.migrate import APPLICATION_ID, known_revisions, migrate
 from fextask.store.running import running_sessions
 from fextask.store.soundness import is_cut_short, is_sound

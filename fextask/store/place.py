@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from fextask.records import Check, Verdict
+from fextask.play.records import Check, Verdict
 
 NAME = "database folder"
 LEAST_FREE_MB = 200

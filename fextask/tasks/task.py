@@ -1,9 +1,8 @@
-"""All that the rest of fextask needs to know about a task. docs/adding-a-task.md goes through it."""
+"""All that the rest of fextask needs to know about a task's data. docs/adding-a-task.md goes through it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from random import Random
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -11,35 +10,17 @@ import pandas as pd
 from fextask.document.history import History
 from fextask.document.parts import Chapter
 from fextask.document.phrases import Phrases
-from fextask.protocol.base import AnyProtocol, Design, Outline
-from fextask.records import Scope
-from fextask.session.director import Director
-from fextask.session.ports import Presenter
-from fextask.session.scene import Picture
-from fextask.session.simulated import Background, Player, Traits
-from fextask.session.stopwatch import Stopwatch
+from fextask.play.log import State
+from fextask.play.protocol.base import AnyProtocol, Design
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method, Weights
 from fextask.store.database import Database
-from fextask.store.recorder import SessionRecorder
-from fextask.store.selection import Selection
-from fextask.store.sessions import StoredSession
+from fextask.store.played.selection import Selection
 from fextask.tasks.columns import ExportedTable
 
 P = TypeVar("P", bound=AnyProtocol)
-C = TypeVar("C")  # the task's Course
-T = TypeVar("T", bound=Traits)
 Frames = dict[str, pd.DataFrame]  # by the name of the exported table
-State = Mapping[str, Any]  # what a session starts from
 StartProgress = Callable[[int], Callable[[], object]]  # is told the number of steps, and gives what to call after each
-
-
-@dataclass(frozen=True)
-class SimulatedChild(Generic[T]):
-    draw: Callable[[Random], T]
-    typical: T  # of middling speed, and seldom slipping: for a protocol's likely length
-    player: Callable[[T, Random, int], Player]  # the last argument is the seat
-    draw_varied: Callable[[Background, Random], T] | None = None  # without it, the varied population uses `draw`
 
 
 @dataclass(frozen=True)
@@ -119,35 +100,24 @@ class Untrained:
 
 
 @dataclass(frozen=True)
-class Tailoring(Generic[P]):
-    """How a protocol is fitted to one child. Frames are that child's rows of `OfChildren`."""
+class NextSession(Generic[P]):
+    """What a child's results decide of their next session. Frames are that child's rows of `OfChildren`."""
 
-    levels: Callable[[P], list[str]]  # each in words; none if a therapist cannot set this protocol's level
-    level_in: Callable[[P, State], int]
-    at_level: Callable[[State, int], State]
     informed: Callable[[State, Frames], State]  # adds what the child's results mean for a protocol with levels
     rung_measure: str  # the measure that a form's `from_rung` is compared with
     too_soon: Callable[[P, Frames], bool]  # whether this form needs something that the child has not learned
 
 
 @dataclass(frozen=True)
-class Task(Generic[P, C]):
-    title: str
-    scopes: tuple[Scope, ...]  # the consent that a child needs
-    protocol: type[P]
-    outline: Callable[[P], Outline]
-    course: Callable[[Database, StoredSession, P], C]  # brought to where the session stands, by replaying it
-    presenter: Callable[[C, Director, SessionRecorder, Stopwatch], Presenter]
-    simulated: SimulatedChild[Any]
+class Task(Generic[P]):
+    """`Game`, in play/game.py, is the other half."""
+
     tables: Tables
     scoring: Scoring
-    markers: Mapping[str, int]  # serial codes of its own scenes. Users' scripts rely on them, so never change one.
     reporting: Reporting = Reporting()
     untrained: Untrained | None = None
     design: Callable[[P], Design] | None = None
-    tailoring: Tailoring[P] | None = None
-    busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
+    next_session: NextSession[P] | None = None
     # Is given a protocol's file as written, and its folder, and puts in what the files that it names hold.
     # It says to its last argument what it took from each.
     with_files: Callable[[Mapping[str, Any], Path, Callable[[str], object]], dict[str, Any]] | None = None
-    board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options

@@ -14,32 +14,33 @@ from pathlib import Path
 from random import Random
 
 from fextask.assets import ASSETS
-from fextask.assets.language import load_language
-from fextask.casework.children import add_child, find_child, link_children
-from fextask.casework.consent import record_consent
-from fextask.casework.goals import LEVELS, goals_of, rate_goal, save_goal
-from fextask.casework.levels import set_level
-from fextask.casework.notes import add_note, notes_on, remove_note
-from fextask.casework.outcomes import add_outcome, set_direction
-from fextask.casework.protocols import load_protocol
-from fextask.casework.study import locking
-from fextask.casework.study.allocating import set_arms
-from fextask.casework.study.enrolling import enrol
-from fextask.casework.study.placing import assign
-from fextask.records import CarePhase, Press, Scope
-from fextask.simulation.cohort import person, run_simulated
-from fextask.simulation.people import seated
-from fextask.store.calibrations import insert_calibration
-from fextask.store.children import edit_child
+from fextask.children.consent import record_consent
+from fextask.children.details import add_child, find_child, link_children
+from fextask.children.goals import LEVELS, goals_of, rate_goal, save_goal
+from fextask.children.notes import add_note, notes_on, remove_note
+from fextask.children.outcomes import add_outcome, set_direction
+from fextask.children.phase_marks import mark_phase
+from fextask.files.languages import load_language
+from fextask.play.records import Press, Scope
+from fextask.results.calibration.queries import insert_calibration
+from fextask.sessions.levels import set_level
+from fextask.sessions.simulated.cohort import person, run_simulated
+from fextask.stages.virtual.people import seated
+from fextask.stats.care_phases import CarePhase
 from fextask.store.database import scratch_database
-from fextask.store.erasure import erase
 from fextask.store.laptop import SERVER, set_laptop_value
 from fextask.store.migrate import known_revisions
-from fextask.store.phases import mark_phase
-from fextask.store.sessions import exclude
-from fextask.store.studies import log_in_study
-from fextask.tasks.witch.scores.ability import PROVISIONAL
-from tests.playing import Scripted
+from fextask.store.people.children import edit_child
+from fextask.store.people.erasure import erase
+from fextask.store.played.sessions import exclude
+from fextask.studies.allocation.allocating import set_arms
+from fextask.studies.enrolling import enrol
+from fextask.studies.placing import assign
+from fextask.studies.plan import locking
+from fextask.studies.queries import log_in_study
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.data.scores.ability import PROVISIONAL
+from tests.support.playing import Scripted
 
 FOLDER = Path(__file__).parent
 START = datetime.fromisoformat("2025-03-03T10:00+01:00")

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from fextask import __version__
-from fextask.casework.form_versions import version_of
-from fextask.casework.institution import DETAILS, institution_details
-from fextask.casework.study.plans import Study
-from fextask.document.wording import counted, day_text, listed
-from fextask.records import Scope
+from fextask.children.consent_forms import version_of
+from fextask.children.institution import DETAILS, institution_details
+from fextask.play.records import Scope
 from fextask.reports.ethics.reading import Block, Cell, Run, Template, read_template, template_files
 from fextask.store.database import Database
-from fextask.tasks import TASKS
+from fextask.studies.plan.stored import Study
+from fextask.tasks.catalogue import TASKS
+from fextask.tasks.games import GAMES
+from fextask.wording import counted, day_text, listed
 
 # By the name of each template's file, in the order of use.
 FOR_FAMILIES = {
@@ -72,7 +73,7 @@ def papers(db: Database, study: Study | None) -> dict[str, Paper]:
         "clusters": study is not None and study.plan.allocate_by == "cluster",
         "research": study is not None or "recipients" in details or "research question" in details,
         "games": games,
-        "bluffing": any(Scope.BLUFFING in TASKS[game].scopes for game in games),
+        "bluffing": any(Scope.BLUFFING in GAMES[game].scopes for game in games),
     }
     return {
         name: Paper(name, called, read_template(files[name], details, conditions), wording)

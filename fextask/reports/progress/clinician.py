@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from fextask.casework.goals import LEVELS, signed
-from fextask.casework.measures import FLAGS, flag_meaning
+from fextask.children.goals import LEVELS, signed
 from fextask.document.history import ScoredSession, period, time_played
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import outside_value
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
 from fextask.document.phrases import phrases
-from fextask.document.wording import NO_NORMS, counted, day_text, flag_names, listed
 from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
-from fextask.tasks import TASKS
+from fextask.results.measures import FLAGS, flag_meaning
+from fextask.tasks.catalogue import TASKS
+from fextask.wording import NO_NORMS, counted, day_text, flag_names, listed
 
 
 def first_page(progress: Progress) -> list[Chapter]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fextask.casework.goals import LEVELS, Goal
+from fextask.children.goals import LEVELS, Goal
 from fextask.document.phrases import Phrases
 from fextask.reports.progress.findings import OutsideValue, Progress
 

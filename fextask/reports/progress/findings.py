@@ -7,23 +7,23 @@ from types import MappingProxyType
 
 import pandas as pd
 
-from fextask.casework.goals import Goal, goals_of
-from fextask.casework.measures import flags_in
-from fextask.casework.norms.comparing import Standing, covers, standing
-from fextask.casework.norms.files import NormsFile
-from fextask.casework.notes import Participation, participation
-from fextask.casework.over_time import counting, judged_series, score_children
-from fextask.casework.results import Results
-from fextask.casework.scoring import USUAL
+from fextask.children.goals import Goal, goals_of
+from fextask.children.notes import Participation, participation
+from fextask.children.outcome_queries import directions
 from fextask.document.history import History, Score, ScoredSession, Series
-from fextask.document.wording import first_and_last
+from fextask.results.loading import Results
+from fextask.results.measures import flags_in
+from fextask.results.norms.comparing import Standing, covers, standing
+from fextask.results.norms.files import NormsFile
+from fextask.results.over_time import counting, judged_series, score_children
+from fextask.results.scoring import USUAL
 from fextask.stats.change import Comparison
 from fextask.stats.method import Method
 from fextask.stats.rows import in_time_order
-from fextask.store.children import Child
 from fextask.store.database import Database
-from fextask.store.outcomes import directions
-from fextask.store.selection import stored_protocols
+from fextask.store.people.children import Child
+from fextask.store.played.selection import stored_protocols
+from fextask.wording import first_and_last
 
 
 @dataclass(frozen=True)

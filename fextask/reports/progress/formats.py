@@ -12,12 +12,12 @@ import jinja2
 from fextask import __version__
 from fextask.document.parts import Chapter
 from fextask.document.phrases import phrases
-from fextask.document.wording import counted, day_text
 from fextask.errors import FextaskError
-from fextask.records import completed_months
 from fextask.reports.progress import clinician, parents
 from fextask.reports.progress.findings import Progress
 from fextask.reports.typesetting import printable, typeset
+from fextask.store.people.months import completed_months
+from fextask.wording import counted, day_text
 
 Audience = Literal["clinician", "parents"]
 _TEMPLATES = Path(__file__).with_name("templates")

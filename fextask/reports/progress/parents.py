@@ -6,7 +6,7 @@ from fextask.document.parts import Bullets, Chapter, Paragraph, Part
 from fextask.document.phrases import Phrases
 from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
-from fextask.tasks import TASKS
+from fextask.tasks.catalogue import TASKS
 
 
 def chapters(progress: Progress, say: Phrases) -> list[Chapter]:

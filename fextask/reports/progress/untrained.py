@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from fextask.casework.measures import MEASURES
 from fextask.document.history import History, by_protocol
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
 from fextask.document.phrases import Phrases, phrases
 from fextask.document.score_table import first_and_latest
 from fextask.document.verdicts import change_sentences
-from fextask.document.wording import counted
+from fextask.results.measures import MEASURES
 from fextask.stats.change import Comparison, Verdict
-from fextask.tasks import TASKS
+from fextask.tasks.catalogue import TASKS
+from fextask.wording import counted
 
 HEADING = "Untrained tasks"
 _VERDICTS = {

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from fextask.casework.norms.files import NormsFile
-from fextask.casework.results import load_results
 from fextask.errors import FextaskError
 from fextask.files.staging import write_whole
 from fextask.reports.progress.findings import child_progress
 from fextask.reports.progress.formats import Audience, as_html, as_pdf, lacks_letters
+from fextask.results.loading import load_results
+from fextask.results.norms.files import NormsFile
 from fextask.store.audit import log_if_possible
-from fextask.store.children import Child
 from fextask.store.database import Database
-from fextask.store.selection import Selection
+from fextask.store.people.children import Child
+from fextask.store.played.selection import Selection
 
 NO_FONT = (
     "This computer has no font for some letters in the child's name or in other typed text, so a PDF shows boxes in "

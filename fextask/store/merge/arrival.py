@@ -1,12 +1,12 @@
 """What a laptop does, beyond the rules of the merge, when records arrive."""
 
-from fextask.store import erasure
-from fextask.store.backups import may_hold
-from fextask.store.consents import clashes, honour_logged_withdrawals, log_consent, standing_consents
+from fextask.store.backup.kept_copies import may_hold
 from fextask.store.database import Database
-from fextask.store.entries import wipe_removed
-from fextask.store.erased_ids import remember_erased
 from fextask.store.merge.facts import Changes, Facts, absorb
+from fextask.store.people import erasure
+from fextask.store.people.consents import clashes, honour_logged_withdrawals, log_consent, standing_consents
+from fextask.store.people.entries import wipe_removed
+from fextask.store.people.erased_ids import remember_erased
 
 
 def take_in(db: Database, facts: Facts, changes: Changes) -> None:

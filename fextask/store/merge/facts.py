@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, Table, insert, select
 
-from fextask.store import kept_back, schema
+from fextask.store import schema
 from fextask.store.database import Row, rows_of
-from fextask.store.enrolments import COUNTED_FIELDS
-from fextask.store.entries import all_removals, drop_removed, is_removed
-from fextask.store.erased_ids import ids_ever_held
-from fextask.store.erasure import delete_child, erased_uuids, outcome_names
-from fextask.store.identity import apply_links, keep_earlier, kept_uuids, settle_children
+from fextask.store.merge import kept_back
 from fextask.store.ownership import OF_A_CHILD, OF_A_STUDY, OF_NO_CHILD, OF_NOBODY
+from fextask.store.people.enrolments import COUNTED_FIELDS
+from fextask.store.people.entries import all_removals, drop_removed, is_removed
+from fextask.store.people.erased_ids import ids_ever_held
+from fextask.store.people.erasure import delete_child, erased_uuids, outcome_names
+from fextask.store.people.identity import apply_links, keep_earlier, kept_uuids, settle_children
 
 Facts = dict[Table, list[Row]]
 

@@ -7,13 +7,9 @@ from pathlib import Path
 from fextask.errors import StoreError
 from fextask.store import schema
 from fextask.store.address import is_address
-from fextask.store.ages import settle_ages
 from fextask.store.audit import log
-from fextask.store.backing_up import Kind, keep_aside, prune_kept, write_copy
-from fextask.store.consents import studied_children
-from fextask.store.copies import checked_copy
+from fextask.store.backup.writing import Kind, keep_aside, prune_kept, write_copy
 from fextask.store.database import Database, Row, scratch_database
-from fextask.store.kept_back import stand_ins
 from fextask.store.laptop import in_assessor_mode
 from fextask.store.merge.arrival import finish_erasures, take_in
 from fextask.store.merge.facts import (
@@ -26,8 +22,12 @@ from fextask.store.merge.facts import (
     withheld,
     without_unowned,
 )
+from fextask.store.merge.kept_back import stand_ins
 from fextask.store.merge.sessions import SessionMerge, all_registered
-from fextask.store.sessions import require_no_session
+from fextask.store.people.ages import settle_ages
+from fextask.store.people.consents import studied_children
+from fextask.store.played.sessions import require_no_session
+from fextask.store.read_only_copy import checked_copy
 
 
 def merge_files(db: Database, files: Sequence[Path]) -> Changes:

@@ -11,23 +11,23 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, delete, select
 
 from fextask.errors import StoreError
-from fextask.records import Scope
+from fextask.play.records import Scope
 from fextask.store import schema
-from fextask.store.ages import settle_ages
 from fextask.store.audit import log
-from fextask.store.backing_up import keep_aside
-from fextask.store.consents import may_be_studied, studied_children
+from fextask.store.backup.writing import keep_aside
 from fextask.store.database import Database, rows_of, scratch_database
-from fextask.store.enrolments import COUNTED_FIELDS
-from fextask.store.erasure import delete_unused_directions, delete_unused_protocols
-from fextask.store.identity import kept_uuids, settle_children
-from fextask.store.kept_back import stand_ins
 from fextask.store.merge.arrival import finish_erasures, take_in
 from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only, read_facts, withheld, without_unowned
+from fextask.store.merge.kept_back import stand_ins
+from fextask.store.merge.pool import Pool
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.ownership import OF_A_CHILD
-from fextask.store.pool import Pool
-from fextask.store.sessions import require_no_session
+from fextask.store.people.ages import settle_ages
+from fextask.store.people.consents import may_be_studied, studied_children
+from fextask.store.people.enrolments import COUNTED_FIELDS
+from fextask.store.people.erasure import delete_unused_directions, delete_unused_protocols
+from fextask.store.people.identity import kept_uuids, settle_children
+from fextask.store.played.sessions import require_no_session
 
 _CHILDREN = schema.children.c
 

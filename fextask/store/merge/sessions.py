@@ -8,16 +8,16 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection, Table, delete, insert, select, true, update
 
-from fextask.records import SeatKind, Status
+from fextask.play.records import SeatKind, Status
 from fextask.store import schema
-from fextask.store.consents import may_be_studied
 from fextask.store.database import Row, compact_json, rows_of
-from fextask.store.erasure import EMPTY_SEAT, erased_uuids
-from fextask.store.identity import kept_uuids
 from fextask.store.merge.facts import Changes
 from fextask.store.ownership import MARKS, OF_A_SESSION, task_tables
-from fextask.store.shared_games import SessionRows, without_seat
-from fextask.store.studies import settle_assignment
+from fextask.store.people.consents import may_be_studied
+from fextask.store.people.enrolments import settle_assignment
+from fextask.store.people.erasure import EMPTY_SEAT, erased_uuids
+from fextask.store.people.identity import kept_uuids
+from fextask.store.people.shared_games import SessionRows, without_seat
 
 BATCH_SESSIONS = 50
 _OUTLINE = (schema.sessions, schema.seats, schema.runs, *MARKS)  # enough to tell which of two copies is the later

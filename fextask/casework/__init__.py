@@ -1,1 +1,0 @@
-"""Joins the store to the runner and to scoring."""

@@ -1,1 +1,0 @@
-"""Running a study: its plan, its children, their visits, and what departed from the plan."""

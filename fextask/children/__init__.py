@@ -1,0 +1,1 @@
+"""A child's record: details, consent, notes, goals, outcomes, covariates and erasure."""

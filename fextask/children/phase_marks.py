@@ -1,0 +1,51 @@
+"""The phases that a therapist marks. Each runs from its day until the next mark."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from sqlalchemy import ColumnElement, ScalarSelect, func, insert, select, true, tuple_
+
+from fextask.stats.care_phases import CarePhase
+from fextask.store import schema
+from fextask.store.database import Database, new_uuid, next_stamp
+
+_FIELD = "phase:"
+
+
+def mark_phase(db: Database, child: str, day: date, phase: CarePhase | None) -> None:
+    """None withdraws that day's mark."""
+    with db.writing() as connection:
+        at = next_stamp(connection, schema.child_edits, schema.child_edits.c.child == child)
+        row = {"uuid": new_uuid(), "child": child, "at": at, "field": f"{_FIELD}{day}", "value": phase}
+        connection.execute(insert(schema.child_edits), row)
+
+
+def phase_marks(db: Database, children: Sequence[str] = ()) -> dict[str, list[tuple[str, str]]]:
+    """By child's UUID: the day and the phase, earliest first."""
+    rows = schema.child_edits.c
+    query = (
+        select(rows.child, rows.field, rows.value)
+        .where(rows.field.startswith(_FIELD), rows.child.in_(children) if children else true())
+        .order_by(rows.at, rows.uuid)
+    )
+    with db.reading() as connection:
+        latest = {(child, field): value for child, field, value in connection.execute(query)}
+    marks = defaultdict(list)
+    for (child, field), phase in sorted(latest.items()):
+        if phase:
+            marks[child].append((field.removeprefix(_FIELD), phase))
+    return dict(marks)
+
+
+def phase_on(child: ColumnElement[str], day: ColumnElement[str]) -> ScalarSelect[str]:
+    """The phase in force for a child on a day, inside a query."""
+    marks, later = schema.child_edits.alias().c, schema.child_edits.alias().c
+    replaced = select(later.uuid).where(
+        later.child == marks.child,
+        later.field == marks.field,
+        tuple_(later.at, later.uuid) > tuple_(marks.at, marks.uuid),
+    )
+    begun = (marks.field.startswith(_FIELD), func.substr(marks.field, len(_FIELD) + 1) <= day, marks.value.is_not(None))
+    query = select(marks.value).where(marks.child == child, *begun, ~replaced.exists())
+    return query.order_by(marks.field.desc()).limit(1).scalar_subquery()

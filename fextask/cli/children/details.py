@@ -1,0 +1,190 @@
+"""`fextask child`."""
+
+import csv
+import io
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show, tell
+from fextask.cli.importing import (
+    TABLE_HELP,
+    DryRunOption,
+    EncodingOption,
+    GoneOption,
+    KeepOption,
+    MissingOption,
+    TimeZoneOption,
+    UndoOption,
+    import_table,
+    undo_latest,
+)
+from fextask.errors import FextaskError
+from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
+
+app = typer.Typer(help="The caseload.", no_args_is_help=True)
+
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID", help="Any text, such as 007. Exports carry it, so not a name.")],
+    name: Annotated[str | None, typer.Option(help="Never exported.")] = None,
+    born: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Exports carry only the age in months.")
+    ] = None,
+    db: DbOption = None,
+) -> None:
+    """Register a child."""
+    from fextask.children.details import add_child, doubt_about_id
+
+    birthday = parse_day(born, "--born")
+    with open_database(context, db, write=True) as database:
+        added = add_child(database, child, name, birthday)
+        print(f'Added child "{added.code}".')
+        if doubt := doubt_about_id(database, added):
+            tell(doubt)
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help=TABLE_HELP)] = None,
+    dry_run: DryRunOption = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help="Name a column: child (the ID), name, first, last, last2, born, role, status or ignore. Repeatable.",
+        ),
+    ] = None,
+    make_ids: Annotated[bool, typer.Option("--make-ids", help="Give random IDs to a list that has none.")] = False,
+    dates: DatesOption = None,
+    missing: MissingOption = None,
+    keep: KeepOption = None,
+    gone: GoneOption = None,
+    time_zone: TimeZoneOption = None,
+    encoding: EncodingOption = None,
+    undo: UndoOption = False,
+    db: DbOption = None,
+) -> None:
+    """Register a whole class list: all of it or none. It is safe to repeat."""
+    from fextask.imports.children.roster import ROSTER
+    from fextask.imports.writing import Kind
+
+    if undo:
+        undo_latest(context, db, Kind.ROSTER, file, dry_run)
+    else:
+        spelling = Spelling(dates, missing=codes(missing), keep=codes(keep), gone=codes(gone), time_zone=time_zone)
+        choices = Choices(spelling, named_columns(column), encoding, make_ids)
+        import_table(context, db, ROSTER, file, choices, dry_run)
+
+
+@app.command("list")
+def list_(
+    context: typer.Context,
+    style: Annotated[ListFormat, typer.Option("--format")] = ListFormat.TABLE,
+    db: DbOption = None,
+) -> None:
+    """List the children."""
+    from fextask.exports.csv_export import as_text
+    from fextask.reports.terminal import plain_table
+    from fextask.store.people.children import select_children
+
+    children = []
+    if (path := database_path(context, db)).exists():
+        with open_database(context, db, write=False) as database:
+            children = select_children(database)
+    if style is ListFormat.CSV:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(("child", "name", "born", "simulated"))
+        writer.writerows((as_text(each.code), as_text(each.name), each.born, int(each.simulated)) for each in children)
+        return
+    table = plain_table("ID", "Name", "Born")
+    for each in children:
+        table.add_row(each.code, "(simulated)" if each.simulated else each.name, str(each.born or ""))
+    show([table if children else f"No children in {path}. Register one with: fextask child add ID"])
+
+
+@app.command()
+def rename(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    new: Annotated[str, typer.Argument(metavar="NEW_ID")],
+    db: DbOption = None,
+) -> None:
+    """Give a child another ID."""
+    from fextask.children.details import find_child, rename_child
+
+    with open_database(context, db, write=True) as database:
+        print(f'The child\'s ID is now "{rename_child(database, find_child(database, child), new)}".')
+
+
+@app.command()
+def link(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID", help="The ID that is kept.")],
+    other: Annotated[str, typer.Argument(metavar="OTHER_ID")],
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm. This cannot be undone.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Make one child of two records, as when a child was registered on two laptops."""
+    from fextask.children.details import find_child, link_children
+
+    with open_database(context, db, write=True) as database:
+        first, second = find_child(database, child), find_child(database, other)
+        if not yes:
+            raise FextaskError(f'This makes one child of "{first.code}" and "{second.code}", for good. Add --yes.')
+        link_children(database, first, second)
+    print(f'They are now one child, "{first.shared_code or first.code}".')
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    folder: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Write one child's whole record for their family, with name, birth date and notes."""
+    from fextask.children.details import find_child
+    from fextask.exports.family_export import export_record
+
+    with open_database(context, db, write=True, unblinded=True) as database:
+        export_record(database, find_child(database, child), folder.expanduser(), overwrite)
+    print(f"Wrote the record to {folder}.")
+
+
+@app.command()
+def erase(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm. This cannot be undone.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Delete all that is stored on a child, from the database, its journal and its automatic backups."""
+    from fextask.children.details import clean_id, find_child
+    from fextask.store.people import erasure
+    from fextask.store.people.children import select_children
+
+    with open_database(context, db, write=True) as database:
+        if erasure.scrub_is_owed(database) and not select_children(database, clean_id(child)):
+            erasure.scrub(database)
+            print("The earlier erasure is now finished.")
+            return
+        found = find_child(database, child)
+        if not yes:
+            raise FextaskError(f'This deletes all that is stored on "{found.code}", for good. Add --yes to go ahead.')
+        erasure.erase(database, found.uuid)
+    print("Erased. Reports, exports and copies that were saved elsewhere are yours to delete.")

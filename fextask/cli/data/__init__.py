@@ -1,0 +1,1 @@
+"""The commands that make, copy and move data."""

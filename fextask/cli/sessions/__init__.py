@@ -1,0 +1,1 @@
+"""The commands that set sessions up and give them."""

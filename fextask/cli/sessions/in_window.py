@@ -1,0 +1,89 @@
+"""Give a session in the window, and tell the adult what they need to know before and after."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fextask.cli.common import database_path, open_database, show, tell
+from fextask.play.records import Ending, Input, Rig, Status, Verdict
+from fextask.stages.window.screen import Screen
+
+if TYPE_CHECKING:
+    from fextask.play.language import Language
+    from fextask.play.ports import Stage
+    from fextask.sessions.request import SessionRequest
+
+
+def give(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
+    from fextask.results.loading import load_results
+    from fextask.sessions.conducting import conduct
+    from fextask.sessions.request import book_request
+    from fextask.stages.window.stage import open_stage
+    from fextask.store.laptop import in_assessor_mode
+    from fextask.store.played.selection import Selection
+    from fextask.store.running import about_to_run
+
+    @contextmanager
+    def opened(language: "Language") -> Iterator["Stage"]:
+        with open_stage(language, screen) as stage:
+            _brief(stage.rig, language)
+            yield stage
+
+    # From the first, so that other work gives way before the database is even opened.
+    with about_to_run(database_path(context, db)), open_database(context, db, write=True) as database:
+        booking, remarks = book_request(database, replace(request, overrides=_typed_options(context)))
+        for remark in remarks:
+            tell(remark)
+        ending = conduct(database, booking, opened)
+
+        from fextask.reports.summary import after_session  # only now, so that the window opens sooner
+
+        if not in_assessor_mode(database):
+            show(after_session(load_results(database, Selection(sessions=[booking.session.uuid]))))
+        tell(f"Saved in {database.path}.")
+    return ending
+
+
+def _typed_options(context: typer.Context) -> list[str]:
+    """Those that were really typed, and not left at their defaults. Only they come before a child's saved settings."""
+    sources = {name.removesuffix("_"): context.get_parameter_source(name) for name in context.params}
+    return [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]
+
+
+def offer_resume(ending: Ending) -> None:
+    if ending.status is Status.STOPPED:
+        tell("The session was stopped. To carry on, run the same command with --resume.")
+
+
+def seated(children: list[str] | None, at_least: int) -> list[str | None]:
+    """The named children, then guests."""
+    named: list[str | None] = list(children or ())
+    return named + [None] * (at_least - len(named))
+
+
+def _brief(rig: Rig, language: "Language") -> None:
+    from fextask.play.controls import HELP
+
+    tell(HELP)
+    for check in rig.checks:
+        if check.status is Verdict.WARN:
+            tell(f"Rig, {check.name}: {check.finding} {check.remedy}")
+    if not language.voiced:
+        tell(f"Lines without a recording in {language.name} appear at the top of the screen. Please read them out.")
+    if language.machine_translated:
+        tell(f"The {language.name} text is a machine translation. Check it before using it with children.")
+    if language.untranslated:
+        tell(f"{language.name} lacks these lines, shown in English: {', '.join(language.untranslated)}.")
+
+
+Windowed = Annotated[bool, typer.Option("--windowed", help="Use a window, not the full screen.")]
+ScreenNumber = Annotated[int, typer.Option("--screen", min=0, metavar="N", help="0 is the main screen, 1 the second.")]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Carry on with the latest unfinished session, as it was set up.")
+]
+LanguageOption = Annotated[str, typer.Option("--language", metavar="CODE", help="en, es, de, or one that you added.")]
+InputOption = Annotated[Input, typer.Option("--input", help="Say touch on a touch screen. keyboard shows the keys.")]
+ReducedMotion = Annotated[bool, typer.Option("--reduced-motion", help="Nothing slides, hops or grows.")]

@@ -1,0 +1,1 @@
+"""`fextask study`."""

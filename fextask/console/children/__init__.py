@@ -1,0 +1,1 @@
+"""The pages of the caseload and of a child's record."""

@@ -1,0 +1,146 @@
+"""One child's progress and next session, and how their sessions are given."""
+
+from dataclasses import asdict
+from datetime import date, datetime
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from wtforms import BooleanField, IntegerField, SelectField, StringField
+
+from fextask.children.consent import standing
+from fextask.children.details import find_child, save_settings
+from fextask.children.notes import participation
+from fextask.children.phase_marks import phase_marks
+from fextask.console.results.scores import may_resume, template_rows
+from fextask.console.state import child_or_404, console, database, in_example, players_options
+from fextask.console.web import forms
+from fextask.document.names import protocol_name
+from fextask.errors import FextaskError
+from fextask.files.languages import language_folders
+from fextask.play.protocol.base import AnyProtocol
+from fextask.play.records import Accommodations, Input, Settings
+from fextask.reports.progress import NO_FONT, as_html, child_progress
+from fextask.reports.typesetting import printable
+from fextask.results.loading import load_results
+from fextask.results.norms.files import installed
+from fextask.sessions.booking import require_may_play
+from fextask.sessions.caseload import unfinished
+from fextask.sessions.course import course_for, credited, next_suggested
+from fextask.sessions.phases import is_still_to_mark
+from fextask.store.people.children import Child
+from fextask.store.people.enrolments import study_names
+from fextask.store.played.chronology import clock_warning
+from fextask.store.played.selection import Selection
+from fextask.studies.leaving import Leaving
+from fextask.studies.placing import settings_for
+from fextask.studies.queries import select_enrolments
+from fextask.tasks.protocols import usable_protocols
+
+pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
+NOT_OFFERED = ("witch-timing", "example-")  # how their names begin
+INPUTS = {"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
+LANGUAGES = {
+    "en": "English",
+    "es": "Spanish (machine translation, no voice)",
+    "de": "German (machine translation, no voice)",
+}
+
+
+class StartForm(forms.Form):
+    protocol = SelectField("Protocol")
+    partner = StringField("The other child's ID", description="Leave it empty for a guest.")
+
+
+class AccommodationsForm(forms.Form):
+    language = SelectField("Language")
+    input = SelectField("The child answers by", choices=INPUTS)
+    large_targets = BooleanField("Larger targets")
+    confirm = BooleanField("Select, then confirm")
+    adult_entry = BooleanField("The adult enters the answers", description="No times are recorded.")
+    reduced_motion = BooleanField("Reduced motion")
+    repeat_filter_ms = IntegerField("Ignore repeated taps for (ms)", description="0 is off. Try 800 for a tremor.")
+    deadline_factor = forms.NumberField("Multiply deadlines by")
+
+    def settings(self) -> Settings:
+        aids = self.data
+        return Settings(aids.pop("language"), Input(aids.pop("input")), accommodations=Accommodations(**aids))
+
+
+@pages.app_template_global()
+def doubt_about_the_clock() -> str | None:
+    return clock_warning(database(), datetime.now().astimezone())
+
+
+@pages.route("/", methods=["GET", "POST"])
+def overview(uuid: str) -> ResponseReturnValue:
+    db, child, protocols = database(), child_or_404(uuid), usable_protocols()
+    form = StartForm()
+    labels = {name: _label(name, each) for name, each in protocols.items()}
+    form.protocol.choices = labels
+    if form.accepted() and _start(form, child, protocols[form.protocol.data]):
+        return redirect(url_for("guard.unlock"))
+    form.protocol.choices = {name: label for name, label in labels.items() if not name.startswith(NOT_OFFERED)}
+
+    results = load_results(db, Selection([child.uuid]))
+    visits = template_rows(results.sessions)[::-1]
+    completed = credited(results.sessions)
+    weeks, due = course_for(completed), next_suggested(completed)
+    if not form.sent:
+        form.protocol.data = due.protocol if due else weeks[-1].protocols[0]
+    findings = as_html(child_progress(db, child, results, date.today(), installed()), "clinician", fragment=True)
+    return render_template(
+        "children/child.html",
+        child=child,
+        form=form,
+        visits=visits,
+        unfinished=[row for row in template_rows(unfinished(results.sessions)) if may_resume(row)],
+        took_part=participation(db, uuid),
+        consent=standing(db, child),
+        enrolments=select_enrolments(db, child=uuid),
+        studies=study_names(db),
+        reasons=Leaving,
+        weeks=weeks,
+        phase_unmarked=due and is_still_to_mark(due.week.phase, phase_marks(db, [uuid]).get(uuid, [])),
+        due=due,
+        progress=Markup(findings),
+        no_font=None if printable(f"{child.name} {child.code} {findings}") else NO_FONT,
+    )
+
+
+def _label(name: str, protocol: AnyProtocol) -> str:
+    called = protocol_name(name)
+    return f"{called} ({name})" if called != name else ": ".join(filter(None, [name, protocol.title]))
+
+
+def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:
+    """All that can be refused is refused here, beside its field, before the console locks."""
+    db, playing = database(), [child]
+    with form.refusals(beside="protocol"):
+        if in_example():
+            raise FextaskError("This child is simulated. Add a real child to give a session.")
+        require_may_play(db, child, protocol.game)
+    if protocol.players > 1 and (form.partner.data or "").strip():
+        with form.refusals(beside="partner"):
+            partner = find_child(db, form.partner.data or "")
+            if partner == child:
+                raise FextaskError("That is this child's own ID. Choose another child.")
+            require_may_play(db, partner, protocol.game)
+            playing.append(partner)
+    if not form.errors:
+        console().start(["run", *players_options(playing, protocol.players), "--", form.protocol.data], child)
+    return not form.errors
+
+
+@pages.route("/accommodations", methods=["GET", "POST"])
+def accommodations(uuid: str) -> ResponseReturnValue:
+    db, child = database(), child_or_404(uuid)
+    now = settings_for(db, child) or Settings()
+    form = AccommodationsForm(language=now.language, input=now.input.value, **asdict(now.accommodations))
+    form.language.choices = {code: LANGUAGES.get(code, code) for code in language_folders()}
+    if form.accepted():
+        with form.refusals():
+            save_settings(db, child, form.settings())
+            flash("Saved. New sessions will be given this way.")
+            return redirect(url_for("child.overview", uuid=uuid))
+    return render_template("children/accommodations.html", child=child, form=form)

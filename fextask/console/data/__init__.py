@@ -1,0 +1,1 @@
+"""The pages that copy and move data."""

@@ -1,0 +1,1 @@
+"""The pages that set sessions up and start them."""

@@ -1,0 +1,1 @@
+"""What every page relies on: the lock, forms, unsaved typing, uploads and downloads."""

@@ -1,0 +1,40 @@
+"""Take a form that is sent twice only once."""
+
+import hashlib
+
+from flask import Blueprint, Response, flash, g, request, session, url_for
+
+from fextask.console.state import Answered, console
+
+pages = Blueprint("double_clicks", __name__)
+
+
+@pages.before_app_request
+def answer_a_repeat() -> Response | None:
+    """Each form that a page shows has its own `once`, so the same twice running is a double click."""
+    if request.method != "POST" or request.endpoint == "drafts.keep":
+        return None
+    state, sent = console(), repr((request.path, sorted(request.form.items(multi=True))))
+    fingerprint = hashlib.sha256(sent.encode()).hexdigest()
+    if state.answered and state.answered.fingerprint == fingerprint:
+        if "_flashes" not in session:  # the browser gave up on the first answer, cookie and all
+            for kind, message in state.answered.messages:
+                flash(message, kind)
+        first = state.answered.response
+        return Response(first.get_data(), first.status, first.headers)
+    state.answered = None
+    if "once" in request.form and not request.files:
+        g.fingerprint = fingerprint
+    return None
+
+
+@pages.after_app_request
+def remember_the_answer(response: Response) -> Response:
+    if request.method != "POST" or (response.location or "").startswith(url_for("guard.unlock")):
+        return response
+    took_effect = response.location or request.endpoint == "rig.rig"
+    in_the_cookie = request.endpoint == "caseload.example"  # which only a second run would set again
+    if "fingerprint" in g and took_effect and response.status_code < 400 and not in_the_cookie:
+        copy = Response(response.get_data(), response.status, response.headers.copy())
+        console().answered = Answered(g.fingerprint, copy, list(session.get("_flashes", [])))
+    return response

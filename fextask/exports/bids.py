@@ -1,0 +1,237 @@
+"""Export as a behavioural BIDS dataset."""
+
+import csv
+import hashlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fextask import __version__
+from fextask.exports.codebook import OF_CHILDREN, TABLES
+from fextask.exports.csv_export import as_text
+from fextask.exports.source import Source
+from fextask.play.records import SeatKey
+from fextask.results.scoring import BREAKDOWNS
+from fextask.tasks.catalogue import TASKS
+from fextask.tasks.columns import Column
+from fextask.tasks.games import GAMES
+from fextask.wording import listed
+
+Row = list[Any]
+
+
+DERIVED = "derivatives/fextask"
+# A task's answers go to each subject's folder, and its other tables stay whole.
+_WHOLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)], DERIVED) | {
+    table.name: "sourcedata"
+    for task in TASKS.values()
+    for table in task.tables.exported
+    if table.name != task.tables.answers
+}
+_UNITS = {"response_time": "s", "active_minutes": "min", "age_months": "month"}
+_SUBJECT = re.compile(r"sub-(?:c|guest)[0-9a-f]{12}")
+_SUBJECT_FILE = re.compile(
+    rf"({_SUBJECT.pattern})/(?:\1_sessions\.(?:tsv|json)|(ses-\d+)/beh/\1_\2_task-(?:{'|'.join(TASKS)})_beh\.tsv)"
+)
+_MISSING = "n/a"
+_ON_ONE_LINE = str.maketrans("\t\r\n", "   ")
+_PARTICIPANT = Column("participant_id", "text", "The subject: a code made from the typed ID, or one guest's seat.")
+_VISIT = Column("session_id", "text", "The subject's session, numbered in order of time within this dataset.")
+_CHILD, *_SESSION_COLUMNS = TABLES["sessions"]
+_STARTED = next(column for column in _SESSION_COLUMNS if column.name == "started")
+
+_TASK_NAMES = listed(f"task-{name} is {game.title}" for name, game in GAMES.items())
+_README = f"""\
+Behavioural data from {listed(game.title for game in GAMES.values())}, exported by fextask {__version__}.
+
+participants.tsv             Each subject, with the ID as it was typed in `child`.
+sub-*/sub-*_sessions.tsv     The subject's sessions. Those who played together share the UUID in `session`.
+sub-*/ses-*/beh/*_beh.tsv    A row for each answer: {_TASK_NAMES}.
+derivatives/fextask/         Scores, also by condition and by witch, and each child's changes, profile and rules.
+sourcedata/                  The tasks' other tables, computer players included; outside outcomes; covariates;
+                             and studies' visits, deviations and participant flow.
+
+The JSON files describe every column; those at the top apply to all subjects. `response_time` is in seconds, and
+columns that end in _ms are in milliseconds. Yes is 1, no is 0, and what is empty is n/a. Practice trials and excluded
+sessions are included, and marked. A session that ended before its first answer has a header and no rows.
+
+A child's subject label is a hash of the typed ID, the same in every export. It does not hide that ID. A guest is a new
+subject in each session. Text that starts with =, +, - or @, or that reads n/a, has an apostrophe put before it. Tabs
+and line breaks in text become spaces.
+"""
+
+
+def child_label(child: str) -> str:
+    """Lower-case letters and digits, whatever was typed, and the same in every export."""
+    return "c" + hashlib.sha256(child.encode()).hexdigest()[:12]
+
+
+def seat_labels(sessions: pd.DataFrame) -> dict[SeatKey, str]:
+    """Who sat in each seat, in the order of `sessions`. A guest is somebody new each time."""
+    return {
+        (session, seat): child_label(child) if child else f"guest{child_label(f'{session} {seat}')[1:]}"
+        for child, session, seat in rows_of(sessions[["child", "session", "seat"]])
+    }
+
+
+def typed_ids(source: Source) -> dict[str, str | None]:
+    """The typed ID behind each label, with the children who have only outcomes or missed visits."""
+    seated = zip(seat_labels(source.sessions).values(), rows_of(source.sessions[["child"]]), strict=True)
+    known = {child_label(child): child for child in {*source.outcomes["child"], *source.of_studies["visits"]["child"]}}
+    return dict(sorted((known | {label: child for label, (child,) in seated}).items()))
+
+
+def rows_of(frame: pd.DataFrame) -> list[Row]:
+    """Plain values, and None for an empty cell."""
+    rows: list[Row] = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return rows
+
+
+def seats_of(frame: pd.DataFrame) -> list[SeatKey]:
+    return list(zip(frame["session"].tolist(), frame["seat"].tolist(), strict=True))
+
+
+def write(source: Source, folder: Path) -> list[str]:
+    """Fill an empty folder, and return remarks for the user."""
+    people = typed_ids(source)
+    _table(folder / "participants.tsv", (_PARTICIPANT, _CHILD), ([f"sub-{label}", people[label]] for label in people))
+    places = _write_sessions(source.sessions, folder)
+    games = dict(zip(seats_of(source.sessions), source.sessions["game"], strict=True))
+    for game in set(games.values()):
+        _json(folder / f"task-{game}_beh.json", {"TaskName": GAMES[game].title} | _described(_beh_columns(game)))
+
+    for table, parent in _WHOLE.items():
+        _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _VISIT, *TABLES[table]), [])
+    _table(folder / "sourcedata" / "outcomes.tsv", (_PARTICIPANT, *TABLES["outcomes"]), _with_subjects(source.outcomes))
+    for table, frame in source.of_studies.items():
+        _table(folder / "sourcedata" / f"{table}.tsv", TABLES[table], rows_of(frame))
+
+    # Headers come first, so that a session without answers has its file too.
+    paths = {}
+    for seat, (subject, visit) in places.items():
+        paths[seat] = folder / subject / visit / "beh" / f"{subject}_{visit}_task-{games[seat]}_beh.tsv"
+        _append(paths[seat], [[column.name for column in _beh_columns(games[seat])]])
+    for batch in source.batches():
+        for task in TASKS.values():
+            for seat, rows in _answers(batch[task.tables.answers], task.tables.rt_column).items():
+                _append(paths[seat], rows)
+        for table, parent in _WHOLE.items():
+            seated = zip(seats_of(batch[table]), rows_of(batch[table]), strict=True)
+            _append(folder / parent / f"{table}.tsv", ([*places.get(at, (None, None)), *row] for at, row in seated))
+    _write_children(source, folder)
+    return _write_descriptions(source, folder)
+
+
+def files_of_sessions(folder: Path) -> list[Path]:
+    """Those of an export's files that come and go with its sessions, relative to the folder."""
+    found = (path.relative_to(folder) for path in folder.glob("sub-*/**/*"))
+    sidecars = (Path(f"task-{game}_beh.json") for game in TASKS)
+    return [
+        *(name for name in found if _SUBJECT_FILE.fullmatch(name.as_posix())),
+        *(name for name in sidecars if (folder / name).is_file() and (folder / DERIVED).is_dir()),
+    ]
+
+
+def former_subjects(folder: Path) -> list[Path]:
+    """Folders that an export once made, for subjects who have no sessions in it now."""
+    subjects = (path for path in sorted(folder.iterdir()) if _SUBJECT.fullmatch(path.name))
+    return [Path(path.name) for path in subjects if not (path / f"{path.name}_sessions.tsv").exists()]
+
+
+def _write_children(source: Source, folder: Path) -> None:
+    for table in OF_CHILDREN:
+        _table(folder / DERIVED / f"{table.name}.tsv", (_PARTICIPANT, *table.columns), [])
+    for batch in source.of_children():
+        for name, frame in batch.items():
+            _append(folder / DERIVED / f"{name}.tsv", _with_subjects(frame))
+
+
+def _with_subjects(frame: pd.DataFrame) -> list[Row]:
+    """For a table whose first column is `child`."""
+    return [[f"sub-{child_label(row[0])}", *row] for row in rows_of(frame)]
+
+
+def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[SeatKey, tuple[str, str]]:
+    """Returns the subject's and the session's folder for each seat."""
+    columns = (_VISIT, Column("acq_time", "text", _STARTED.meaning), *_SESSION_COLUMNS)
+    visits: dict[str, list[Row]] = defaultdict(list)
+    places = {}
+    rows = rows_of(sessions[[column.name for column in (_STARTED, *_SESSION_COLUMNS)]])
+    for (seat, label), row in zip(seat_labels(sessions).items(), rows, strict=True):
+        subject = f"sub-{label}"
+        visit = f"ses-{len(visits[subject]) + 1:03}"
+        places[seat] = subject, visit
+        visits[subject].append([visit, *row])
+    for subject, own in visits.items():
+        _table(folder / subject / f"{subject}_sessions.tsv", columns, own)
+    return places
+
+
+def _beh_columns(game: str) -> tuple[Column, ...]:
+    tables = TASKS[game].tables
+    columns = TABLES[tables.answers]
+    meaning = next(column.meaning for column in columns if column.name == tables.rt_column)
+    return (*columns, Column("response_time", "number", f"{tables.rt_column} in seconds. {meaning}"))
+
+
+def _answers(frame: pd.DataFrame, rt_column: str) -> dict[SeatKey, list[Row]]:
+    answers = defaultdict(list)
+    timed = frame.assign(response_time=(frame[rt_column] / 1000).round(9))
+    for seat, row in zip(seats_of(frame), rows_of(timed), strict=True):
+        answers[seat].append(row)
+    return answers
+
+
+def _write_descriptions(source: Source, folder: Path) -> list[str]:
+    # 1.10.1 is the first version that allows a UTC offset in acq_time.
+    made = {"BIDSVersion": "1.10.1", "GeneratedBy": [{"Name": "fextask", "Version": __version__}]}
+    _json(folder / "dataset_description.json", {"Name": "fextask sessions", "DatasetType": "raw"} | made)
+    _json(folder / DERIVED / "dataset_description.json", {"Name": "fextask scores", "DatasetType": "derivative"} | made)
+    remarks = ["Before sharing the dataset, add its Name, Authors and License to dataset_description.json."]
+    simulated = [*source.sessions["simulated"], *source.outcomes["simulated"]]
+    notice = ""
+    if any(simulated):
+        share = "All" if all(simulated) else "Some"
+        remarks.append(f"{share} of this data is simulated, and not from real children: see the column `simulated`.")
+        notice = f"{remarks[-1]}\n\n"
+    if source.sessions.empty:
+        remarks.append("No session was selected, and a BIDS dataset is not valid without one.")
+    (folder / "README").write_text(notice + _README, encoding="utf-8")
+    return remarks
+
+
+def _described(columns: Sequence[Column]) -> dict[str, Any]:
+    described: dict[str, dict[str, Any]] = {}
+    for column in columns:
+        entry = described[column.name] = {"Description": column.meaning}
+        if unit := "ms" if column.name.endswith("_ms") else _UNITS.get(column.name):
+            entry["Units"] = unit
+        if column.kind == "yes/no":
+            entry["Levels"] = {"0": "no", "1": "yes"}
+    return described
+
+
+def _table(path: Path, columns: Sequence[Column], rows: Iterable[Row]) -> None:
+    _append(path, [[column.name for column in columns], *rows])
+    _json(path.with_suffix(".json"), _described(columns))
+
+
+def _append(path: Path, rows: Iterable[Row]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if not isinstance(value, str):
+        return _MISSING if value is None else value
+    return f"'{value}" if value == _MISSING else as_text(value).translate(_ON_ONE_LINE) or _MISSING
+
+
+def _json(path: Path, content: dict[str, Any]) -> None:
+    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

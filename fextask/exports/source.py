@@ -1,0 +1,183 @@
+"""What every export is written from: the codebook's tables, a batch of sessions at a time, so memory stays flat."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+
+from fextask.children.covariate_queries import select_covariates
+from fextask.children.covariates import as_number
+from fextask.children.outcome_queries import outcome_frame
+from fextask.exports.codebook import OF_CHILDREN, TABLES
+from fextask.results.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
+from fextask.results.scoring import read_frames, score, score_breakdowns
+from fextask.results.session_table import session_frame
+from fextask.stats.method import Method
+from fextask.store.database import Database
+from fextask.store.people.children import select_children
+from fextask.store.played.selection import Selection
+from fextask.studies.exclusions import BY_RULE, ruled_out, with_reasons
+from fextask.studies.tables import study_tables
+from fextask.tasks.columns import Column
+from fextask.tasks.task import Frames
+
+BATCH_SESSIONS = 200
+LONGEST_SHIFT_DAYS = 3 * 365
+_DAYS = (
+    ("outcomes", "date"),
+    ("visits", "opens"),
+    ("visits", "closes"),
+    ("visits", "date"),
+    ("visits", "played"),
+    ("deviations", "date"),
+)
+_DTYPES: dict[str, Any] = {"text": "string", "integer": "Int64", "number": "float64", "yes/no": "Int64"}
+
+
+def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
+    """The codebook's columns, in its order and of its types."""
+    if missing := [column.name for column in columns if column.name not in frame]:
+        raise LookupError(f"The codebook has columns that nothing produces: {', '.join(missing)}.")
+    if frame.empty:  # most tables are, and each column takes as long to convert as a short one with rows
+        return _without_rows(tuple(columns)).copy()
+    return pd.DataFrame({column.name: frame[column.name].astype(_DTYPES[column.kind]) for column in columns})
+
+
+@cache
+def _without_rows(columns: tuple[Column, ...]) -> pd.DataFrame:
+    return pd.DataFrame({column.name: pd.Series(dtype=_DTYPES[column.kind]) for column in columns})
+
+
+def empty_table(name: str) -> pd.DataFrame:
+    return pd.DataFrame(columns=[column.name for column in TABLES[name]])
+
+
+@dataclass(frozen=True)
+class Source:
+    """Frames have the codebook's columns and types. `batches` is by whole sessions, and `of_children` by children."""
+
+    sessions: pd.DataFrame
+    outcomes: pd.DataFrame
+    batches: Callable[[], Iterator[Frames]]
+    of_studies: Frames  # and the covariates
+    of_children: Callable[[], Iterator[Frames]]
+
+    def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """Every table at least once, and a long one in several parts."""
+        yield "sessions", self.sessions
+        yield "outcomes", self.outcomes
+        yield from self.of_studies.items()
+        for batch in chain(self.batches(), self.of_children()):
+            yield from batch.items()
+
+
+def read_source(
+    db: Database, selection: Selection, method: Method, shift_dates: bool = False, covariates: bool = False
+) -> Source:
+    """Use it inside one `db.reading()`, so that all of it comes from one moment."""
+    # The table of visits has all of a child's, whatever the days and protocols that were chosen.
+    reasons = ruled_out(db, Selection(selection.children, study=selection.study))
+    sessions = with_reasons(session_frame(db, selection), reasons)
+    whole = {"sessions": sessions.round(6), "outcomes": outcome_frame(db, selection)}
+    for name, rows in vars(study_tables(db, selection, reasons, date.today())).items():
+        whole[name] = pd.DataFrame(rows) if rows else empty_table(name)
+    whole = _only_the_selected(whole, selection)
+    exported = {child for name in ("sessions", "outcomes", "visits") for child in whole[name]["child"]}
+    whole["covariates"] = _covariates(db, selection, exported) if covariates else empty_table("covariates")
+
+    def batches() -> Iterator[Frames]:
+        uuids = sessions["session"].unique().tolist()
+        for start in range(0, max(len(uuids), 1), BATCH_SESSIONS):
+            chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS], only_their_seats=True)
+            these = sessions[sessions["session"].isin(chosen.sessions)]
+            frames = read_frames(db, chosen, these, every_column=True)
+            frames |= {"scores": score(these, frames, method), **score_breakdowns(these, frames, method)}
+            yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
+
+    whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}
+    whole = _shifted(whole) if shift_dates else whole
+    return Source(
+        whole.pop("sessions"),
+        whole.pop("outcomes"),
+        batches,
+        whole,
+        partial(_of_children, db, selection, sessions, method),
+    )
+
+
+def _only_the_selected(tables: Frames, selection: Selection) -> Frames:
+    """A protocol selects the children who played it. Days alone select those with a session or an outcome on them."""
+    if selection.protocols or selection.sessions:
+        selected = set(tables["sessions"]["child"])
+    elif selection.since or selection.until:
+        selected = {*tables["sessions"]["child"], *tables["outcomes"]["child"]}
+    else:
+        return tables
+    return {
+        name: frame[frame["child"].isin(selected) | frame["child"].isna()].reset_index(drop=True)
+        if "child" in frame
+        else frame
+        for name, frame in tables.items()
+    }
+
+
+def _covariates(db: Database, selection: Selection, codes: Container[str]) -> pd.DataFrame:
+    children = {child.uuid: child for child in select_children(db) if child.code in codes}
+    rows = [
+        (child.code, each.name, each.value, as_number(each.name, each.value), int(child.simulated))
+        for each in select_covariates(db, selection)
+        if (child := children.get(each.child))
+    ]
+    return pd.DataFrame(sorted(rows, key=lambda row: row[:2]), columns=empty_table("covariates").columns)
+
+
+def _of_children(db: Database, selection: Selection, sessions: pd.DataFrame, method: Method) -> Iterator[Frames]:
+    yield {table.name: typed(empty_table(table.name), table.columns) for table in OF_CHILDREN}
+    sessions = counting(sessions)
+    batch_of_child = sessions.groupby("child").size().cumsum() // (2 * BATCH_SESSIONS)
+    for _, these in sessions.groupby(sessions["child"].map(batch_of_child)):
+        frames = read_frames(db, replace(selection, sessions=these["session"].unique().tolist()), these)
+        tables = score_children(these, frames, method)
+        judged = these[these["purpose"].isin(JUDGED_PURPOSES)]
+        tables["changes"] = pd.DataFrame(change_rows(judged, score(judged, frames, replace(method, errors=False))))
+        yield {name: typed(frame, TABLES[name]) for name, frame in tables.items() if len(frame)}
+
+
+def _shifted(tables: Frames) -> Frames:
+    """Each child's dates move back by a secret number of days of their own, which keeps the intervals between them.
+
+    The UTC offset would give the season away, and the computer, the operator, the names of sites and clusters and
+    typed reasons the place, so they go. So does the day of a whole study's deviation, which would date the study.
+    """
+    shifts: dict[object, timedelta] = defaultdict(lambda: timedelta(1 + secrets.randbelow(LONGEST_SHIFT_DAYS)))
+
+    def moved(people: pd.Series, days: pd.Series) -> list[str | None]:
+        return [
+            None if pd.isna(who) or pd.isna(day) else (date.fromisoformat(day[:10]) - shifts[who]).isoformat()
+            for who, day in zip(people, days, strict=True)
+        ]
+
+    new = {name: frame.copy() for name, frame in tables.items()}
+    for name, column in _DAYS:
+        new[name][column] = moved(tables[name]["child"], tables[name][column])
+    sessions, deviations = new["sessions"], new["deviations"]
+    for column in ("started", "played"):
+        days = moved(sessions["child"].fillna(sessions["session"]), sessions[column])
+        sessions[column] = [f"{day}{at[10:19]}+00:00" for day, at in zip(days, sessions[column], strict=True)]
+    sessions["device"] = sessions["operator"] = None
+    sessions.loc[~sessions["excluded_reason"].str.startswith(BY_RULE, na=True), "excluded_reason"] = "excluded"
+    deviations.loc[deviations["kind"].isin(["amendment", "moved_cluster", "split_cluster"]), "detail"] = None
+    for place in ("site", "cluster"):
+        shuffled = sorted(
+            {*sessions[place].dropna(), *new["visits"][place].dropna()}, key=lambda _: secrets.randbits(64)
+        )
+        numbered = {each: f"{place} {n}" for n, each in enumerate(shuffled, 1)}
+        for name in ("sessions", "visits"):
+            new[name][place] = new[name][place].map(numbered)
+    return {name: typed(frame, TABLES[name]) for name, frame in new.items()}

@@ -1,0 +1,1 @@
+"""Import a class list."""

@@ -1,0 +1,277 @@
+"""Import a class list: all of it or none, and harmless to repeat."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from fextask.children.details import OLDEST_YEARS, clean_id, clean_name, plausible_birth, shared_id
+from fextask.errors import FextaskError
+from fextask.files.tables.account import rows_left_out
+from fextask.files.tables.cells import read_dates
+from fextask.files.tables.choices import Answer, Choices, Question, as_codes
+from fextask.files.tables.labels import shape
+from fextask.files.tables.missing import empty_missing, is_missing
+from fextask.files.tables.reader import Sheet
+from fextask.files.tables.rows import Row, quoted
+from fextask.imports.children.roster_columns import NAME_PARTS, ROLES, VOCABULARY, full_names, settle_columns
+from fextask.imports.children.statuses import leave_out_those_gone
+from fextask.imports.id_checks import looks_like_a_name, retyped_fault
+from fextask.imports.listed_children import leave_out_erased
+from fextask.imports.other_rows import leave_out_other_rows
+from fextask.imports.pipeline import FIRST_ROWS, Importer, Plan, require_unchanged
+from fextask.imports.privacy.harmless import is_harmless_heading
+from fextask.imports.privacy.held_names import HeldNames, name_words, whose_name
+from fextask.imports.values.outcome_columns import looks_like_outcomes
+from fextask.imports.values.redcap_events import fill_ids_within_records
+from fextask.imports.writing import write_roster
+from fextask.store.database import Database, new_uuid
+from fextask.store.people.children import Child, anyone_erased, select_children
+from fextask.store.people.months import age_months
+from fextask.wording import counted
+
+MAX_ROWS = 20_000
+_OLDEST_PUPIL_YEARS = 21
+_MOST_QUESTIONS = 20
+# No vowels, so that no word arises, and nothing that is misread for another character.
+_ID_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+Details = tuple[str | None, date | None]
+
+
+def check_roster(db: Database, table: Sheet, choices: Choices) -> Plan:
+    caseload = select_children(db)
+    known = {child.code: child for child in caseload}
+    settle_columns(table, known)
+    _leave_out_later_events(table, known)
+    leave_out_other_rows(table, known)
+    _require_a_class_list(table, choices)
+    leave_out_those_gone(table, choices.spelling)
+    leave_out_erased(db, table, known)
+    for n in table.other_columns():
+        if is_harmless_heading(table.header.cells[n]):
+            table.unused.setdefault(n, "to keep it, import this file again as covariates")
+    listed = _listed(table, known, choices)
+    table.refuse_faults()
+    new = [Child(new_uuid(), code, *details, simulated=False) for code, details in listed.items() if code not in known]
+    gains = {
+        known[code].uuid: gained
+        for code, details in listed.items()
+        if code in known and (gained := _gains(known[code], details))
+    }
+    unchanged = len(listed) - len(new) - len(gains)
+
+    def write() -> str:
+        with db.writing():
+            require_unchanged(db, caseload)
+            write_roster(db, new, gains)
+        unused = ", ".join(table.header.cells[n] for n in table.other_columns())
+        done = f"Added {len(new)} children, completed {len(gains)}, and {unchanged} were already there."
+        return done + (f" These columns were not used: {unused}." if unused else "")
+
+    return Plan(
+        headings=("ID", "Name", "Born"),
+        first_rows=[
+            (code if code in known or not choices.make_ids else "(to be made)", name or "", str(born or ""))
+            for code, (name, born) in list(listed.items())[:FIRST_ROWS]
+        ],
+        forecast=f"Children: {len(new)} to add, {len(gains)} to complete, {unchanged} already there.",
+        remarks=list(_remarks(db, new, choices)),
+        write=write,
+    )
+
+
+ROSTER = Importer(ROLES, VOCABULARY, MAX_ROWS, check=check_roster)
+
+
+def _leave_out_later_events(table: Sheet, known: Mapping[str, Child]) -> None:
+    details = [table.columns[role] for role in (*NAME_PARTS, "born") if role in table.columns]
+    filled = fill_ids_within_records(table, known)
+    bare = {row.line for row in filled if all(is_missing(row.cells[n]) for n in details)}
+    table.leave_out(lambda row: "a further row of the same record" if row.line in bare else None)
+
+
+def _require_a_class_list(table: Sheet, choices: Choices) -> None:
+    if not table.is_named("child") and looks_like_outcomes(table):
+        raise table.header_error(
+            "this looks like a table of outcomes, and not a class list. Import it as outcomes or, "
+            "to register its children, say which column is the ID.",
+            "Run: fextask outcome import FILE, or add: --column child=HEADING",
+        )
+    has_names = bool(table.columns.keys() & {"name", "first", "last"})
+    if choices.make_ids and "child" in table.columns:
+        heading = table.header.cells[table.columns["child"]]
+        raise table.header_error(
+            f"{quoted(heading)} already gives IDs. To have others made, leave that column out.",
+            f"Add: --column ignore={quoted(heading)}",
+        )
+    if has_names and "child" not in table.columns and not choices.make_ids:
+        raise table.header_error(
+            "this list has names and no IDs. Exports carry the ID, so a name or a row's number is not taken for one. "
+            "Have IDs made, or say which column is the ID.",
+            "Add --make-ids, or --column child=HEADING",
+        )
+    if choices.make_ids:
+        table.require(() if has_names else ("name",), can_name=True)
+    else:
+        table.require(("child",), can_name=True)
+        _require_a_header(table)
+    if not table.rows:
+        raise FextaskError(f"{table.source} lists no children. {' '.join(rows_left_out(table))} Check the file.")
+    if len(table.rows) > MAX_ROWS:
+        raise FextaskError(
+            f"{table.source} lists {len(table.rows):,} children. Give from 1 to the limit of {MAX_ROWS:,}."
+        )
+
+
+def _require_a_header(table: Sheet) -> None:
+    """Or naming the columns of a list that has none would cost it its first child."""
+    heading = table.header.cells[table.columns["child"]]
+    like_an_id = "9" in shape(heading) and (shape(heading), len(heading)) in {
+        (shape(cell), len(cell)) for cell in table.texts("child")[:FIRST_ROWS]
+    }
+    if like_an_id and not any(map(VOCABULARY.match, table.header.cells)):
+        raise table.header_error(f"{quoted(heading)} looks like an ID. Put a row of headings above the first child.")
+
+
+def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[str, Details]:
+    births: Sequence[date | None] = [None] * len(table.rows)
+    if "born" in table.columns:
+        births = read_dates(table, table.columns["born"], choices.spelling, births=True)
+    _empty_missing_names(table)
+    names = HeldNames(list(known.values()))
+    listed: dict[str, Details] = {}
+    shared = {child.shared_code for child in known.values()}
+    maker = _IdMaker(known) if choices.make_ids else None
+    for row, typed, name, born in zip(table.rows, table.texts("child"), full_names(table), births, strict=True):
+        try:
+            details = (clean_name(name), born and plausible_birth(born))
+            code = maker.id_for(details, row.line) if maker else clean_id(typed)
+            if not maker and code not in known:
+                _check_new_id(table, typed, name)
+            if listed.setdefault(code, details) != details:
+                raise FextaskError(
+                    f"the ID {quoted(code)} is on an earlier row with other details. Give each child their own."
+                )
+            if code in shared:
+                raise FextaskError(shared_id(code, (child for child in known.values() if child.shared_code == code)))
+            if code in known:
+                _check_same(known[code], details, names)
+            elif not choices.spelling.keeps(code, table.heading("child")):
+                _ask_if_registered(table, row, code, details, names)
+        except FextaskError as error:
+            table.fault(row, str(error))
+    _ask_about_adults(table, births, known, choices)
+    return listed
+
+
+def _empty_missing_names(table: Sheet) -> None:
+    """Na and Nan are names, and Null is a surname."""
+    columns = [table.columns[part] for part in NAME_PARTS if part in table.columns]
+    empty_missing(table, columns, lambda cell: is_missing(cell) and not (cell.isalpha() and cell.istitle()))
+
+
+def _ask_about_adults(
+    table: Sheet, births: Sequence[date | None], known: Mapping[str, Child], choices: Choices
+) -> None:
+    """Such a row is usually a teacher's, or has a slip in its year."""
+    heading = table.heading("born")
+    old = [
+        (row, born)
+        for row, code, born in zip(table.rows, table.texts("child"), births, strict=True)
+        if born and 12 * _OLDEST_PUPIL_YEARS <= age_months(born, date.today()) < 12 * OLDEST_YEARS
+        if not (code in known and known[code].born == born) and not choices.spelling.keeps(str(born.year), heading)
+    ]
+    if old:
+        years = sorted({str(born.year) for _, born in old})
+        lines = ", ".join(str(row.line) for row, _ in old[:10]) + (" and others" if len(old) > 10 else "")
+        text = (
+            f"Line {lines}: somebody born in {' or '.join(years)} is an adult. Is that right? "
+            "If not, correct the year or remove the row."
+        )
+        table.ask(Question(text, [Answer("Yes, take them", "keep", as_codes(years, heading))]))
+
+
+def _ask_if_registered(table: Sheet, row: Row, code: str, details: Details, names: HeldNames) -> None:
+    """Many children share a first name, so this takes a whole name, and no birth date that tells the two apart."""
+    name, born = details
+    whole = name_words(name)
+    same = [child for child in names.bearers(whole) if not (born and child.born) or child.born == born]
+    if same and len(whole) > 1 and len(table.questions) < _MOST_QUESTIONS:
+        text = (
+            f"Line {row.line} gives the new ID {quoted(code)} to {quoted(name or '')}, who is registered as "
+            f"{quoted(same[0].code)}. Is this another child? If not, correct the ID or remove the row."
+        )
+        table.ask(Question(text, [Answer("Yes, another child", "keep", as_codes([code], table.heading("child")))]))
+
+
+def _check_new_id(table: Sheet, cell: str, name: str) -> None:
+    if fault := retyped_fault(cell):
+        raise FextaskError(fault)
+    if not any(map(str.isalnum, cell)):
+        raise FextaskError(f"{quoted(cell)} is not an ID. Give the child one such as C01, or remove the row.")
+    if not table.is_named("child") and looks_like_a_name(cell, name, table.header.cells[table.columns["child"]]):
+        raise FextaskError(
+            f"{quoted(cell)} looks like a name, and exports carry the ID. "
+            "Give the child another or, to keep it, choose the ID's column yourself."
+        )
+
+
+class _IdMaker:
+    """IDs are random, so that they say nothing of a child and two laptops are unlikely to make the same."""
+
+    def __init__(self, known: Mapping[str, Child]) -> None:
+        self._taken = set(known)
+        self._lines: dict[Details, int] = {}
+        self._namesakes: defaultdict[str | None, list[Child]] = defaultdict(list)
+        for child in known.values():
+            self._namesakes[child.name].append(child)
+
+    def id_for(self, details: Details, line: int) -> str:
+        """A child who is registered with this name and birth date keeps their ID, so the import can be repeated."""
+        name, born = details
+        if not name:
+            raise FextaskError("the name is missing. Fill it in, or remove the row.")
+        if (first := self._lines.setdefault(details, line)) != line:
+            raise FextaskError(f"line {first} has the same name and birth date. Remove one, or tell the two apart.")
+        same = [child for child in self._namesakes[name] if child.born == born]
+        if len(same) == 1:
+            return same[0].code
+        if alike := same or [child for child in self._namesakes[name] if not (child.born and born)]:
+            raise FextaskError(
+                f"this may be the child who is registered as {quoted(alike[0].code)}. "
+                "Remove the row, or give both their birth dates or IDs."
+            )
+        while (code := "C-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(5))) in self._taken:
+            continue
+        self._taken.add(code)
+        return code
+
+
+def _check_same(child: Child, details: Details, names: HeldNames) -> None:
+    name, born = details
+    other = names.other_bearer(name_words(name), child)
+    # Where the child has no name yet, a namesake is told by a birth date that differs.
+    if other and (child.name or (len(name_words(name)) > 1 and not (born and other.born and born != other.born))):
+        raise FextaskError(whose_name(name or "", other, child))
+    if child.simulated or any(
+        old and new and old != new for old, new in zip((child.name, child.born), details, strict=True)
+    ):
+        raise FextaskError(
+            f"{quoted(child.code)} is already registered with another name or birth date. "
+            "Give this child another ID, or correct the details in the console."
+        )
+
+
+def _gains(child: Child, details: Details) -> dict[str, str]:
+    given = dict(zip(("name", "born"), details, strict=True))
+    return {field: str(value) for field, value in given.items() if value and not getattr(child, field)}
+
+
+def _remarks(db: Database, new: Sequence[Child], choices: Choices) -> Iterator[str]:
+    if new and choices.make_ids:
+        yield f"New IDs: {len(new)}, drawn at random. The list of children shows them."
+    if new and anyone_erased(db):
+        yield (
+            "Somebody was erased from this database, and it keeps no record of their name. "
+            f"Check that they are not on this list, on which {counted(len(new), 'child is', 'children are')} new."
+        )

@@ -1,0 +1,1 @@
+"""Keep whatever tells who a child is out of the outcomes and covariates."""

@@ -1,0 +1,1 @@
+"""Read a reference sample."""

@@ -1,0 +1,1 @@
+"""Import a study's lists of enrolment and of allocation."""

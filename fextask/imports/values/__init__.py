@@ -1,0 +1,1 @@
+"""Import what was measured or noted outside fextask: outcomes and covariates."""

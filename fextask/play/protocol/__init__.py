@@ -1,0 +1,1 @@
+"""What the protocols of every task share."""

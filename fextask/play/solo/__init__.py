@@ -1,0 +1,1 @@
+"""A ready-made course and presenter for a simple task that one child plays."""

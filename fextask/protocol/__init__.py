@@ -1,1 +1,0 @@
-"""Load, check and hash a protocol, and plan its trials."""

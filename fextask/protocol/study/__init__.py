@@ -1,1 +1,0 @@
-"""A study's plan: its sites, arms, visits and analysis, and how children are allocated."""

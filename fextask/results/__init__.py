@@ -1,0 +1,1 @@
+"""Scores for a selection of sessions, change over time, calibration and norms."""

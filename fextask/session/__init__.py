@@ -1,1 +1,0 @@
-"""The runner: it turns a protocol's steps into scenes for a Stage, and the presses into records."""

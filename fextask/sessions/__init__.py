@@ -1,0 +1,1 @@
+"""Giving sessions: what a child plays next, and booking, conducting and resuming it."""

@@ -1,0 +1,1 @@
+"""Sessions of simulated children, through the real runner and into the store."""

@@ -1,1 +1,0 @@
-"""Simulated children on a virtual clock. Their parameters are assumptions, not findings."""

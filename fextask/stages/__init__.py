@@ -1,0 +1,1 @@
+"""Where scenes are shown. Each folder is one Stage."""

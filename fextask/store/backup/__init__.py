@@ -1,0 +1,1 @@
+"""Write a backup, and bring one back."""

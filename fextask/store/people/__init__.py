@@ -1,0 +1,1 @@
+"""The rows about people, with the rules that a merge and a restore must apply to them too."""

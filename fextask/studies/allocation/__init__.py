@@ -1,0 +1,1 @@
+"""Which child, or which cluster, is in which arm."""

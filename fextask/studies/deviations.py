@@ -1,0 +1,127 @@
+"""All that was done otherwise than a study's plan says.
+
+Most are worked out from stored facts, so none is lost when a laptop has not yet heard of the lock, and none is doubled
+by a merge.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from fextask.play.records import Scope
+from fextask.store.database import Database
+from fextask.store.people.consents import Spell, withdrawn_spells
+from fextask.studies.allocation.clusters import Clusters
+from fextask.studies.plan.amendments import amendments, differences
+from fextask.studies.plan.stored import Study
+from fextask.studies.queries import Enrolment, Given, given_elsewhere, given_sessions, select_enrolments, study_log
+from fextask.studies.schedule import appointments, concerns
+
+KINDS = {
+    "amendment": "The plan was changed after the lock.",
+    "analysis": "The study's sessions were scored with another calibration, trimming or version.",
+    "reallocated": "A child's arm was changed.",
+    "moved_cluster": "A child moved to a cluster of another arm.",
+    "split_cluster": "The children of one cluster are in different arms.",
+    "unplanned_session": "An enrolled child played a protocol that was not due.",
+    "after_withdrawal": "A session was given after consent was withdrawn, on a laptop that had not heard of it.",
+    "after_leaving": "A visit was given after the child had left the study.",
+    "before_lock": "A visit was given on a laptop that did not have the locked plan.",
+    "old_plan": "A visit was given on a laptop that did not have the latest amendment.",
+    "wrong_protocol": "A visit was given with a protocol that the child's arm does not have then.",
+    "changed_protocol": "The protocol's hash is not the plan's.",
+    "other_version": "The version of fextask is not the locked one.",
+    "outside_window": "A visit was given early or late.",
+    "not_blind": "An assessor's visit was given outside assessor's mode.",
+    "visit_repeated": "A visit was completed twice.",
+    "assigned_by_hand": "A session was put with its visit afterwards.",
+    "excluded_by_hand": "A session was excluded by a person, and not by the plan's rules.",
+}
+
+
+@dataclass(frozen=True)
+class Deviation:
+    kind: str
+    detail: str
+    day: date | None = None
+    child: Enrolment | None = None
+    session: Given | None = None
+
+
+def deviations(db: Database, study: Study) -> list[Deviation]:
+    with db.reading():
+        children, given = select_enrolments(db, study.uuid), given_sessions(db, study.uuid)
+        logged, spells = study_log(db, study.uuid), withdrawn_spells(db, (Scope.TASKS, Scope.RESEARCH))
+        clusters, elsewhere = Clusters.of(db, study), given_elsewhere(db, study.uuid)
+    found = [Deviation(each.kind, each.detail, _day(each.at)) for each in logged]
+    found += [
+        Deviation("amendment", f"{each.changes}. Reason: {each.reason}", _day(each.at)) for each in amendments(study)
+    ]
+    found += [Deviation("split_cluster", f"{each.name}: {' and '.join(each.arms)}") for each in clusters.split()]
+    for child in (each for each in children if each.code):
+        if len(set(child.arms)) > 1:
+            found.append(Deviation("reallocated", ", then ".join(child.arms), child=child))
+        if clusters.moved_across(child):
+            found.append(
+                Deviation("moved_cluster", f"{child.analysed_in}, then {clusters.name_now(child)}", child=child)
+            )
+        played = [*given[child.child], *elsewhere[child.child]]
+        faults = [(each, *fault) for each in played for fault in _faults(study, child, each)]
+        faults += [
+            (each, "after_withdrawal", f"{each.protocol}, without {' or '.join(scopes)} consent")
+            for each in played
+            if each.study == study.uuid and (scopes := _withdrawn_for(each, spells[child.child]))
+        ]
+        for visit in appointments(study, child, given[child.child]):
+            repeats = [each for name in visit.protocols for each in visit.completed(name)[1:]]
+            faults += [(each, "visit_repeated", f"{each.protocol} was already complete") for each in repeats]
+        found += [Deviation(kind, detail, each.day, child, each) for each, kind, detail in faults]
+    return sorted(found, key=lambda each: each.day or date.min)
+
+
+def _day(at: str) -> date:
+    return date.fromisoformat(at[:10])
+
+
+def _withdrawn_for(given: Given, spells: list[Spell]) -> list[str]:
+    """A session that was put with no visit was not given for the study, so it needs no research consent."""
+    during = {each.scope for each in spells if each.since < given.played_at < (each.until or "9999")}
+    return sorted(during if given.visit else during & {Scope.TASKS})
+
+
+def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str, str]]:
+    """By the plan that its laptop had when it was last played, and the arm that the child then had."""
+    then = study.versions.get(given.plan, study)
+    visit = then.visits.get(given.visit or "") if given.study == study.uuid else None
+    if visit is None:
+        if concerns(study, child, given):
+            yield "unplanned_session", given.protocol
+        return
+    begun = study.versions.get(given.first_plan, study).stored
+    missed = [each for each in study.locks if then.stored.at < each.at <= given.judged_at]
+    if study.locks and not begun.locked:
+        yield "before_lock", ", ".join(differences(begun.content, study.locks[0].content)) or "the same plan"
+    elif missed and (changed := differences(then.stored.content, missed[-1].content)):
+        yield "old_plan", ", ".join(changed)
+    if given.protocol not in (wanted := visit.protocols(child.arm_at(given.judged_at))):
+        yield "wrong_protocol", f"{given.protocol}, not {' or '.join(wanted) or 'nothing'}"
+    elif given.protocol_hash not in then.hashes[given.protocol]:
+        planned = then.protocols[given.protocol]["hash"]
+        yield "changed_protocol", f"{given.protocol} {given.protocol_hash[:12]}, not {planned[:12]}"
+    if then.stored.locked and (others := given.versions - {then.stored.content["version"]}):
+        yield "other_version", f"{', '.join(sorted(others))}, not {then.stored.content['version']}"
+    day = (given.day - child.start).days
+    if (early := visit.first_day - day) > 0:
+        yield "outside_window", f"{early} day(s) early"
+    if (late := day - visit.last_day) > 0:
+        yield "outside_window", f"{late} day(s) late"
+    if child.recorded_leaving:
+        left_on, typed_at = child.recorded_leaving
+        if given.day > left_on or (given.day == left_on and given.played_at > typed_at):
+            yield "after_leaving", f"{given.protocol}, {(given.day - left_on).days} day(s) after"
+    if visit.assessor and not given.blind:
+        yield "not_blind", given.protocol
+    if given.assigned:
+        yield "assigned_by_hand", given.protocol
+    if given.excluded:
+        yield "excluded_by_hand", given.protocol

@@ -1,0 +1,1 @@
+"""A study's plan: as it is typed, stored, locked and amended."""

@@ -1,0 +1,49 @@
+"""Read a study's plan, with the protocols that it names."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from fextask.errors import FextaskError, ProtocolError
+from fextask.files.protocols import named_protocols
+from fextask.files.toml import read_toml
+from fextask.play.protocol.base import AnyProtocol
+from fextask.play.protocol.faults import validated
+from fextask.studies.plan.model import Plan
+from fextask.tasks.protocols import load_protocol
+
+
+def load_plan(path: Path) -> tuple[Plan, dict[str, AnyProtocol]]:
+    """The plan that comes back calls each protocol by its own name, so it holds no path."""
+    written: dict[str, Any] = {"name": path.stem[:64], **read_toml(path)}
+    if isinstance(written.get("visit"), dict):
+        raise ProtocolError(f"{path}: write [[visit]] in double brackets, once for each visit.")
+    plan = validated(Plan, written, str(path))
+    protocols: dict[str, AnyProtocol] = {}
+
+    def named(typed: Iterable[str], visit: str) -> tuple[str, ...]:
+        try:
+            found = [_add(each, path.parent, protocols) for each in typed]
+            if len(set(found)) < len(found):
+                raise FextaskError("A protocol is there twice. Make two visits of it.")
+        except FextaskError as error:
+            raise ProtocolError(f'{path}, visit "{visit}": {error}') from error
+        return tuple(found)
+
+    series = []
+    for each in plan.series:
+        by_arm = {arm: named(typed, each.name) for arm, typed in each.by_arm.items()}
+        series.append(each.model_copy(update={"protocols": named(each.protocols, each.name), "by_arm": by_arm}))
+    return plan.model_copy(update={"series": tuple(series)}), protocols
+
+
+def _add(typed: str, folder: Path, protocols: dict[str, AnyProtocol]) -> str:
+    beside = folder / typed
+    protocol = load_protocol(str(beside) if typed not in named_protocols() and beside.is_file() else typed)
+    if protocol.players > 1:
+        raise FextaskError(
+            f"{protocol.name} is for {protocol.players} players, and a visit is one child's. Use another."
+        )
+    if protocols.setdefault(protocol.name, protocol) != protocol:
+        raise FextaskError(f'Two different protocols are called "{protocol.name}". Rename one.')
+    return protocol.name

@@ -1,0 +1,125 @@
+"""A study's plan, as it is typed."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from fextask.errors import near_match
+from fextask.play.protocol.base import Section, Switch
+from fextask.play.records import Input
+
+MAX_VISITS = 500
+NEXT = "next"  # stands for whichever visit is due
+
+
+def _one_line(text: str) -> str:
+    if not (name := " ".join(text.split())) or any(unicodedata.category(letter)[0] == "C" for letter in name):
+        raise ValueError(f"the name {text!a} is empty or holds an unreadable character. Type it again.")
+    return name
+
+
+Name = Annotated[str, Field(max_length=64), AfterValidator(_one_line)]
+Days = Annotated[int, Field(ge=1, le=3650, strict=True)]
+Protocols = Annotated[tuple[str, ...], Field(min_length=1, max_length=10)]
+
+
+def _require_distinct(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(name.casefold() for name in names).items():
+        if count > 1:
+            raise ValueError(f'the {what} "{name}" is there twice. Name each once.')
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One occasion. Days count from each child's start, which is day 0."""
+
+    name: str
+    first_day: int
+    last_day: int
+    assessor: bool
+    shared: tuple[str, ...]
+    by_arm: dict[str, tuple[str, ...]]
+
+    def protocols(self, arm: str | None) -> tuple[str, ...]:
+        """None at all if the arm has no such visit."""
+        return self.shared or self.by_arm.get(arm or "", ())
+
+
+class Visits(Section):
+    """A [[visit]] section: one visit, or a series of them."""
+
+    name: Name
+    day: Annotated[int, Field(ge=0, le=3650, strict=True)]
+    window_days: Days | None = None
+    repeat: Annotated[int, Field(ge=1, le=MAX_VISITS, strict=True)] = 1
+    every_days: Days = 7
+    assessor: Switch = False
+    protocols: Annotated[tuple[str, ...], Field(max_length=10)] = ()
+    by_arm: dict[Name, Protocols] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _says_what_is_played(self) -> Self:
+        if bool(self.protocols) == bool(self.by_arm):
+            raise ValueError('give either protocols = ["witch-assess"] for everyone, or by_arm = { ARM = [...] }.')
+        if self.assessor and self.by_arm:
+            raise ValueError("an assessor would tell the arm from the game. Give protocols, the same for everyone.")
+        return self
+
+    def each(self) -> Iterator[Visit]:
+        for number in range(self.repeat):
+            first = self.day + number * self.every_days
+            name = f"{self.name}-{number + 1}" if self.repeat > 1 else self.name
+            last = first + (self.window_days or self.every_days) - 1
+            yield Visit(name, first, last, self.assessor, self.protocols, self.by_arm)
+
+
+class PlannedAnalysis(Section):
+    calibration: str = "provisional-1"
+    trimming: str = "anticipations"
+    exclude: tuple[str, ...] = ()
+
+
+class Plan(Section):
+    format: Literal[1] = 1
+    name: Name
+    title: Annotated[str, Field(max_length=300)] = ""
+    sites: Annotated[tuple[Name, ...], Field(min_length=1, max_length=200)]
+    arms: Annotated[tuple[Name, ...], Field(min_length=1, max_length=20)]
+    allocate_by: Literal["child", "cluster"] = "child"
+    age_bands_months: tuple[Annotated[int, Field(ge=24, le=1440, strict=True)], ...] = ()
+    language: str = "en"
+    input: Input = Input.MOUSE
+    analysis: PlannedAnalysis = PlannedAnalysis()
+    series: Annotated[tuple[Visits, ...], Field(alias="visit", min_length=1, max_length=100)]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if sum(each.repeat for each in self.series) > MAX_VISITS:
+            raise ValueError(f"there are more visits than the limit of {MAX_VISITS}. Lower repeat.")
+        _require_distinct(self.sites, "site")
+        _require_distinct(self.arms, "arm")
+        _require_distinct((visit.name for visit in self.visits()), "visit")
+        if any(visit.name.casefold() == NEXT for visit in self.visits()):
+            raise ValueError(f'a visit cannot be called "{NEXT}", which means the one that is due. Rename it.')
+        if list(self.age_bands_months) != sorted(set(self.age_bands_months)):
+            raise ValueError("age_bands_months must rise, as in [72, 84].")
+        for each in self.series:
+            for arm in each.by_arm.keys() - set(self.arms):
+                raise ValueError(f'the visit "{each.name}" names an unknown arm "{arm}". {near_match(arm, self.arms)}')
+        return self
+
+    @property
+    def by_cluster(self) -> bool:
+        return self.allocate_by == "cluster"
+
+    def stored(self) -> dict[str, Any]:
+        """A key that was added later is left out at its default, so that the same file keeps its fingerprint."""
+        return self.model_dump(mode="json", by_alias=True, exclude=None if self.by_cluster else {"allocate_by"})
+
+    def visits(self) -> list[Visit]:
+        """In order of time."""
+        return sorted((visit for each in self.series for visit in each.each()), key=lambda visit: visit.first_day)

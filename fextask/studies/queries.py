@@ -1,0 +1,270 @@
+"""Read and write studies: their plans, their children, and the sessions given to those."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Integer, cast, func, insert, select
+
+from fextask.play.records import Scope, Status
+from fextask.store import schema
+from fextask.store.database import Database, new_uuid, next_stamp, utc_text
+from fextask.store.merge.kept_back import kept_back_games
+from fextask.store.people.clusters import first_spellings
+from fextask.store.people.consents import standing_consents
+from fextask.store.people.enrolments import append_enrolment, settle_assignment
+from fextask.store.played.chronology import places
+from fextask.store.played.sessions import excluded_reason
+from fextask.store.schema import LOCAL_DAY
+
+CONSENT_WITHDRAWN = "consent_withdrawn"
+_PLANS, _ENROLMENTS, _LOG = schema.study_plans.c, schema.enrolments.c, schema.study_log.c
+_ASSIGNED = schema.assignments.c
+
+
+@dataclass(frozen=True)
+class StoredPlan:
+    uuid: str
+    study: str
+    at: str
+    locked: bool
+    reason: str | None
+    content: Mapping[str, Any]
+    name: str
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    study: str  # UUID
+    child: str  # UUID
+    code: str
+    simulated: bool
+    studied: bool  # research consent stands
+    site: str
+    start: date
+    age_months: int | None  # at the start
+    arms: tuple[str, ...]  # every arm that they were given, in order
+    allocated_by: str | None
+    left: str | None  # the reason
+    left_on: date | None
+    changed_arm_at: tuple[str, ...] = ()  # when each of the arms after the first was given
+    cluster: str | None = None  # the one that they are in now
+    allocated_in: str | None = None  # the cluster that they were in when it was given its arm
+    allocated_site: str | None = None  # of `allocated_in`
+    cluster_mark: str | None = None  # likewise
+    allocated_how: str | None = None  # a `Drawn`. Earlier versions did not record it
+    allocated_at: str | None = None  # when their present arm was given
+    recorded_leaving: tuple[date, str] | None = None  # the day, and when it was typed in, whatever consent says
+
+    @property
+    def cluster_in_site(self) -> str:
+        """The cluster's own name, such as "1a"."""
+        return (self.cluster or "").removeprefix(f"{self.site}/")
+
+    @property
+    def analysed_in(self) -> str | None:
+        """A move after allocation does not change it."""
+        return self.allocated_in or self.cluster
+
+    @property
+    def arm(self) -> str | None:
+        return self.arms[-1] if self.arms else None
+
+    def arm_at(self, moment: str) -> str | None:
+        return self.arms[sum(at <= moment for at in self.changed_arm_at)] if self.arms else None
+
+
+@dataclass(frozen=True)
+class Erased:
+    """All that a study keeps of a child who was erased."""
+
+    arm: str | None
+    cluster_mark: str | None
+
+
+@dataclass(frozen=True)
+class Given:
+    """A session of a study's child."""
+
+    session: str
+    seat: int
+    child: str
+    study: str | None
+    visit: str | None
+    plan: str | None  # the one that its laptop had when it was last played
+    protocol: str
+    protocol_hash: str
+    started_at: str
+    played_at: str
+    day: date  # on which it was played
+    complete: bool
+    merged_in: bool
+    excluded: bool  # by hand
+    assigned: bool  # to its visit, by hand
+    versions: frozenset[str]
+    blind: bool
+    first_plan: str | None = None  # the one that it was begun under
+    judged_at: str = ""  # when its laptop is known to have had `plan`
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    at: str
+    kind: str
+    detail: str
+
+
+def insert_plan(db: Database, study: str, content: Mapping[str, Any], locked: bool, reason: str | None = None) -> None:
+    with db.writing() as connection:
+        row = {"uuid": new_uuid(), "study": study, "at": next_stamp(connection, schema.study_plans)}
+        row["name"] = content["plan"]["name"]
+        connection.execute(insert(schema.study_plans), row | {"locked": locked, "reason": reason, "content": content})
+
+
+def stored_plans(db: Database, study: str) -> list[StoredPlan]:
+    """Oldest first."""
+    query = select(schema.study_plans).where(_PLANS.study == study).order_by(_PLANS.at, _PLANS.uuid)
+    with db.reading() as connection:
+        return [StoredPlan(*row) for row in connection.execute(query)]
+
+
+def edit_enrolment(db: Database, study: str, child: str, changes: Mapping[str, Any]) -> None:
+    with db.writing() as connection:
+        append_enrolment(connection, study, child, changes)
+
+
+def select_enrolments(db: Database, study: str | None = None, child: str | None = None) -> list[Enrolment]:
+    """Where several children are asked for, each cluster has one spelling."""
+    query = select(schema.enrolments, *schema.children.c["code", "simulated"]).join(schema.children)
+    if study:
+        query = query.where(_ENROLMENTS.study == study)
+    if child:
+        query = query.where(_ENROLMENTS.child == child)
+    histories = defaultdict(list)
+    with db.reading() as connection:
+        for row in connection.execute(query.order_by(_ENROLMENTS.at, _ENROLMENTS.uuid)):
+            histories[row.study, row.code, row.child].append(row)
+        consents = standing_consents(connection, child) if histories else {}
+        spellings = {} if child else first_spellings(connection)
+    return [_enrolment(histories[key], consents, spellings) for key in sorted(histories)]
+
+
+def _enrolment(
+    rows: Sequence[Any], consents: Mapping[tuple[str, str], Any], spellings: Mapping[tuple[str, str], str]
+) -> Enrolment:
+    first, now = rows[0], {row.field: row.value for row in rows}
+    stamps = {row.field: row.at for row in rows}
+    tasks, research = (consents.get((first.child, scope)) for scope in (Scope.TASKS, Scope.RESEARCH))
+    ends = [(each.day, CONSENT_WITHDRAWN) for each in (tasks, research) if each and not each.granted]
+    if now.get("left"):
+        ends.append((now["left_on"], now["left"]))
+    left_on, left = min(ends, default=(None, None))
+    return Enrolment(
+        study=first.study,
+        child=first.child,
+        code=first.code,
+        simulated=first.simulated,
+        studied=research.granted if research else first.simulated,
+        site=now.get("site", ""),
+        start=date.fromisoformat(now.get("start", first.at[:10])),
+        age_months=int(now["age_months"]) if now.get("age_months") else None,
+        arms=tuple(row.value for row in rows if row.field == "arm"),
+        allocated_by=now.get("allocated_by"),
+        left=left,
+        left_on=date.fromisoformat(left_on) if left_on else None,
+        changed_arm_at=tuple(row.at for row in rows if row.field == "arm")[1:],
+        cluster=spellings.get((first.study, now.get("cluster", "")), now.get("cluster")),
+        allocated_in=spellings.get((first.study, now.get("allocated_in", "")), now.get("allocated_in")),
+        allocated_site=now.get("allocated_site"),
+        cluster_mark=now.get("cluster_mark"),
+        allocated_how=now.get("allocated_how"),
+        allocated_at=stamps.get("arm"),
+        recorded_leaving=(date.fromisoformat(now["left_on"]), stamps["left"]) if now.get("left") else None,
+    )
+
+
+def given_sessions(db: Database, study: str, child: str | None = None) -> dict[str, list[Given]]:
+    """All sessions of the study's children, in or out of it: by child, in order of time."""
+    sessions, seats, runs = schema.sessions.c, schema.seats.c, schema.runs.c
+    of_runs = select(runs.run).where(runs.session == sessions.uuid)
+    children = [child] if child else select(_ENROLMENTS.child).where(_ENROLMENTS.study == study)
+    assignments = select(_ASSIGNED.uuid).where(_ASSIGNED.session == seats.session, _ASSIGNED.seat == seats.seat)
+    assigned_since = assignments.where(_ASSIGNED.at > runs.started_at).correlate_except(schema.assignments).exists()
+    resumed_under = (
+        of_runs.with_only_columns(func.json_extract(runs.details, "$.plan"))
+        .where(runs.started_at == sessions.played_at, ~assigned_since)
+        .limit(1)
+    )
+    query = (
+        select(
+            *seats["session", "seat", "child", "study", "visit", "plan"],
+            schema.protocols.c.name,
+            *sessions["protocol_hash", "started_at"],
+            schema.PLAYED_AT,
+            LOCAL_DAY,
+            sessions.status == Status.COMPLETE,
+            sessions.merged_in,
+            excluded_reason().is_not(None),
+            assignments.exists(),
+            of_runs.with_only_columns(func.group_concat(runs.version.distinct())).scalar_subquery(),
+            of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).scalar_subquery(),
+            resumed_under.scalar_subquery(),
+        )
+        .select_from(schema.seats.join(schema.sessions).join(schema.protocols))
+        .where(seats.child.in_(children))
+    )
+    given = defaultdict(list)
+    with db.reading() as connection:
+        placed = places(connection, children)
+        for row in sorted(connection.execute(query), key=lambda row: placed[row.session, row.seat].number):
+            *columns, later_plan = row
+            facts = dict(zip(Given.__dataclass_fields__, columns, strict=False))
+            facts["first_plan"], facts["plan"] = row.plan, later_plan or row.plan
+            facts["judged_at"] = facts["played_at" if later_plan else "started_at"]
+            facts["day"], facts["blind"] = date.fromisoformat(facts["day"]), bool(facts["blind"])
+            facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())
+            given[row.child].append(Given(**facts))
+    return given
+
+
+def given_elsewhere(db: Database, study: str) -> dict[str, list[Given]]:
+    """By child, the games that stayed on another laptop for their other players' sake. None of them is a visit."""
+    unknown: dict[str, Any] = dict.fromkeys(("complete", "excluded", "assigned", "blind"), False)
+    unknown |= {"visit": None, "plan": None, "merged_in": True, "versions": frozenset()}
+    given = defaultdict(list)
+    with db.reading() as connection:
+        for game in kept_back_games(connection, study):
+            game["day"] = date.fromisoformat(game["day"])
+            given[game["child"]].append(Given(**game, **unknown))
+    return given
+
+
+def assign_session(db: Database, given: Given, plan: StoredPlan, visit: str | None) -> None:
+    with db.writing() as connection:
+        at = next_stamp(connection, schema.assignments, _ASSIGNED.session == given.session)
+        row = {"uuid": new_uuid(), "session": given.session, "seat": given.seat, "at": at}
+        connection.execute(insert(schema.assignments), row | {"study": plan.study, "visit": visit, "plan": plan.uuid})
+        settle_assignment(connection, given.session, given.seat)
+
+
+def erased_children(db: Database, study: str) -> list[Erased]:
+    erased = schema.erased_enrolments
+    with db.reading() as connection:
+        rows = connection.execute(select(erased).where(erased.c.study == study).order_by("at", "uuid")).all()
+    last = {(row.child, row.field): row.value for row in rows}
+    children = sorted({row.child for row in rows})
+    return [Erased(last.get((child, "arm")), last.get((child, "cluster_mark"))) for child in children]
+
+
+def log_in_study(db: Database, study: str, kind: str, detail: str) -> None:
+    with db.writing() as connection:
+        row = {"uuid": new_uuid(), "study": study, "at": utc_text(), "kind": kind, "detail": detail}
+        connection.execute(insert(schema.study_log), row)
+
+
+def study_log(db: Database, study: str) -> list[LogEntry]:
+    query = select(*_LOG["at", "kind", "detail"]).where(_LOG.study == study).order_by(_LOG.at, _LOG.uuid)
+    with db.reading() as connection:
+        return [LogEntry(*row) for row in connection.execute(query)]

@@ -1,0 +1,149 @@
+"""How each child's visits stand on a given day, and who is due."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+
+from fextask.errors import FextaskError, near_match
+from fextask.store.database import Database
+from fextask.store.laptop import in_assessor_mode
+from fextask.studies.plan.model import Visit
+from fextask.studies.plan.stored import Study
+from fextask.studies.queries import Enrolment, Given, given_sessions, select_enrolments
+
+
+class Standing(StrEnum):
+    DONE = "done"
+    DUE = "due"
+    UPCOMING = "upcoming"
+    INCOMPLETE = "incomplete"
+    MISSED = "missed"
+    LEFT = "left"
+
+
+@dataclass(frozen=True)
+class Appointment:
+    """One child's visit."""
+
+    child: Enrolment
+    visit: Visit
+    sessions: Sequence[Given]
+    arm: str | None  # the child's, or the one that they had when they did it
+
+    @property
+    def opens(self) -> date:
+        return self.child.start + timedelta(self.visit.first_day)
+
+    @property
+    def closes(self) -> date:
+        return self.child.start + timedelta(self.visit.last_day)
+
+    @property
+    def protocols(self) -> tuple[str, ...]:
+        """Empty while the child has no arm to go by."""
+        return self.visit.protocols(self.arm)
+
+    def completed(self, protocol: str) -> list[Given]:
+        return [each for each in self.sessions if each.protocol == protocol and each.complete and not each.excluded]
+
+    @property
+    def remaining(self) -> list[str]:
+        return [name for name in self.protocols if not self.completed(name)]
+
+    @property
+    def done(self) -> bool:
+        return bool(self.protocols) and not self.remaining
+
+    @property
+    def repeated(self) -> bool:
+        return any(len(self.completed(name)) > 1 for name in self.protocols)
+
+    @property
+    def resumable(self) -> Given | None:
+        unfinished = [each for each in self.sessions if not (each.complete or each.excluded or each.merged_in)]
+        return next((each for each in reversed(unfinished) if each.protocol in self.remaining[:1]), None)
+
+    def standing(self, today: date) -> Standing:
+        if self.done:
+            return Standing.DONE
+        if self.child.left_on and self.child.left_on <= self.closes:
+            return Standing.LEFT
+        if today > self.closes:
+            return Standing.INCOMPLETE if self.sessions else Standing.MISSED
+        return Standing.DUE if today >= self.opens else Standing.UPCOMING
+
+
+def concerns(study: Study, child: Enrolment, given: Given) -> bool:
+    """It was given in the study, or while the child was in it, if on a laptop that did not know."""
+    end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
+    return given.study == study.uuid or child.start <= given.day <= end
+
+
+def appointments(study: Study, child: Enrolment, given: Sequence[Given]) -> list[Appointment]:
+    """In order of time, without the visits that the child's arm does not have.
+
+    A visit that was done under an earlier plan or in an earlier arm stays done, whatever is asked of it now.
+    """
+    diary = []
+    for name, visit in study.visits.items():
+        sessions = [each for each in given if each.study == study.uuid and each.visit == name]
+        earlier = (
+            Appointment(
+                child,
+                study.versions.get(each.plan, study).visits.get(name, visit),
+                sessions,
+                child.arm_at(each.judged_at),
+            )
+            for each in sessions
+        )
+        diary.append(next((each for each in earlier if each.done), Appointment(child, visit, sessions, child.arm)))
+    return [each for each in diary if child.arm is None or each.protocols]
+
+
+def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tuple[Enrolment, list[Appointment]]]:
+    """Simulated children are left out if a merge has put them beside real ones."""
+    with db.reading():
+        children, given = select_enrolments(db, study.uuid, child), given_sessions(db, study.uuid, child)
+    real = [each for each in children if not each.simulated]
+    for each in real or children:
+        yield each, appointments(study, each, given[each.child])
+
+
+def offered(study: Study, diary: Sequence[Appointment], today: date) -> list[Appointment]:
+    """The open visits that are not done. One that was missed can be given late, until a later one opens."""
+
+    def overtaken(each: Appointment) -> bool:
+        day = (today - each.child.start).days
+        return any(each.visit.first_day < later.first_day <= day for later in study.visits.values())
+
+    return [
+        each
+        for each in diary
+        if not (each.child.left or each.done) and each.opens <= today and (today <= each.closes or not overtaken(each))
+    ]
+
+
+def due(
+    db: Database, study: Study, today: date, site: str | None = None, child: str | None = None
+) -> list[Appointment]:
+    """Each child's next visit. What an assessor is shown depends on nothing but the assessors' own visits."""
+    if site is not None and site not in study.plan.sites:
+        raise FextaskError(f'The plan has no site "{site}". {near_match(site, study.plan.sites)}')
+    blind, found = in_assessor_mode(db), []
+    for enrolled, diary in diaries(db, study, child):
+        if site in (None, enrolled.site):
+            found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
+    return sorted(found, key=lambda each: (each.closes, each.child.site, each.child.code))
+
+
+def coming_up(
+    db: Database, study: Study, today: date, site: str | None = None, child: str | None = None
+) -> list[Appointment]:
+    """Each child's first visit that has yet to open, soonest first. An assessor is shown only assessors' visits."""
+    blind, found = in_assessor_mode(db), []
+    for enrolled, diary in diaries(db, study, child):
+        if site in (None, enrolled.site) and not enrolled.left:
+            ahead = [each for each in diary if each.standing(today) is Standing.UPCOMING]
+            found += [each for each in ahead if each.visit.assessor or not blind][:1]
+    return sorted(found, key=lambda each: (each.opens, each.child.site, each.child.code))

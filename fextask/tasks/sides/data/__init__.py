@@ -1,0 +1,1 @@
+"""The data of Sides: its table and its scores."""

@@ -1,0 +1,1 @@
+"""Playing Sides: its protocols, course, screens and simulated child."""

@@ -1,0 +1,1 @@
+"""The data of Witches' Soup: its tables, scores and sections of reports."""

@@ -1,0 +1,1 @@
+"""Playing Witches' Soup: its rules, protocols, course, screens and simulated child."""

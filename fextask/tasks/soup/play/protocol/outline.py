@@ -1,0 +1,41 @@
+"""A Witches' Soup protocol in words."""
+
+from fextask.play.protocol.base import Design, Outline
+from fextask.tasks.soup.play.protocol.model import SoupProtocol
+
+HEADERS = ("Sitting", "Computer witches", "Games", "Deals", "Calls")
+
+
+def outline(protocol: SoupProtocol) -> Outline:
+    rows = [
+        (
+            f"{number} {each.name}",
+            ", ".join(witch.character for witch in each.witches),
+            str(each.games),
+            each.deals,
+            each.calls,
+        )
+        for number, each in enumerate(protocol.blocks, 1)
+    ]
+    return Outline(HEADERS, rows, f"{sum(block.games for block in protocol.blocks)} games")
+
+
+def as_played(protocol: SoupProtocol) -> Design:
+    """Who sits where in the first sitting, over one cycle of seats and tells."""
+    seeds = range(1, max(len(protocol.orders), 1) * (protocol.computers**2 if protocol.rotate else 1) + 1)
+    casts = {seed: protocol.ordered(seed)[0].witches for seed in seeds if protocol.computers}
+    cells = [[str(seed), *(f"{each.character}, {each.tell}" for each in cast)] for seed, cast in casts.items()]
+    headers = ["Seed", *(f"Seat {protocol.players + n + 1}" for n in range(protocol.computers))]
+    witches = [each for sitting in protocol.blocks for each in sitting.witches]
+    warnings = []
+    if protocol.purpose == "research" and len({each.character for each in witches}) > 1:
+        if not protocol.rotate:
+            warnings.append("A witch's character is confounded with her seat and her tell. Add rotate = true.")
+        if not protocol.shuffle_looks:
+            warnings.append("A witch's character is confounded with her face. Remove shuffle_looks = false.")
+        if any(each.tell != "none" and each.tell_validity != 0.5 for each in witches):
+            warnings.append(
+                "A witch who bluffs more shows her tell more, so reputation is confounded with tells. "
+                "To compare witches, set tell_validity = 0.5."
+            )
+    return Design(headers, cells, ["Each witch's character and tell in the first sitting."], warnings)

@@ -1,1 +1,0 @@
-"""Witches' Soup protocols: their settings and the order of their steps."""

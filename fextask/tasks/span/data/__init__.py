@@ -1,0 +1,1 @@
+"""The data of Span: its table and its scores."""

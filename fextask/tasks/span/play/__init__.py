@@ -1,0 +1,1 @@
+"""Playing Span: its protocols, course, screens and simulated child."""

@@ -1,0 +1,35 @@
+"""Span, as the runner knows it."""
+
+from fextask.play.director import Director
+from fextask.play.game import Game
+from fextask.play.log import Log, State, StoredRows
+from fextask.play.records import Scope
+from fextask.play.solo.course import SoloCourse
+from fextask.play.solo.presenter import SoloPresenter
+from fextask.play.stopwatch import Stopwatch
+from fextask.tasks.span.play.course import Trial, plan
+from fextask.tasks.span.play.protocol import SpanProtocol, outline
+from fextask.tasks.span.play.screens import SCREENS
+from fextask.tasks.span.play.simulated import SIMULATED
+
+TABLE = "span_trials"
+
+
+def _course(protocol: SpanProtocol, seed: int, start: State, stored: StoredRows) -> SoloCourse[Trial]:
+    return SoloCourse(plan(protocol, seed)).replayed(stored.get(TABLE, ()))
+
+
+def _presenter(course: SoloCourse[Trial], director: Director, log: Log, stopwatch: Stopwatch) -> SoloPresenter[Trial]:
+    return SoloPresenter(course, SCREENS, TABLE, director, log, stopwatch)
+
+
+SPAN = Game(
+    title="Span",
+    scopes=(Scope.TASKS,),
+    protocol=SpanProtocol,
+    outline=outline,
+    course=_course,
+    presenter=_presenter,
+    simulated=SIMULATED,
+    markers={"light": 60, "dark": 61, "recall": 62},
+)

@@ -1,0 +1,1 @@
+"""Clumsy Witch's data: its tables, scores and sections of reports."""

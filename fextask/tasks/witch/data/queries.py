@@ -1,0 +1,58 @@
+"""Read Clumsy Witch trials for scoring and export."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    and_,
+    case,
+    cast,
+    func,
+    or_,
+)
+
+from fextask.play.records import LONGEST_STALL_MS, Outcome
+from fextask.store import schema
+from fextask.store.database import Database
+from fextask.store.played.selection import Selection, plain, seated
+from fextask.tasks.witch.data.tables import witch_responses, witch_trials
+
+CHUNK_ROWS = 500
+_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+
+
+def _witch_query(selection: Selection, names: Sequence[str]) -> Select[Any]:
+    trials, responses = witch_trials, witch_responses
+    stalled = func.coalesce(trials.c.slip_ms, 0) > LONGEST_STALL_MS  # the first release scored these
+    marked = or_(responses.c.marked_spoiled, stalled)
+    columns: dict[str, ColumnElement[Any]] = {column.name: plain(column) for column in (*trials.c, *responses.c)}
+    columns["child"] = schema.children.c.code
+    columns["outcome"] = case((marked, Outcome.SPOILED.value), else_=responses.c.outcome)
+    for name in ("correct", "cauldron_correct"):
+        columns[name] = case((~marked, cast(responses.c[name], Integer)))
+    query = seated(selection, *(columns[name].label(name) for name in names))
+    query = query.join(
+        responses, and_(responses.c.session == schema.seats.c.session, responses.c.seat == schema.seats.c.seat)
+    )
+    return query.join(trials).order_by(None)
+
+
+def witch_frame(db: Database, selection: Selection, names: Sequence[str]) -> pd.DataFrame:
+    """In order of session, seat and trial."""
+    wanted = list(dict.fromkeys([*names, "session", "seat", "trial"]))
+    with db.reading() as connection:
+        in_order = pd.Index(connection.scalars(seated(selection, schema.sessions.c.uuid)).all()).unique()
+        query = _witch_query(selection, wanted)
+        kind = pa.struct([(each.name, _ARROW_TYPES[each.type.python_type]) for each in query.selected_columns])
+        # The driver's own rows, turned into columns by Arrow and sorted here, take half the time of `read_sql`.
+        with connection.execute(query) as result:
+            chunks = [pa.array(rows, kind) for rows in iter(lambda: result.cursor.fetchmany(CHUNK_ROWS), [])]
+    frame: pd.DataFrame = pa.table(pa.chunked_array(chunks, kind).flatten(), wanted).to_pandas()
+    order = np.lexsort((frame["trial"], frame["seat"], in_order.get_indexer(pd.Index(frame["session"]))))
+    return frame[list(names)].take(order).reset_index(drop=True)

@@ -1,0 +1,13 @@
+"""What the reports and `analyze` say of Clumsy Witch."""
+
+from fextask.tasks.task import Reporting
+from fextask.tasks.witch.data.reporting import clinician, cohort, first_page, parents
+
+REPORTING = Reporting(
+    clinician=clinician.chapters,
+    parents=parents.chapters,
+    first_page=first_page.chapters,
+    introduction=parents.introduction,
+    child=clinician.skills,
+    cohort=cohort.chapters,
+)

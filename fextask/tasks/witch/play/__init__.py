@@ -1,0 +1,1 @@
+"""Playing Clumsy Witch: its rules, protocols, course, screens and simulated children."""

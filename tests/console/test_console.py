@@ -1,0 +1,318 @@
+"""The console's guards and forms, through Flask's test client."""
+
+import html
+import io
+import re
+import zipfile
+from datetime import date
+
+import pytest
+
+from fextask.children.details import find_child, save_settings, usual_settings
+from fextask.console.jobs import Job
+from fextask.console.server import create_app
+from fextask.console.state import Console
+from fextask.errors import FextaskError
+from fextask.play.records import Accommodations, Input, Settings
+from fextask.store.people.children import select_children
+from fextask.store.played.sessions import session_lock
+from fextask.tasks.protocols import load_protocol
+from tests.support.playing import enrolled, play, protocol
+
+NAME = 'Zoë <b>#"O\'Neil"'
+HOME = "http://127.0.0.1:8123"
+
+
+class Browser:
+    def __init__(self, state):
+        self.state, self.now = state, 1000.0
+        state.clock = lambda: self.now
+        self.app = create_app(state)
+        self.app.config["PROPAGATE_EXCEPTIONS"] = True
+        self.client = self.app.test_client()
+
+    def get(self, path, **options):
+        return self.client.get(path, **{"base_url": HOME, "follow_redirects": True} | options)
+
+    def post(self, path, headers=None, **fields):
+        token = re.search(r'name="csrf_token" value="([^"]+)"', self.get("/").text)[1]
+        return self.client.post(
+            path, base_url=HOME, data={"csrf_token": token} | fields, headers=headers, follow_redirects=True
+        )
+
+
+@pytest.fixture
+def stranger(db, tmp_path):
+    return Browser(Console(db.path, tmp_path / "example.db", idle_s=600, port=8123))
+
+
+@pytest.fixture
+def browser(stranger):
+    stranger.get(f"/?key={stranger.state.secret}")
+    stranger.post("/unlock", pin="4711")
+    return stranger
+
+
+@pytest.fixture
+def zoe(db):
+    return enrolled(db, "007", NAME)
+
+
+def every_route(browser, child):
+    values = {
+        "uuid": child.uuid,
+        "visit": "x",
+        "entry": "x",
+        "number": 0,
+        "audience": "parents",
+        "ending": "pdf",
+        "name": "README.md",
+        "filename": "lock.js",
+    }
+    return {
+        rule.build({name: values[name] for name in rule.arguments})[1]
+        for rule in browser.app.url_map.iter_rules()
+        if "GET" in rule.methods
+    }
+
+
+def test_without_the_secret_every_page_is_refused(stranger, zoe):
+    for path in (*every_route(stranger, zoe), "/?key=wrong", "/?key=é"):
+        assert stranger.get(path).status_code == 403, path
+    assert "Choose a PIN" in stranger.get(f"/?key={stranger.state.secret}").text
+
+
+def test_another_host_or_origin_and_a_forged_form_are_refused(browser, db):
+    assert browser.get("/", headers={"Host": "rebound.example:8123"}).status_code == 400
+    for origin in ("http://elsewhere.example", "http://127.0.0.1:9999", "null"):
+        assert browser.post("/children/new", headers={"Origin": origin}, code="a").status_code == 403
+    for token in ("", "forged"):
+        assert browser.post("/children/new", code="a", csrf_token=token).status_code == 400
+    assert select_children(db) == []
+    assert browser.post("/children/new", headers={"Origin": HOME}, code="a").status_code == 200
+    assert len(select_children(db)) == 1
+
+
+def test_it_locks_when_idle_and_neither_polling_nor_the_link_unlocks_it(browser, zoe):
+    browser.now += 599
+    assert browser.get("/status").json["locked"] is False
+    assert browser.get("/mode").json == {"blind": False}
+    browser.now += 2
+    for path in every_route(browser, zoe) - {"/status", "/static/lock.js"} | {f"/?key={browser.state.secret}"}:
+        assert "The console is locked" in browser.get(path).text, path
+    assert "not the PIN" in browser.post("/unlock", pin="0000").text
+    assert "007" in browser.post("/unlock", pin="4711").text
+
+
+def test_guessing_the_pin_is_slowed(browser):
+    browser.post("/lock")
+    for _ in range(5):
+        browser.post("/unlock", pin="0000")
+    assert "Too many" in browser.post("/unlock", pin="4711").text
+    browser.now += 31
+    assert "Caseload" in browser.post("/unlock", pin="4711").text
+
+
+def test_it_locks_while_a_child_plays_and_stays_locked_afterwards(browser, db):
+    token = re.search(r'name="csrf_token" value="([^"]+)"', browser.get("/").text)[1]
+    with session_lock(db, "any"):
+        assert "A child is playing" in browser.get("/").text
+        tried = browser.client.post("/unlock", base_url=HOME, data={"csrf_token": token, "pin": "4711"})
+        assert "A child is playing" in tried.text
+    assert "The console is locked" in browser.get("/").text
+
+
+def test_a_name_and_a_note_are_text_on_every_page(browser, db, zoe):
+    _, visit = play(db, protocol({"trials": 2}, name=NAME), who=[zoe])
+    base = f"/children/{zoe.uuid}"
+    browser.post(f"{base}/notes", form="note", note=NAME)
+    browser.post(f"{base}/notes", form="outcome", outcome=NAME, value="-1,5", on="2026-01-05")
+    browser.post(f"{base}/sessions/{visit}", form="exclude", reason=NAME)
+    pages = [
+        "/",
+        *(
+            f"{base}/{page}"
+            for page in ("", "consent", "notes", "edit", "erase", "accommodations", f"sessions/{visit}")
+        ),
+    ]
+    for path in (*pages, f"{base}/report-parents.html", f"{base}/report-clinician.html"):
+        text = browser.get(path).text
+        assert NAME in html.unescape(text) and "<b>#" not in text, path
+    assert (
+        html.unescape(browser.get(f"{base}/notes").text).count(NAME) == 4
+    )  # heading, note, outcome and its Remove button
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "message"),
+    [
+        ({"code": "007"}, "code", "already a child"),
+        ({"code": "b", "born": "14/03/2020"}, "born", "year-month-day"),
+        ({"code": "b", "born": "2999-01-01"}, "born", "in the future"),
+    ],
+)
+def test_a_bad_entry_is_explained_beside_its_field_and_what_was_typed_is_kept(browser, db, zoe, fields, field, message):
+    text = browser.post("/children/new", name="Kept <i>", **fields).text
+    assert message in re.search(rf'<div id="{field}-about">(.*?)</div>', text, re.S)[1]
+    assert 'value="Kept &lt;i&gt;"' in text and f'value="{fields[field]}"' in text
+    assert len(select_children(db)) == 1
+
+
+def test_search_paging_and_archiving(browser, db, zoe):
+    for n in range(25):
+        enrolled(db, f"c{n:02}")
+    assert ">c24<" not in browser.get("/").text and ">c24<" in browser.post("/", page="1").text
+    assert [">007<" in browser.post("/", search=text).text for text in ("ZOE", "00", "%", "ben")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    browser.post(f"/children/{zoe.uuid}/edit", code="008", name=NAME, born="", archived="on")
+    assert ">008<" not in browser.get("/").text and ">008<" in browser.post("/", archived="on").text
+
+
+def test_unticking_a_scope_withdraws_it_and_no_session_starts(browser, zoe):
+    browser.post(f"/children/{zoe.uuid}/consent", tasks="on", day=str(date.today()), version="1")
+    assert "no consent for bluffing" in browser.post(f"/children/{zoe.uuid}/", protocol="soup-assess").text
+    assert "Choose one from the list" in browser.post(f"/children/{zoe.uuid}/", protocol="/etc/passwd").text
+    assert browser.state.launch is None and "1 child is left out" in browser.get("/data").text
+
+
+@pytest.mark.linux("a computer with no display")
+def test_a_session_that_cannot_open_its_window_says_why(browser, zoe):
+    browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
+    browser.state.launch.job.process.wait(60)
+    assert "There is no display" in browser.post("/unlock", pin="4711").text
+    page = browser.post("/rig").text
+    assert "There is no display" in page and "No, not yet" in page
+
+
+def test_the_chosen_screen_is_kept_and_used(browser, zoe):
+    assert "Choose one of the screens" in browser.post("/rig/screen", form="screen", screen="-1").text
+    assert '<option selected value="1">' in browser.post("/rig/screen", form="screen", screen="1").text
+    browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
+    browser.state.launch.job.process.wait(60)
+    assert "--screen=1" in browser.state.launch.job.process.args
+
+
+def test_a_sessions_error_is_read_whole_whatever_the_code_page(browser, zoe, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    job = Job(browser.state.database, ["run", "--guest", "prüfung"])
+    job.process.wait(60)
+    assert "prüfung" in job.failure()
+
+
+def test_an_excluded_session_leaves_the_analysis_and_keeps_its_trials(browser, db, zoe, fextask, exported):
+    page = f"/children/{zoe.uuid}/sessions/{play(db, protocol({'trials': 2}), who=[zoe])[1]}"
+    assert "Give a reason" in browser.post(page, form="exclude", reason=" ").text
+    browser.post(page, form="exclude", reason="fire alarm")
+    tables = exported()
+    assert (tables["sessions"][0]["excluded_reason"], len(tables["witch_trials"])) == ("fire alarm", 2)
+    assert "Accuracy" not in fextask("analyze")
+    browser.post(page, form="include")
+    assert "Accuracy" in fextask("analyze")
+
+
+def test_accommodations_are_saved_for_the_child(browser, db, zoe):
+    fields = {"language": "de", "input": "touch", "confirm": "on", "repeat_filter_ms": "800", "deadline_factor": "1,5"}
+    browser.post(f"/children/{zoe.uuid}/accommodations", **fields)
+    saved = usual_settings(find_child(db, "007"))
+    assert (saved.language, saved.input) == ("de", "touch")
+    assert saved.accommodations == Accommodations(confirm=True, repeat_filter_ms=800, deadline_factor=1.5)
+
+
+def test_a_protocol_is_made_from_the_form(browser):
+    fields = {
+        "purpose": "assessment",
+        "figures": "both",
+        "blue": "on",
+        "cover": "on",
+        "response": "cauldron",
+        "trials": "8",
+    }
+    fields |= {"dice_ms": "1,5", "delay_ms": "0", "move_deadline_ms": "20"}
+    assert "plain letters" in browser.post("/protocols", name="../x", **fields).text
+    browser.post("/protocols", name="Fex-Hats", **fields)
+    block = load_protocol("fex-hats").blocks[0]
+    assert (block.mixed, block.dice.blue, block.dice.green, block.dice_ms, block.trials) == (
+        True,
+        "rolled",
+        "out",
+        1500,
+        8,
+    )
+    assert "already a protocol" in browser.post("/protocols", name="fex-hats", **fields).text
+
+
+def test_downloads_hold_the_export_and_the_family_record(browser, db, zoe):
+    play(db, protocol({"trials": 2}), who=[zoe])
+    study, family = (
+        zipfile.ZipFile(io.BytesIO(browser.post(path, form="export", style="csv").data))
+        for path in ("/data", f"/children/{zoe.uuid}/record")
+    )
+    assert study.read("witch_trials.csv").count(b'\n"007",') == 2 and "record.json" not in study.namelist()
+    assert "Neil" in family.read("record.json").decode()
+
+
+def test_the_example_is_labelled_and_kept_apart(browser, db):
+    assert "See a simulated example" in browser.get("/").text
+    listed = browser.post("/example", form="enter").text
+    page = browser.get(re.search(r'href="(/children/[^"]+/)">sim-001', listed)[1]).text
+    assert "Simulated example" in page and "All ten weeks are done" in page
+    assert "only the simulated example" in browser.post("/data", form="backup").text
+    assert "cannot be added" in browser.post("/children/new", code="real").text
+    assert select_children(db) == [] and "No children yet" in browser.post("/example").text
+
+
+def test_a_roster_is_uploaded_and_a_backup_downloaded_and_restored(browser, db):
+    def upload(**choices):
+        return browser.post(
+            "/data", form="import", table=(io.BytesIO(b"ID;DOB\n007;03/04/2020\n"), "../x.csv"), **choices
+        ).text
+
+    assert 'the choice "Dates"' in html.unescape(upload())
+    assert "Added 1 children" in upload(dates="day-first")
+    backup = browser.post("/data", form="backup").data
+    enrolled(db, "newer")
+    assert "is kept as" in browser.post("/restore", backup=(io.BytesIO(backup), "b.db")).text
+    assert [(each.code, str(each.born)) for each in select_children(db)] == [("007", "2020-04-03")]
+
+
+def test_withdrawing_one_scope_leaves_the_others_on_the_form_that_was_signed(browser, zoe, fextask):
+    page = f"/children/{zoe.uuid}/consent"
+    browser.post(page, tasks="on", bluffing="on", research="on", day="2026-03-01", version="2")
+    browser.post(page, tasks="on", bluffing="on", day="2026-06-01", version="1")
+    printed = fextask("consent", "007")
+    assert "tasks: granted on 2026-03-01 (form 2)" in printed and "research: withdrawn on 2026-06-01" in printed
+
+
+def test_a_corrected_birth_date_reaches_earlier_sessions(browser, db, zoe, exported):
+    play(db, protocol({"trials": 1}), who=[zoe])
+    browser.post(
+        f"/children/{zoe.uuid}/edit", code="007", name="", born=date.today().replace(year=date.today().year - 6, day=1)
+    )
+    assert exported()["sessions"][0]["age_months"] == "72"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("witch-demo", ("de", "touch", Accommodations(confirm=True))),
+        ("witch-demo --language en --large-targets", ("en", "touch", Accommodations(large_targets=True, confirm=True))),
+        ("soup-dyad --guest", ("de", "touch", Accommodations(confirm=True))),
+    ],
+)
+def test_a_session_starts_from_the_saved_settings_and_takes_only_what_was_typed(
+    db, zoe, fextask, monkeypatch, options, expected
+):
+    save_settings(db, zoe, Settings("de", Input.TOUCH, accommodations=Accommodations(confirm=True)))
+    booked = []
+
+    def conduct(db, booking, stage):
+        booked.append(booking.session.settings)
+        raise FextaskError("far enough")
+
+    monkeypatch.setattr("fextask.sessions.conducting.conduct", conduct)
+    fextask("run", *options.split(), "--child", "007", refused=True)
+    assert (booked[0].language, booked[0].input, booked[0].accommodations) == expected
