@@ -1,6 +1,6 @@
 """Kill a recording session, or fill its disk, and count the trials that are lost. Needs fork, so not for Windows.
 
-python benchmarks/faults.py [--kills 200] [--full-disks 30] [--seed 1]
+python -m benchmarks.faults [--kills 200] [--full-disks 30] [--seed 1]
 
 The Stage reports through a pipe what it shows and hears, so the store is never its own witness. A trial, or a
 decision in Witches' Soup, is *answered* once the Stage has handed over its last press or reached its deadline. It is
@@ -43,7 +43,7 @@ from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.database import Database, scratch_database
 from fextask.tasks.protocols import load_protocol
 
-PROTOCOLS = ("witch-brief", "witch-train", "soup-assess")
+PROTOCOLS = ("witch-brief", "witch-coach", "soup-assess")
 SEEDS, CHILD = 3, "sim-001"
 PAGE, DISK = 4096, "size=8m"
 PATIENCE_S = 60

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from functools import cache
 from itertools import count
-from pathlib import Path
 
 import pytest
 import typer
@@ -15,9 +14,10 @@ from hypothesis import HealthCheck, settings
 from fextask.cli import main
 from fextask.files import languages
 from fextask.store.database import Database
+from tests.support import ROOT
 from tests.support.postgres import Server
 
-ROOT = Path(__file__).parents[1]
+pytest_plugins = ["tests.support.console", "tests.support.readings"]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
 settings.load_profile("untimed")
 

@@ -4,11 +4,9 @@ PROTOCOLS = {
     "witch-assess": "Clumsy Witch assessment",
     "witch-coach": "Training",
     "witch-probe": "Short probe",
-    "witch-train": "Training on the ladder",
     "witch-brief": "Short probe with all the dice",
     "witch-switch": "Switching assessment",
     "witch-coach-control": "Control for training",
-    "witch-control": "Control for training on the ladder",
     "witch-basic": "Clumsy Witch for one",
     "witch-demo": "Demonstration",
     "witch-timing": "Timing check",
@@ -18,6 +16,9 @@ PROTOCOLS = {
     "span-assess": "Span assessment",
     "witch-play": "Clumsy Witch at the table",
     "soup-play": "Witches' Soup at the table",
+    # These two are not shipped, but stored sessions have them.
+    "witch-train": "Training on the ladder",
+    "witch-control": "Control for training on the ladder",
 }
 _AIDS = {
     "large_targets": "larger targets",

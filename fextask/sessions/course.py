@@ -24,17 +24,17 @@ ASSESSMENT, TRAINING, PROBE = "witch-assess", "witch-coach", "witch-probe"
 UNTRAINED = ("sides-assess", "span-assess")  # first given at baseline, since familiarisation decides no verdict
 
 
-def _weeks(training: str, probe: str, closing: tuple[str, ...], untrained: tuple[str, ...] = ()) -> Weeks:
+def _weeks(untrained: tuple[str, ...]) -> Weeks:
+    training_week = (TRAINING, TRAINING, TRAINING, PROBE)
     return (
         Week(1, "Familiarisation", CarePhase.FAMILIARISATION, (ASSESSMENT,)),
-        Week(2, "Three baselines", CarePhase.BASELINE, (probe,) * 3 + untrained),
-        *(Week(n, "Training and a probe", CarePhase.TREATMENT, (training,) * 3 + (probe,)) for n in range(3, 10)),
-        Week(10, "Post-test", CarePhase.TREATMENT, (probe, *untrained, *closing)),
+        Week(2, "Three baselines", CarePhase.BASELINE, (PROBE, PROBE, PROBE, *untrained)),
+        *(Week(number, "Training and a probe", CarePhase.TREATMENT, training_week) for number in range(3, 10)),
+        Week(10, "Post-test", CarePhase.TREATMENT, (PROBE, *untrained, ASSESSMENT)),
     )
 
 
-# The second is kept so that a child who has begun it can finish it.
-COURSES = (_weeks(TRAINING, PROBE, (ASSESSMENT,), UNTRAINED), _weeks("witch-train", "witch-brief", ()))
+COURSE = _weeks(UNTRAINED)
 
 
 class Suggestion(NamedTuple):
@@ -43,14 +43,11 @@ class Suggestion(NamedTuple):
 
 
 def course_for(completed: Sequence[str]) -> Weeks:
-    """The one that accounts for the most of these completed protocols. Both begin with the assessment."""
-    done = Counter(name for name in completed if name != ASSESSMENT)
-    best = max(COURSES, key=lambda weeks: (done & Counter(name for week in weeks for name in week.protocols)).total())
-    if best is not COURSES[0] or TRAINING not in completed:
-        return best
-    # Once training has begun, it is too late for an untrained task's baseline.
-    before = completed[: completed.index(TRAINING)]
-    return _weeks(TRAINING, PROBE, (ASSESSMENT,), tuple(name for name in UNTRAINED if name in before))
+    """Once training has begun, it is too late for an untrained task's baseline, so a missed one is left out."""
+    if TRAINING not in completed:
+        return COURSE
+    before_training = completed[: completed.index(TRAINING)]
+    return _weeks(tuple(name for name in UNTRAINED if name in before_training))
 
 
 def next_suggested(completed: Sequence[str]) -> Suggestion | None:

@@ -22,7 +22,7 @@ from fextask.store.people.consents import consent_history
 from fextask.store.played.sessions import exclude, session_lock
 from fextask.tasks.witch.play.protocol.board_game import board_game_protocol
 from tests.support.playing import Scripted, enrolled, play, protocol, trials
-from tests.tasks.soup.test_sessions import DYAD, people, soup
+from tests.support.soup_sessions import DYAD, people, soup
 
 THREE = protocol({"trials": 3})
 SECRETS = ("ZX-4711", "Zoë Unmistakable", "2020-03-14", "a private note", "a private reason", "a private rating")

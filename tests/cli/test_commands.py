@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from fextask.store.people.months import age_months
-from tests.conftest import ROOT
+from tests.support import ROOT
 from tests.support.playing import enrolled, play, protocol
 
 PROMISED = {

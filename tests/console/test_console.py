@@ -10,70 +10,18 @@ import pytest
 
 from fextask.children.details import find_child, save_settings, usual_settings
 from fextask.console.jobs import Job
-from fextask.console.server import create_app
-from fextask.console.state import Console
 from fextask.errors import FextaskError
 from fextask.play.records import Accommodations, Input, Settings
 from fextask.store.people.children import select_children
 from fextask.store.played.sessions import session_lock
 from fextask.tasks.protocols import load_protocol
+from tests.support.console import HOME, NAME, every_route
 from tests.support.playing import enrolled, play, protocol
-
-NAME = 'Zoë <b>#"O\'Neil"'
-HOME = "http://127.0.0.1:8123"
-
-
-class Browser:
-    def __init__(self, state):
-        self.state, self.now = state, 1000.0
-        state.clock = lambda: self.now
-        self.app = create_app(state)
-        self.app.config["PROPAGATE_EXCEPTIONS"] = True
-        self.client = self.app.test_client()
-
-    def get(self, path, **options):
-        return self.client.get(path, **{"base_url": HOME, "follow_redirects": True} | options)
-
-    def post(self, path, headers=None, **fields):
-        token = re.search(r'name="csrf_token" value="([^"]+)"', self.get("/").text)[1]
-        return self.client.post(
-            path, base_url=HOME, data={"csrf_token": token} | fields, headers=headers, follow_redirects=True
-        )
-
-
-@pytest.fixture
-def stranger(db, tmp_path):
-    return Browser(Console(db.path, tmp_path / "example.db", idle_s=600, port=8123))
-
-
-@pytest.fixture
-def browser(stranger):
-    stranger.get(f"/?key={stranger.state.secret}")
-    stranger.post("/unlock", pin="4711")
-    return stranger
 
 
 @pytest.fixture
 def zoe(db):
     return enrolled(db, "007", NAME)
-
-
-def every_route(browser, child):
-    values = {
-        "uuid": child.uuid,
-        "visit": "x",
-        "entry": "x",
-        "number": 0,
-        "audience": "parents",
-        "ending": "pdf",
-        "name": "README.md",
-        "filename": "lock.js",
-    }
-    return {
-        rule.build({name: values[name] for name in rule.arguments})[1]
-        for rule in browser.app.url_map.iter_rules()
-        if "GET" in rule.methods
-    }
 
 
 def test_without_the_secret_every_page_is_refused(stranger, zoe):

@@ -21,7 +21,7 @@ from fextask.store.people import erasure
 from fextask.store.people.identity import settle_children
 from fextask.studies.blinding import set_assessor_mode
 from fextask.tasks.protocols import save_protocol
-from tests.conftest import ROOT
+from tests.support import ROOT
 from tests.support.playing import enrolled, play, protocol
 from tests.support.studying import locked_study, sql
 from tests.support.therapist import at_the_console, chromium

@@ -12,7 +12,7 @@ from fextask.play.simulated import tap
 from fextask.store.audit import latest_log
 from fextask.store.people.children import child_by_uuid
 from fextask.store.people.consents import consent_history
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import Scripted, enrolled
 from tests.support.studying import PLAN, days_ago, give, locked_study
 

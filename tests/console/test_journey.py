@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 
 from fextask.store.database import Database
 from fextask.studies.study_file import pack_study
-from tests.console.test_console import NAME
-from tests.stages.test_window import give_assent
+from tests.support.console import NAME
 from tests.support.playing import enrolled
 from tests.support.studying import PLAN, give, locked_study, sql
 from tests.support.therapist import Therapist, chromium
+from tests.support.window import give_assent
 
 pytestmark = pytest.mark.window
 SHORT = """

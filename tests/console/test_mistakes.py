@@ -24,7 +24,7 @@ from fextask.results.session_table import session_frame
 from fextask.store.people.consents import consent_history
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol, save_protocol
-from tests.reports.test_reports import pages
+from tests.support.pdf import pages
 from tests.support.playing import Scripted, VirtualStage, enrolled, play
 from tests.support.studying import locked_study, on_disk
 from tests.support.therapist import at_the_console, chromium

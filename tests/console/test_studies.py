@@ -13,17 +13,10 @@ from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
 from fextask.store.people.children import edit_child, select_children
 from fextask.store.people.consents import consent_history
-from tests.console.test_console import NAME, Browser, every_route
+from tests.support.console import NAME, every_route, opened
 from tests.support.playing import Scripted, enrolled
 from tests.support.postgres import PASSWORD
 from tests.support.studying import PLAN, give, locked_study, on_disk
-
-
-def opened(path):
-    browser = Browser(Console(path, path.with_name("example.db"), idle_s=600, port=8123))
-    browser.get(f"/?key={browser.state.secret}")
-    browser.post("/unlock", pin="4711")
-    return browser
 
 
 @pytest.fixture

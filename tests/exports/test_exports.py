@@ -20,8 +20,8 @@ from fextask.play.records import Settings
 from fextask.store.people.children import edit_child
 from fextask.tasks.columns import Column
 from tests.support.playing import child, enrolled, play, protocol
+from tests.support.soup_sessions import people, soup
 from tests.support.studying import give, locked_study
-from tests.tasks.soup.test_sessions import people, soup
 
 UNPLAYED = ("changes", "profile_periods", "conditions", "sides_trials", "span_trials", "covariates")
 IDS = ["007", "=1+1", "NA", "Zoë"]

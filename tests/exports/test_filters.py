@@ -6,8 +6,8 @@ import pytest
 
 from fextask.children.outcomes import add_outcome
 from tests.support.playing import enrolled, play, protocol
+from tests.support.soup_sessions import DYAD, people
 from tests.support.studying import give, locked_study
-from tests.tasks.soup.test_sessions import DYAD, people
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ import pytest
 from fextask.exports.bids import child_label
 from fextask.exports.codebook import TABLES
 from fextask.store.database import Database
-from tests.console.test_console import browser, stranger  # noqa: F401
 from tests.support.playing import enrolled, play, protocol
 
 
@@ -88,7 +87,7 @@ def test_empty_spss_files_are_replaced_and_a_long_label_is_kept_whole_in_a_note(
     assert " ".join(about.notes) == f"stage: {meaning}"
 
 
-def test_the_console_says_so_when_there_is_nobody_to_export(out, fextask, browser):  # noqa: F811
+def test_the_console_says_so_when_there_is_nobody_to_export(out, fextask, browser):
     for code in ("anna", "Unmistakable"):
         fextask("consent", code, "--withdraw", "research")
     page = browser.post("/data", form="export", style="csv")

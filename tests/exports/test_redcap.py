@@ -16,8 +16,7 @@ from fextask.exports.codebook import TABLES
 from fextask.exports.csv_export import as_text
 from fextask.exports.redcap_records import Project, find_records
 from fextask.files.tables.grid import TableFile
-from tests.console.test_console import browser, stranger  # noqa: F401
-from tests.exports.test_bids import IDS, awkward_source, whole
+from tests.support.awkward_export import IDS, awkward_source, whole
 from tests.support.playing import enrolled, play, protocol
 
 FORMATS = {
@@ -232,7 +231,7 @@ def test_the_command_asks_for_the_field_and_counts_only_the_sessions_that_it_wro
     assert {key: children_in(rows) for key, rows in uploaded(tmp_path / "out", "record_id").items()} == {"1": {"2"}}
 
 
-def test_the_console_takes_the_list_too(played, browser, tmp_path):  # noqa: F811
+def test_the_console_takes_the_list_too(played, browser, tmp_path):
     def export(**more):
         records = (io.BytesIO(b"record_id,code\n1,2\n"), "list.csv")
         return browser.post("/data", form="export", style="redcap", redcap_records=records, **more)

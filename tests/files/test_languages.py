@@ -20,7 +20,7 @@ from fextask.play.overlay import caption
 from fextask.play.scene import Label
 from fextask.stages.window.raster import as_drawn, default_font, fit_text
 from scripts import make_voice
-from tests.conftest import ROOT
+from tests.support import ROOT
 
 CODES = sorted(path.parent.name for path in SHIPPED.glob("*/text.toml"))
 ENGLISH_TEXT = (SHIPPED / "en" / "text.toml").read_text("utf-8")

@@ -15,7 +15,7 @@ from fextask.errors import FextaskError
 from fextask.files.tables.choices import Choices
 from fextask.files.tables.grid import TableFile
 from fextask.imports.children.roster import ROSTER
-from tests.console.test_console import browser, stranger  # noqa: F401 (fixtures)
+from tests.support.console import hidden_fields
 from tests.support.importing import bring, names, values
 
 LIST = "ID,Badge,Name\n1,A1,<b>Ida</b>\n"
@@ -74,15 +74,11 @@ def test_a_longer_list_takes_no_more_statements(db):
     assert 0 < statements(range(2)) == statements(range(2, 60))
 
 
-def hidden_fields(page):
-    return {name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="([^"]*)"', page)}
-
-
 def previewed(client, text):
     return client.post("/import/preview", table=(io.BytesIO(text.encode()), "class.csv")).text
 
 
-def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db):  # noqa: F811
+def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db):
     page = previewed(browser, LIST)
     other_tab = previewed(browser, "ID\nB1\n")
     assert "&lt;b&gt;Ida" in page and "<b>Ida" not in page and names(db) == {}
@@ -104,7 +100,7 @@ def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db): 
     assert list(names(db)) == ["A1"]
 
 
-def test_a_refused_table_can_be_put_right_in_the_preview_until_it_expires(browser, db):  # noqa: F811
+def test_a_refused_table_can_be_put_right_in_the_preview_until_it_expires(browser, db):
     assert "Choose a file" in browser.post("/import/preview").text
     page = previewed(browser, "Pupil\nIda Berg\n")
     assert "names and no IDs" in page and "--make-ids" not in page and "Confirm the import" not in page
@@ -116,7 +112,7 @@ def test_a_refused_table_can_be_put_right_in_the_preview_until_it_expires(browse
     assert names(db) == {}
 
 
-def test_the_preview_asks_and_remembers_the_answer(browser, db):  # noqa: F811
+def test_the_preview_asks_and_remembers_the_answer(browser, db):
     bring(db, ROSTER, "ID\nA1\nA2\nA3\n")
     text = "child,date,calm\nA1,2025-05-06,12\nA2,2025-05-06,-99\nA3,2025-05-06,absent\n"
     settings = {"kind": "outcomes", "missing": "absent"}

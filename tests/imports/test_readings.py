@@ -5,38 +5,14 @@ import re
 import pytest
 
 import fextask as package
-from fextask.children.covariate_queries import select_covariates
-from fextask.children.details import add_child
 from fextask.imports.reference.sample import read_reference
-from fextask.store.people.children import select_children
-from fextask.store.played.selection import Selection
 from tests.support.importing import names, values
 from tests.support.playing import enrolled, play, protocol
-
-
-@pytest.fixture
-def bring(fextask, tmp_path, db):
-    def run(kind, text, *options, refused=False):
-        if kind != "child" and not select_children(db):
-            for n in range(1, 13):
-                add_child(db, f"A{n}")
-        (path := tmp_path / "t.csv").write_text(text, "utf-8")
-        return fextask(kind, "import", path, *options, refused=refused)
-
-    return run
+from tests.support.readings import births, covariates
 
 
 def scores(*cells):
     return "child;date;calm\n" + "".join(f"A{n};2025-05-06;{cell}\n" for n, cell in enumerate(cells, 1))
-
-
-def covariates(db):
-    codes = {child.uuid: child.code for child in select_children(db)}
-    return {(codes[each.child], each.name): each.value for each in select_covariates(db, Selection())}
-
-
-def births(db):
-    return [str(child.born) for child in select_children(db)]
 
 
 @pytest.mark.parametrize(
@@ -52,42 +28,44 @@ def births(db):
         ([1, 2, 3, 4, 5, 4, 3, 2, 9], "9", [1, 2, 3, 4, 5, 4, 3, 2]),
     ],
 )
-def test_a_likely_code_for_missing_is_asked_about(db, bring, cells, codes, kept):
-    assert re.search(f"--missing calm={codes}\n.*--keep calm={codes}", bring("outcome", scores(*cells), refused=True))
-    assert f"{len(cells)} to add" in bring("outcome", scores(*cells), f"--keep={codes}", "--dry-run")
-    assert 'Read as missing under "calm"' in bring("outcome", scores(*cells), f"--missing={codes}", "--dry-run")
-    bring("outcome", scores(*cells), f"--missing={codes}")
+def test_a_likely_code_for_missing_is_asked_about(db, run_import, cells, codes, kept):
+    assert re.search(
+        f"--missing calm={codes}\n.*--keep calm={codes}", run_import("outcome", scores(*cells), refused=True)
+    )
+    assert f"{len(cells)} to add" in run_import("outcome", scores(*cells), f"--keep={codes}", "--dry-run")
+    assert 'Read as missing under "calm"' in run_import("outcome", scores(*cells), f"--missing={codes}", "--dry-run")
+    run_import("outcome", scores(*cells), f"--missing={codes}")
     assert [value for *_, value in values(db)] == kept
 
 
 @pytest.mark.parametrize("cells", [[96, 99, 104, 88], [-2, -1, 0, 1], [-1, 1, 2], [650, 999, 720], [2, 9, 4], [99]])
-def test_ordinary_values_are_not(db, bring, cells):
-    bring("outcome", scores(*cells))
+def test_ordinary_values_are_not(db, run_import, cells):
+    run_import("outcome", scores(*cells))
     assert [value for *_, value in values(db)] == cells
 
 
-def test_one_code_does_not_answer_for_another_and_words_can_be_codes(db, bring):
-    assert "--missing calm=999" in bring("outcome", scores(12, -99, 999), "--missing=-99", refused=True)
-    assert "--missing" in bring("outcome", scores(12, "absent"), refused=True)
-    bring("outcome", scores(12, "Absent", "not done"), "--missing", "absent, not done")
+def test_one_code_does_not_answer_for_another_and_words_can_be_codes(db, run_import):
+    assert "--missing calm=999" in run_import("outcome", scores(12, -99, 999), "--missing=-99", refused=True)
+    assert "--missing" in run_import("outcome", scores(12, "absent"), refused=True)
+    run_import("outcome", scores(12, "Absent", "not done"), "--missing", "absent, not done")
     assert len(values(db)) == 1
-    bring("child", "ID,born\n999,unknown\n", "--missing", "999,unknown")
+    run_import("child", "ID,born\n999,unknown\n", "--missing", "999,unknown")
     assert "999" in names(db)
-    assert "--missing iq=-99" in bring("covariate", "child,iq\nA1,101\nA2,-99\n", refused=True)
+    assert "--missing iq=-99" in run_import("covariate", "child,iq\nA1,101\nA2,-99\n", refused=True)
 
 
 @pytest.mark.parametrize("cell", ["#NULL!", "#DIV/0!", "#WERT!", "#¡NULO!", ".a", "<NA>", "NA"])
-def test_what_programs_write_for_no_value_is_missing_and_said(db, bring, cell):
+def test_what_programs_write_for_no_value_is_missing_and_said(db, run_import, cell):
     text = f"child,iq,diagnosis\nA1,101,ADHD\nA2,{cell},none\nA3,96,{cell}\n"
-    assert f'Read as missing under "diagnosis": "{cell}" (1 cell).' in bring("covariate", text, "--dry-run")
-    bring("covariate", text)
+    assert f'Read as missing under "diagnosis": "{cell}" (1 cell).' in run_import("covariate", text, "--dry-run")
+    run_import("covariate", text)
     assert sorted(covariates(db).values()) == ["101", "96", "ADHD", "none"]
 
 
-def test_codes_stay_as_typed_through_to_the_export(db, fextask, bring, tmp_path):
+def test_codes_stay_as_typed_through_to_the_export(db, fextask, run_import, tmp_path):
     for code in ("A1", "A2", "A3"):
         play(db, protocol({"trials": 1}), who=[enrolled(db, code)])
-    bring("covariate", "child,ICD-9,class,ethnicity\nA1,314.00,2E1,NA\nA2,299.800,1,EU\nA3,,,AS\n")
+    run_import("covariate", "child,ICD-9,class,ethnicity\nA1,314.00,2E1,NA\nA2,299.800,1,EU\nA3,,,AS\n")
     for name, value in (("dsm code", "315.10"), ("room", "3E2"), ("height", "1.20")):
         fextask("covariate", "set", "A3", name, value)
     fextask("export", "--all", "--covariates", "--format", "csv", "-o", tmp_path / "out")
@@ -105,8 +83,8 @@ def test_codes_stay_as_typed_through_to_the_export(db, fextask, bring, tmp_path)
         "A2,,Unchecked,Unchecked,Incomplete\n",
     ],
 )
-def test_a_form_that_nobody_opened_gives_nothing(db, bring, text):
-    bring("covariate", text)
+def test_a_form_that_nobody_opened_gives_nothing(db, run_import, text):
+    run_import("covariate", text)
     assert [code for code, _ in covariates(db)] == ["A1"] * 3
 
 
@@ -117,15 +95,15 @@ def test_a_form_that_nobody_opened_gives_nothing(db, bring, text):
         "child,SD01\nQuel enfant?,Fratrie\nstring,numeric\nA1,3\n",
     ],
 )
-def test_rows_of_labels_are_left_out_and_listed(db, bring, text):
-    assert "(a further row of headings): line 2" in bring("covariate", text, "--dry-run")
-    bring("covariate", text)
+def test_rows_of_labels_are_left_out_and_listed(db, run_import, text):
+    assert "(a further row of headings): line 2" in run_import("covariate", text, "--dry-run")
+    run_import("covariate", text)
     assert covariates(db) == {("A1", "SD01"): "3"}
 
 
-def test_a_first_child_with_a_slip_is_no_row_of_labels(bring):
-    assert "line 2" in bring("child", "ID,born\nB1,soon\nB2,2020-03-14\n", refused=True)
-    assert "Added 1" in bring("child", "ID,Name\nB1,Ida Berg\nTotal,1\n")
+def test_a_first_child_with_a_slip_is_no_row_of_labels(run_import):
+    assert "line 2" in run_import("child", "ID,born\nB1,soon\nB2,2020-03-14\n", refused=True)
+    assert "Added 1" in run_import("child", "ID,Name\nB1,Ida Berg\nTotal,1\n")
 
 
 @pytest.mark.parametrize(
@@ -136,22 +114,22 @@ def test_a_first_child_with_a_slip_is_no_row_of_labels(bring):
         "child,brief,sdq,date,brief taken,date entered\nA1,68,12,2025-03-02,2025-06-01,2025-07-01\n",
     ],
 )
-def test_each_score_gets_its_own_date(db, bring, text):
-    bring("outcome", text)
+def test_each_score_gets_its_own_date(db, run_import, text):
+    run_import("outcome", text)
     assert values(db) == [("A1", "2025-03-02", "sdq", 12), ("A1", "2025-06-01", "brief", 68)]
 
 
-def test_a_second_date_that_names_no_score_is_asked_about(db, bring):
+def test_a_second_date_that_names_no_score_is_asked_about(db, run_import):
     text = "child,date,sdq,seen again,brief\nA1,2025-03-02,12,2025-06-01,68\n"
-    assert '--date-of "brief=seen again"' in bring("outcome", text, refused=True)
-    bring("outcome", text, "--column", "later-date=seen again")
+    assert '--date-of "brief=seen again"' in run_import("outcome", text, refused=True)
+    run_import("outcome", text, "--column", "later-date=seen again")
     assert values(db) == [("A1", "2025-03-02", "sdq", 12), ("A1", "2025-06-01", "brief", 68)]
 
 
-def test_per_cent_and_bare_numbers_are_not_mixed(db, bring):
-    assert 'line 3: "90" for "calm" has no % sign' in bring("outcome", scores("85%", 90), refused=True)
-    assert "no % sign" in bring("covariate", "child,attendance\nA1,85%\nA2,90\n", refused=True)
-    bring("outcome", "child,date,outcome,value\nA1,2025-05-06,done,85%\nA1,2025-05-06,sdq,12\n")
+def test_per_cent_and_bare_numbers_are_not_mixed(db, run_import):
+    assert 'line 3: "90" for "calm" has no % sign' in run_import("outcome", scores("85%", 90), refused=True)
+    assert "no % sign" in run_import("covariate", "child,attendance\nA1,85%\nA2,90\n", refused=True)
+    run_import("outcome", "child,date,outcome,value\nA1,2025-05-06,done,85%\nA1,2025-05-06,sdq,12\n")
     assert [value for *_, value in values(db)] == [0.85, 12]
 
 
@@ -165,20 +143,20 @@ def test_per_cent_and_bare_numbers_are_not_mixed(db, bring):
         ["2019-04-01T00:00:00+02:00", "2020-01-01T00:00:00+01:00"],
     ],
 )
-def test_a_birth_at_midnight_elsewhere_keeps_its_day(db, bring, cells):
-    bring("child", f"child,born\nB1,{cells[0]}\nB2,{cells[1]}\n")
+def test_a_birth_at_midnight_elsewhere_keeps_its_day(db, run_import, cells):
+    run_import("child", f"child,born\nB1,{cells[0]}\nB2,{cells[1]}\n")
     assert births(db) == ["2019-04-01", "2020-01-01"]
 
 
-def test_other_times_in_utc_need_a_time_zone(db, bring):
+def test_other_times_in_utc_need_a_time_zone(db, run_import):
     text = "child,born\nB1,2019-12-31T11:00:00Z\n"
-    assert "--time-zone" in bring("child", text, refused=True)
-    assert "no time zone" in bring("child", text, "--time-zone", "Middle/Earth", refused=True)
-    bring("child", text, "--time-zone", "Pacific/Auckland")
+    assert "--time-zone" in run_import("child", text, refused=True)
+    assert "no time zone" in run_import("child", text, "--time-zone", "Middle/Earth", refused=True)
+    run_import("child", text, "--time-zone", "Pacific/Auckland")
     assert births(db) == ["2020-01-01"]
     text = "child,date,calm\nB1,2025-05-06T23:41:07Z,4\n"
-    assert "--time-zone" in bring("outcome", text, refused=True)
-    bring("outcome", text, "--time-zone", "Europe/Berlin")
+    assert "--time-zone" in run_import("outcome", text, refused=True)
+    run_import("outcome", text, "--time-zone", "Europe/Berlin")
     assert values(db) == [("B1", "2025-05-07", "calm", 4)]
 
 
@@ -193,13 +171,13 @@ def test_other_times_in_utc_need_a_time_zone(db, bring):
         ("born (yy/mm/dd)", "20/04/03"),
     ],
 )
-def test_a_heading_settles_the_order_of_a_date(db, bring, heading, cell):
-    bring("child", f"child,{heading}\nB1,{cell}\n")
+def test_a_heading_settles_the_order_of_a_date(db, run_import, heading, cell):
+    run_import("child", f"child,{heading}\nB1,{cell}\n")
     assert births(db) == ["2020-04-03"]
 
 
-def test_a_date_that_contradicts_its_heading_is_refused(bring):
-    assert "does not fit its heading" in bring("child", "child,Born (dd.mm.yyyy)\nB1,04.13.2020\n", refused=True)
+def test_a_date_that_contradicts_its_heading_is_refused(run_import):
+    assert "does not fit its heading" in run_import("child", "child,Born (dd.mm.yyyy)\nB1,04.13.2020\n", refused=True)
 
 
 @pytest.mark.parametrize(
@@ -216,26 +194,26 @@ def test_a_date_that_contradicts_its_heading_is_refused(bring):
         ("Leaving date", "", "2024-07-19"),
     ],
 )
-def test_children_who_have_left_are_listed_and_not_added(db, bring, heading, there, gone):
+def test_children_who_have_left_are_listed_and_not_added(db, run_import, heading, there, gone):
     text = f"ID,Name,{heading}\nB1,Ida Berg,{there}\nB2,Tom Wood,{gone}\n"
-    assert re.search(r'1 row left out .*line 3 "B2"', bring("child", text, "--dry-run"))
-    bring("child", text)
+    assert re.search(r'1 row left out .*line 3 "B2"', run_import("child", text, "--dry-run"))
+    run_import("child", text)
     assert list(names(db)) == ["B1"]
 
 
-def test_an_unknown_status_is_asked_about(db, bring):
+def test_an_unknown_status_is_asked_about(db, run_import):
     text = "ID,Status\nB1,Active\nB2,On leave\nB3,Z9\n"
-    asked = bring("child", text, refused=True)
+    asked = run_import("child", text, refused=True)
     assert '--keep "Status=On leave"' in asked and "--gone Status=Z9" in asked
-    bring("child", text, "--keep", "On leave", "--gone", "Z9")
+    run_import("child", text, "--keep", "On leave", "--gone", "Z9")
     assert list(names(db)) == ["B1", "B2"]
 
 
-def test_an_adult_on_a_class_list_is_asked_about_once(bring):
+def test_an_adult_on_a_class_list_is_asked_about_once(run_import):
     text = "ID,born\nB1,2020-03-14\nB2,1984-03-14\n"
-    assert re.search(r"(?s)Line 3: .*--keep born=1984", bring("child", text, refused=True))
-    assert "Added 2" in bring("child", text, "--keep", "1984")
-    assert "2 were already there" in bring("child", text)
+    assert re.search(r"(?s)Line 3: .*--keep born=1984", run_import("child", text, refused=True))
+    assert "Added 2" in run_import("child", text, "--keep", "1984")
+    assert "2 were already there" in run_import("child", text)
 
 
 @pytest.mark.parametrize(

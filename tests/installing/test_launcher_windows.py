@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.support import ROOT
 
 WORDS = "An Application Control policy has blocked this file."
 

@@ -11,7 +11,7 @@ from fextask.play.protocol.base import Section
 from fextask.studies.deviations import KINDS
 from fextask.tasks.protocols import load_protocol
 from scripts.make_docs import generated
-from tests.conftest import ROOT
+from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 

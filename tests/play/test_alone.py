@@ -13,7 +13,7 @@ from fextask.stages.virtual.people import Person, seated
 from fextask.store.played.recorder import stored_rows
 from fextask.tasks.games import GAMES
 from fextask.tasks.protocols import load_protocol
-from tests.conftest import ROOT
+from tests.support import ROOT
 from tests.support.playing import play
 
 SEED = 5

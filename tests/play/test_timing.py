@@ -19,9 +19,9 @@ from fextask.stages.window.clock import press_time
 from fextask.stages.window.rig import long_checks
 from fextask.stages.window.window import frame_ms_from
 from fextask.store.played.selection import Selection
-from fextask.tasks.protocols import load_protocol
-from tests.stages.test_window import finished, short_protocol
 from tests.support.playing import Scripted, play, protocol, trials
+from tests.support.unshipped import once_shipped
+from tests.support.window import finished, short_protocol
 
 RATES = [(60, 12), (75, 15), (120, 24), (144, 29)]  # and the frames nearest to 200 ms
 TIMED = {"trials": 10, "ready_ms": 0, "dice_ms": 200, "delay_ms": 100, "response": "cauldron"}  # four flips a trial
@@ -75,7 +75,7 @@ def test_nothing_is_written_or_loaded_while_a_timed_scene_is_on_screen(db, name)
     stage = VirtualStage(player)
     stage.prepare = lambda *_: during.append(player.seen[-1].name if player.seen else None)
     event.listen(db._engine, "before_cursor_execute", lambda *_: stage.prepare())
-    play(db, load_protocol(name), stage=stage)
+    play(db, once_shipped(name), stage=stage)
     assert "gap" in during and not {"dice", "delay", "move", "chosen", "search"} & set(during)
 
 

@@ -11,8 +11,7 @@ import pytest
 from fextask.store.laptop import INSTITUTION, set_laptop_value
 from fextask.studies.plan import locking
 from fextask.tasks.games import GAMES
-from tests.console.test_console import browser, stranger  # noqa: F401
-from tests.reports.test_reports import pages
+from tests.support.pdf import pages
 from tests.support.studying import PLAN, locked_study, write_plan
 
 pytestmark = pytest.mark.linux("Debian's pdftotext")
@@ -35,7 +34,7 @@ LEFT_OVER = re.compile(r"[\[\]%|]|\.\.|\*\*|template|brackets|fill in|draft|lega
 
 
 @pytest.fixture
-def she(browser):  # noqa: F811
+def she(browser):
     return browser
 
 

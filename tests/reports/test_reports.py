@@ -1,6 +1,5 @@
 import re
 import shutil
-import subprocess
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from html import unescape
@@ -29,6 +28,8 @@ from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.moves import Rule
 from fextask.tasks.witch.play.rules.slips import Slip
 from tests.support import playing
+from tests.support.pdf import pages
+from tests.support.unshipped import once_shipped
 
 NAME = 'Zoë <b>#"O\'Neil"'
 OUTCOME = "*Goal* $1 <i>&amp; #panic() -- _x_"
@@ -52,12 +53,6 @@ def progress_of(db, who):
 reads_pdf = pytest.mark.linux("Debian's pdftotext")
 
 
-def pages(pdf):
-    assert shutil.which("pdftotext"), "pdftotext is missing. On Debian: sudo apt-get install poppler-utils"
-    text = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True).stdout
-    return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]
-
-
 def words(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", html.split("</style>")[-1])).split())
 
@@ -76,7 +71,7 @@ def course(tmp_path_factory):
         for day in (0, 7, 14):
             visit(db, who, probe(), playing.child(-0.5, seed=day), day)
         for day, name in ((21, "witch-train"), (28, "witch-train"), (30, "soup-assess")):
-            plan = load_protocol(name)
+            plan = once_shipped(name)
             visit(db, who, plan, seated(plan, [person(1, 0)], stream(day, "test")), day)
         visit(db, who, probe(), playing.child(planted={Slip.COUNT: 0.3}), 63)
         insert_outcomes(

@@ -8,7 +8,7 @@ import pytest
 from fextask.play.simulated import tap
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.moves import Rule
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import Scripted, enrolled, play, varied_child
 
 ASSESS, BRIEF = load_protocol("witch-assess"), load_protocol("witch-brief")

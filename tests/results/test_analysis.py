@@ -1,10 +1,6 @@
 """The analyze command, reliability, calibration and the study scripts, on one simulated study."""
 
-import io
-import runpy
 import shutil
-import sys
-from contextlib import redirect_stdout
 from datetime import date, timedelta
 from importlib import import_module
 from types import SimpleNamespace
@@ -13,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from PIL import Image
 
 import fextask as package
 from fextask import scoring
@@ -22,11 +17,10 @@ from fextask.store.database import Database
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.data.scores.ability import PROVISIONAL
 from fextask.tasks.witch.data.scores.reliability import on_shared_rungs
-from tests.conftest import ROOT
+from tests.support import ROOT
+from tests.support.analysis_scripts import script
 from tests.support.playing import play
-from tests.tasks.witch.test_assessment import HABITS, Misreading
-
-BRIEF = ["--protocol", "witch-brief"]
+from tests.support.witch import HABITS, Misreading
 
 
 @pytest.fixture(scope="module")
@@ -154,18 +148,6 @@ def test_an_export_loads_as_its_database_does(fextask, study, tmp_path):
     assert direct["outcomes"]["outcome"].tolist() == ["=rating"]
     for name, table in direct.items():
         pd.testing.assert_frame_equal(through_files[name], table, atol=1e-5)
-
-
-def script(name, folder, *arguments):
-    path = ROOT / "analysis" / f"{name}.py"
-    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as printed:
-        patch.syspath_prepend(path.parent)
-        patch.setattr(sys, "argv", [str(each) for each in (path, *BRIEF, *arguments, "-o", folder)])
-        runpy.run_path(str(path), run_name="__main__")
-    assert "SIMULATED" in printed.getvalue()
-    with Image.open(folder / f"{name}.png") as figure:
-        assert len(figure.getcolors(10**6)) > 20
-    return pd.read_csv(folder / f"{name}.csv")
 
 
 def test_a_tiny_p_is_never_printed_as_zero_and_is_saved_whole(monkeypatch, capsys, tmp_path):

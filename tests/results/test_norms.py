@@ -21,7 +21,7 @@ from fextask.store.database import Database
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.sides.play.simulated import SidesChild, SidesTraits
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import Scripted, enrolled, play
 
 SIDES, NAME = load_protocol("sides-assess"), "Zoë's <b>/schools"

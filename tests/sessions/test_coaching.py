@@ -10,7 +10,7 @@ from fextask.sessions.course import next_suggested
 from fextask.sessions.levels import set_level
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.moves import Rule
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import BOTH, Scripted, enrolled, play, protocol, trials, varied_child
 
 COACH = load_protocol("witch-coach")
@@ -153,9 +153,3 @@ def test_the_suggested_course_uses_the_new_protocols_and_closes_with_an_assessme
     assert (course.count("witch-coach"), course.count("witch-probe"), course[-1]) == (21, 11, "witch-assess")
     assert follow(["witch-assess", "witch-assess"])[-1] == "witch-assess"
     assert follow([*course[:6], "witch-brief"])[7:] == course[6:]
-
-
-def test_a_child_who_began_the_earlier_course_finishes_it():
-    course = follow(["witch-assess", "witch-brief"])
-    assert [course.count(name) for name in ("witch-assess", "witch-train", "witch-brief")] == [1, 21, 11]
-    assert len(course) == 33

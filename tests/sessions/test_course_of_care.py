@@ -23,7 +23,7 @@ from fextask.stats.care_phases import CarePhase
 from fextask.store.played.selection import Selection
 from fextask.store.played.sessions import exclude
 from fextask.tasks.protocols import load_protocol
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import Scripted, enrolled, play, protocol
 from tests.support.studying import days_ago, give
 

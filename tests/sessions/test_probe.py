@@ -14,7 +14,7 @@ from fextask.store.people.children import edit_child
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.moves import Rule
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import BOTH, Scripted, enrolled, play, protocol, trials, varied_child
 from tests.support.studying import PLAN, give, locked_study
 

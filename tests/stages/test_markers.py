@@ -13,8 +13,8 @@ import serial
 
 from fextask.stages.window import trigger_box
 from fextask.stages.window.markers import MarkerPorts, Markers
-from tests.conftest import ROOT
-from tests.stages.test_window import finished, short_protocol
+from tests.support import ROOT
+from tests.support.window import finished, short_protocol
 
 
 def markers_on(monkeypatch, write):

@@ -10,7 +10,7 @@ import pytest
 from fextask.play.overlay import HAND
 from fextask.play.screens import GO, HOME
 from fextask.tasks.witch.play.screens.layout import FULL_RING, tile_targets
-from tests.stages.test_window import finished, is_paused, offered_green, response_begins, short_protocol, until
+from tests.support.window import finished, is_paused, offered_green, response_begins, short_protocol, until
 
 pytestmark = pytest.mark.window
 

@@ -13,7 +13,7 @@ import pytest
 
 from fextask.stages.window import display_link, stage, window
 from fextask.stages.window.screen import Screen
-from tests.conftest import ROOT
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize(

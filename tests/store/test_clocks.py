@@ -14,8 +14,8 @@ from fextask.sessions.request import SessionRequest, book_request
 from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database
 from fextask.tasks.protocols import load_protocol
-from tests.console.test_studies import opened
 from tests.databases.make import FOLDER
+from tests.support.console import opened
 from tests.support.playing import Scripted, child, enrolled, play, protocol, trials
 from tests.support.studying import days_ago, give, locked_study, sql, write_plan
 

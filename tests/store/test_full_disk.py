@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from tests.console.test_console import browser, stranger  # noqa: F401
 from tests.support.playing import enrolled, play, protocol
 
 pytest.importorskip("resource", reason="the faults need fork and resource limits")
@@ -27,7 +26,7 @@ def test_on_a_full_disk_a_command_writes_everything_or_changes_nothing(db, kind,
     assert tally["refused"] and full_disk.failures(tally) == []
 
 
-def test_the_console_explains_a_download_that_fills_the_disk(db, browser, monkeypatch):  # noqa: F811
+def test_the_console_explains_a_download_that_fills_the_disk(db, browser, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 

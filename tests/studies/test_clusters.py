@@ -10,7 +10,7 @@ from fextask.errors import FextaskError
 from fextask.files.tables.choices import NO_CHOICES
 from fextask.imports.studies.allocation import read_allocation
 from fextask.studies.blinding import set_assessor_mode
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import enrolled
 from tests.support.studying import PLAN, give, on_disk, sql, write_plan
 

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 import fextask as package
-from benchmarks.rehearsal import ASSESSORS, NAME, Case, act_out
-from tests.results.test_analysis import script
+from benchmarks.support.rehearsal import ASSESSORS, NAME, Case, act_out
+from tests.support.analysis_scripts import script
 from tests.support.studying import sql
 
 

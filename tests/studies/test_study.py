@@ -40,8 +40,8 @@ STOP = {("move", 1): [Press(100, "ctrl+q")]}
         ('"post"', '"next"', 'cannot be called "next"'),
         (
             "hard.toml",
-            "witch-trian",
-            'visit "play": There is no protocol or file "witch-trian". Did you mean "witch-train"',
+            "witch-caoch",
+            'visit "play": There is no protocol or file "witch-caoch". Did you mean "witch-coach"',
         ),
         ("hard.toml", "soup-dyad", "is for 2 players"),
         ("[84]", "[84, 72]", "must rise"),

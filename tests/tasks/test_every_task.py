@@ -21,8 +21,8 @@ from fextask.store.database import Database
 from fextask.tasks.catalogue import TASKS
 from fextask.tasks.games import GAMES
 from fextask.tasks.protocols import usable_protocols
-from tests.conftest import ROOT
-from tests.console.test_studies import opened
+from tests.support import ROOT
+from tests.support.console import opened
 from tests.support.playing import enrolled, play
 from tests.support.studying import on_disk, records, sql
 

@@ -15,7 +15,6 @@ import pytest
 from fextask.files.protocols import shipped_protocols
 from fextask.play.records import Outcome
 from fextask.play.solo.course import Interlude, Result, SoloCourse
-from fextask.tasks.protocols import load_protocol
 from fextask.tasks.sides.play import course as sides
 from fextask.tasks.soup.play.course.course import SoupCourse
 from fextask.tasks.soup.play.course.steps import CHECKS, Ask, Moment, Quiz, Reckoning
@@ -25,6 +24,7 @@ from fextask.tasks.span.play import course as span
 from fextask.tasks.witch.play.course.course import WitchCourse
 from fextask.tasks.witch.play.course.steps import Trial
 from fextask.tasks.witch.play.records import WitchResponse
+from tests.support.unshipped import UNSHIPPED, once_shipped
 
 RECORD = Path(__file__).with_name("released_plans.json")
 RELEASED = json.loads(RECORD.read_text())
@@ -96,7 +96,7 @@ PLANNERS |= {"sides": partial(solo_plan, sides.plan), "span": partial(solo_plan,
 
 
 def fingerprints(name):
-    protocol = load_protocol(name)
+    protocol = once_shipped(name)
     found = {"hash": protocol.digest()}
     found |= {f"hash of {given.forms[0].name}": given.digest() for given in protocol.as_given() if given.forms}
     for seed in SEEDS:
@@ -107,7 +107,7 @@ def fingerprints(name):
 
 
 def test_every_shipped_protocol_is_on_record():
-    assert sorted(shipped_protocols()) == sorted(RELEASED)
+    assert sorted([*shipped_protocols(), *UNSHIPPED]) == sorted(RELEASED)
 
 
 @pytest.mark.parametrize("name", RELEASED)

@@ -20,8 +20,9 @@ from fextask.tasks.games import parse_protocol
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.sides.play.course import stimuli
 from fextask.tasks.sides.play.simulated import SidesChild, SidesTraits
-from tests.results.test_analysis import script
+from tests.support.analysis_scripts import script
 from tests.support.playing import Scripted, enrolled, play, protocol
+from tests.support.scores import scores
 
 ASSESS = load_protocol("sides-assess")
 OTHER = {"left": "right", "right": "left"}
@@ -37,10 +38,6 @@ def own_side(scene):
 
 def other_side(scene):
     return [tap(scene, OTHER[scene.picture.stimulus.side], 600)]
-
-
-def scores(tables):
-    return {row["measure"]: row for row in tables["scores"]}
 
 
 @given(st.integers(0, 10**9), st.integers(1, 12))

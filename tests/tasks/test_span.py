@@ -11,7 +11,7 @@ from fextask.tasks.protocols import load_protocol
 from fextask.tasks.span.play.screens import PLACES
 from fextask.tasks.span.play.simulated import SpanChild, SpanTraits
 from tests.support.playing import Scripted, play
-from tests.tasks.test_sides import scores
+from tests.support.scores import scores
 
 ASSESS = load_protocol("span-assess")
 

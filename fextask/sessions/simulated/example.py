@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from fextask.children.phase_marks import mark_phase
 from fextask.files.languages import load_language
 from fextask.play.protocol.chance import stream
-from fextask.sessions.course import COURSES
+from fextask.sessions.course import COURSE
 from fextask.sessions.simulated.cohort import new_children, person, run_simulated
 from fextask.stages.virtual.people import seated
 from fextask.stages.virtual.population import Population
@@ -22,7 +22,7 @@ def fill_example(db: Database) -> None:
     newcomers = new_children(db, SEED, now.date(), Population.VARIED)
     for number, (weeks, learning) in enumerate(WEEKS_AND_LEARNING):
         child, traits, phase = next(newcomers), person(SEED, number, Population.VARIED), None
-        for week in COURSES[0][:weeks]:
+        for week in COURSE[:weeks]:
             monday = now - timedelta(weeks=weeks - week.number + 1)
             if week.phase is not phase:
                 phase = week.phase

@@ -5,11 +5,8 @@ from pathlib import Path
 
 import fextask as package
 from fextask.store.backup.writing import back_up
+from tests.support.laptops import children
 from tests.support.playing import Scripted, enrolled, play, protocol
-
-
-def children(fextask, *options):
-    return [line.split(",")[0] for line in fextask("child", "list", "--format", "csv", *options).splitlines()[1:]]
 
 
 def test_a_backup_during_a_session_holds_every_trial_so_far_and_resumes(db, fextask, tmp_path):

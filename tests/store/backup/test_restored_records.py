@@ -19,8 +19,7 @@ from fextask.store.database import Database
 from fextask.store.laptop import ASSESSOR, INSTITUTION, SCREEN, laptop_value, set_laptop_value
 from fextask.store.people.erased_ids import erased_on
 from fextask.tasks.protocols import save_protocol
-from tests.store.backup.test_backups import children
-from tests.store.merge.test_merge import stopping
+from tests.support.laptops import children, stopping
 from tests.support.playing import enrolled, play, protocol
 from tests.support.studying import sql
 

@@ -14,9 +14,7 @@ from fextask.sessions.request import book_request
 from fextask.store.backup.writing import back_up
 from fextask.store.database import Database
 from fextask.studies.study_file import pack_study
-from tests.console.test_console import browser, stranger  # noqa: F401
-from tests.store.backup.test_backups import children
-from tests.store.merge.test_merge import stopping
+from tests.support.laptops import children, stopping
 from tests.support.playing import enrolled, play, protocol
 from tests.support.studying import locked_study, records, sql
 
@@ -49,7 +47,7 @@ def backup(db, tmp_path):
 
 
 @pytest.fixture
-def console(browser, backup):  # noqa: F811
+def console(browser, backup):
     browser.check = lambda path=backup: browser.post("/restore/check", backup=(io.BytesIO(path.read_bytes()), "b.db"))
     return browser
 
@@ -158,7 +156,7 @@ def test_the_console_lets_go_of_a_damaged_database_that_still_opens(console, fex
     assert [path.stat().st_ino for path in db.path.with_name("test.db.backups").glob("*.db")] == [damaged_file]
 
 
-def test_a_stopped_session_resumes_when_its_protocols_file_is_gone(db, fextask, browser, monkeypatch):  # noqa: F811
+def test_a_stopped_session_resumes_when_its_protocols_file_is_gone(db, fextask, browser, monkeypatch):
     anna = enrolled(db, "anna")
     _, session = play(db, protocol({"trials": 5}, name="mine"), stopping(2), who=[anna])
     booked = []

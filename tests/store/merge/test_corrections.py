@@ -10,7 +10,7 @@ from fextask.children import goals, notes, outcomes
 from fextask.children.details import add_child
 from fextask.children.outcome_queries import directions
 from fextask.store.database import Database
-from tests.console.test_studies import opened
+from tests.support.console import opened
 from tests.support.playing import enrolled
 from tests.support.studying import on_disk
 

@@ -6,22 +6,18 @@ from datetime import date
 import pytest
 
 from fextask.children.details import find_child
-from fextask.play.records import Press
 from fextask.results.calibration.queries import insert_calibration, saved_calibrations
 from fextask.store.backup.writing import back_up
 from fextask.store.database import Database
 from fextask.store.merge import sessions
 from fextask.store.people.children import edit_child
 from fextask.store.played.sessions import session_lock
-from tests.support.playing import Scripted, enrolled, play, protocol
+from tests.support.laptops import stopping
+from tests.support.playing import enrolled, play, protocol
+from tests.support.soup_sessions import people, soup
 from tests.support.studying import PLAN, give, locked_study, on_disk, records, sql, write_plan
-from tests.tasks.soup.test_sessions import people, soup
 
 SHORT = protocol({"trials": 4})
-
-
-def stopping(trial):
-    return Scripted({("move", trial): [Press(100, "ctrl+q")]})
 
 
 @pytest.fixture

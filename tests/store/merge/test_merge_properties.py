@@ -36,7 +36,7 @@ from fextask.tasks.witch.play.protocol.board_game import board_game_protocol
 from fextask.tasks.witch.play.rules.moves import Figure
 from tests.support.playing import Scripted, enrolled, play, protocol
 from tests.support.studying import locked_study, records, sql
-from tests.tasks.witch.test_table import racers
+from tests.support.witch import racers
 
 SOLO, PAIR = protocol({"trials": 3}), board_game_protocol(2, "quick", [Figure.WITCH], ["purple"], False, False)
 CODES = ("a", "b", "c", "d")

@@ -15,8 +15,8 @@ from fextask.studies.allocation.allocating import set_arms
 from fextask.studies.enrolling import enrol, leave
 from fextask.studies.leaving import Leaving
 from fextask.studies.plan import locking
-from tests.console.test_studies import opened
 from tests.databases.make import FOLDER
+from tests.support.console import opened
 from tests.support.playing import enrolled
 from tests.support.studying import days_ago, give, locked_study, sql, write_plan
 

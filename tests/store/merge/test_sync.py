@@ -27,8 +27,8 @@ from fextask.store.people.children import edit_child
 from tests.databases.make import FOLDER
 from tests.support.playing import enrolled, play, protocol
 from tests.support.postgres import PASSWORD, line_to
+from tests.support.soup_sessions import people, soup
 from tests.support.studying import give, locked_study, on_disk, records, sql
-from tests.tasks.soup.test_sessions import people, soup
 
 SHORT = protocol({"trials": 3})
 SECRET = PASSWORD[:9]

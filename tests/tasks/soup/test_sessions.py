@@ -15,8 +15,6 @@ from fextask.play.simulated import tap
 from fextask.results.loading import load_results
 from fextask.store.played.recorder import stored_rows
 from fextask.store.played.selection import Selection
-from fextask.tasks.games import parse_protocol
-from fextask.tasks.protocols import load_protocol
 from fextask.tasks.soup.data.scoring import chance_of_bluff
 from fextask.tasks.soup.play.course.steps import Ask, Show
 from fextask.tasks.soup.play.protocol.board_game import board_game_protocol
@@ -25,21 +23,9 @@ from fextask.tasks.soup.play.rules.turns import Awaiting
 from fextask.tasks.soup.play.rules.view import view
 from fextask.tasks.soup.play.screens import scenes
 from fextask.tasks.soup.play.screens.pictures import Cast
-from fextask.tasks.soup.play.simulated import SoupChild, SoupTraits
-from tests.support.playing import Scripted, enrolled, play
-from tests.tasks.soup.test_rules import indistinguishable
-
-ASSESS, DYAD = load_protocol("soup-assess"), load_protocol("soup-dyad")
-
-
-def people(count=1, script=None, **traits):
-    children = [SoupChild(SoupTraits(**traits), Random(seat), seat) for seat in range(1, count + 1)]
-    return Scripted(script, lambda scene: [press for each in children for press in each(scene)])
-
-
-def soup(players=1, **block):
-    settings = {"witches": ["honest", "sly", "suspicious"], "games": 1, "teach": "none"} | block
-    return parse_protocol({"name": "test", "game": "soup", "players": players, "block": [settings]}, "test")
+from tests.support.playing import enrolled, play
+from tests.support.soup_games import indistinguishable
+from tests.support.soup_sessions import ASSESS, DYAD, people, soup
 
 
 def results(db, plan, player, **options):

@@ -15,7 +15,7 @@ from fextask.play.records import Press, Status
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.soup.play.protocol.outline import as_played
 from fextask.tasks.soup.play.simulated import SoupChild, SoupTraits
-from tests.conftest import ROOT
+from tests.support import ROOT
 from tests.support.playing import Scripted, play
 
 TRUST = load_protocol("example-trust")

@@ -23,7 +23,7 @@ from fextask.tasks.soup.play.rules.turns import (
 )
 from fextask.tasks.soup.play.rules.view import View, view
 from fextask.tasks.soup.play.rules.witches import Habits, Strategy, move_of
-from tests.tasks.soup.test_rules import BLUE, DEAL, GREEN, RED, SWAPPING, YELLOW, thrown, turn
+from tests.support.soup_games import BLUE, DEAL, GREEN, RED, SWAPPING, YELLOW, thrown, turn
 
 EVEN_PAIR = Deal((RED, YELLOW), ((3, 3, 3, 3),) * 2)
 

@@ -7,29 +7,17 @@ import pytest
 from fextask.play.records import Ending, Status
 from fextask.play.simulated import tap
 from fextask.tasks.protocols import load_protocol
-from fextask.tasks.witch.play.rules.moves import Direction, Figure, Look, Sign
+from fextask.tasks.witch.play.rules.moves import Look
 from fextask.tasks.witch.play.rules.slips import Slip
 from fextask.tasks.witch.play.screens.pictures import BoardPicture
 from tests.support.playing import Scripted, child, play, trials
+from tests.support.witch import HABITS, Misreading
 
 ASSESS = load_protocol("witch-assess")
 
 
 def scored(db, session, *columns):
     return [row[2:] for row in trials(db, session, "practice", "task", *columns) if row[:2] == (0, "move")]
-
-
-class Misreading:
-    """A child who never slips, but sees the dice through `change`."""
-
-    def __init__(self, change):
-        self.change, self.child = change, child()
-
-    def __call__(self, scene):
-        picture = scene.picture
-        if isinstance(picture, BoardPicture) and picture.roll and picture.hinted is None:
-            scene = replace(scene, picture=replace(picture, roll=self.change(picture.roll)))
-        return self.child(scene)
 
 
 def test_every_rung_is_demonstrated_then_guided_then_practised_then_scored(db):
@@ -61,16 +49,6 @@ def test_every_seed_gives_the_same_mix_of_difficulty_in_other_trials(db, name):
         forms.add(tuple(rows))
     assert all(mix == mixes[0] for mix in mixes)
     assert len(forms) == 6
-
-
-HABITS = [
-    (2, lambda roll: replace(roll, arrow=None)),
-    (2, lambda roll: replace(roll, arrow=roll.arrow and Direction.CW)),
-    (3, lambda roll: replace(roll, look=None)),
-    (3, lambda roll: replace(roll, look=roll.look and Look.HAT)),
-    (5, lambda roll: replace(roll, sign=roll.sign and Sign.STAR)),
-    (5, lambda roll: replace(roll, sign=roll.sign and Figure.FEX.sign)),
-]
 
 
 @pytest.mark.parametrize(("rung", "habit"), HABITS)

@@ -9,26 +9,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fextask.errors import ProtocolError
-from fextask.play.records import Outcome, Press
+from fextask.play.records import Press
 from fextask.store.database import scratch_database
 from fextask.tasks.witch.data.as_played import as_played
-from fextask.tasks.witch.play.course.course import WitchCourse
-from fextask.tasks.witch.play.course.steps import Trial
-from fextask.tasks.witch.play.records import WitchResponse
 from tests.support.playing import BOTH, Scripted, VirtualStage, child, play, protocol, trials
+from tests.support.witch import planned
 
 MIXED = BOTH | {"response": "cauldron"}
 SHORT, LONG = {"name": "short", "cue_ms": 100}, {"name": "long", "cue_ms": 1200, "delay_ms": 3000, "distractor": True}
 RUNS = MIXED | {"trials": 48, "movers": ["witch", "witch", "fex", "fex"], "condition": [SHORT, LONG]}
-
-
-def planned(plan, seed=1):
-    course, facts = WitchCourse(plan, seed, {}), []
-    while step := course.step:
-        if isinstance(step, Trial):
-            facts.append(step.facts() | {"turn": step.facts()["arrow"] != step.facts()["start_facing"]})
-        course.advance({1: WitchResponse(1, Outcome.ANSWERED, correct=True)})
-    return facts
 
 
 @st.composite

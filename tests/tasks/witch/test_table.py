@@ -12,15 +12,11 @@ from fextask.tasks.witch.play.protocol.board_game import board_game_protocol
 from fextask.tasks.witch.play.rules.moves import Figure
 from fextask.tasks.witch.play.screens.layout import KEY_SETS
 from tests.support.playing import Scripted, child, enrolled, play, trials
+from tests.support.witch import racers
 
 
 def table(players, way, beat_that=False):
     return board_game_protocol(players, way, list(Figure), ["green", "blue"], beat_that)
-
-
-def racers(*logits):
-    children = [child(logit, seed=seat, seat=seat) for seat, logit in enumerate(logits, 1)]
-    return lambda scene: [press for each in children for press in each(scene)]
 
 
 @pytest.mark.parametrize(("players", "beat_that"), list(product([2, 3, 4], [False, True])))

@@ -3,11 +3,11 @@ from itertools import pairwise
 import pytest
 
 from fextask.play.records import Press
-from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.slips import Slip
 from tests.support.playing import ALL_DICE, Scripted, child, enrolled, play, protocol, trials
+from tests.support.unshipped import once_shipped
 
-TRAIN = load_protocol("witch-train")
+TRAIN = once_shipped("witch-train")
 
 
 def test_training_climbs_one_rule_at_a_time_teaches_each_once_and_carries_on(db):
@@ -42,14 +42,14 @@ def test_levels_shorten_the_dice_and_lengthen_the_delay_and_errors_undo_that(db)
 
 
 def test_the_shelf_grows_alike_whatever_the_answers_and_in_the_control(db):
-    for plan, script in ((TRAIN, {"move": []}), (load_protocol("witch-control"), {})):
+    for plan, script in ((TRAIN, {"move": []}), (once_shipped("witch-control"), {})):
         player = Scripted(script)
         play(db, plan, player)
         assert player.seen[-1].picture.bottles == 3
 
 
 def test_the_control_has_visible_dice_and_no_reversals(db):
-    _, session = play(db, load_protocol("witch-control"))
+    _, session = play(db, once_shipped("witch-control"))
     assert set(trials(db, session, "covered", "figure", "arrow", "look", "start_facing")) == {
         (0, "witch", None, None, "cw")
     }

@@ -7,7 +7,7 @@ from fextask.errors import FextaskError
 from fextask.studies.plan.locking import add_plan
 from fextask.tasks.protocols import load_protocol
 from tests.support.playing import play, trials
-from tests.tasks.witch.test_designs import planned
+from tests.support.witch import planned
 
 PROTOCOL = """
 greet = false

@@ -1,0 +1,1 @@
+"""Speed and statistical targets. Run one from the checkout, as in `python -m benchmarks.speed.export`."""

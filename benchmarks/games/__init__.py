@@ -1,0 +1,1 @@
+"""How the shipped protocols suit simulated children."""

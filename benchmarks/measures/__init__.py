@@ -1,0 +1,1 @@
+"""How well the measures recover what was planted in simulated children."""

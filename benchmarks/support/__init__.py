@@ -1,0 +1,1 @@
+"""Simulated children and studies that several benchmarks use."""
