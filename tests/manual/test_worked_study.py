@@ -1,5 +1,6 @@
 """Follow docs/worked-study.md as a reader would, and compare what the commands print with what the page shows.
 
+The examples that open the reference pages are checked in the same way.
 A `console` block holds commands, each after "$ ", and their output. A block after "Save this as `NAME`:" is a file.
 In an output, "[...]" stands for anything that the page leaves out.
 """
@@ -15,8 +16,12 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = [pytest.mark.slow, pytest.mark.linux("a POSIX shell")]
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "worked-study.md"
+# validation.md is not among them: its norms depend on the simulated children's ages, and so on the day of the run.
+REFERENCE_PAGES = ["analysis", "calibration", "commands", "data", "measures", "merging", "profile", "protocols"]
 BLOCK = re.compile(r"(?:Save this as `(?P<file>[^`]+)`:\n\n)?```(?P<language>\w+)\n(?P<text>.*?)```", re.S)
 END_OF_OUTPUT = "--- end of this command's output ---"
 LEFT_OUT = "[...]"
@@ -102,22 +107,30 @@ def agrees(step: Step, printed: str) -> bool:
     return re.fullmatch(pattern, printed) is not None
 
 
-@pytest.mark.slow
-@pytest.mark.linux("a POSIX shell")
-def test_the_commands_print_what_the_page_shows_and_leave_the_readers_data_alone(tmp_path):
-    clone, readers_data = tmp_path / "clone", tmp_path / "readers-data"
-    shutil.copytree(ROOT / "analysis", clone / "analysis")
-    environment = stand_in_for_activation(tmp_path / "bin")
-    environment |= {"FEXTASK_HOME": str(readers_data), "FEXTASK_DB": str(readers_data / "real.db")}
-    steps = steps_of(PAGE.read_text("utf-8"))
-
+def check_page(page: Path, clone: Path, environment: dict[str, str]) -> None:
+    steps = steps_of(page.read_text("utf-8"))
+    assert steps
     outputs = outputs_of(steps, clone, environment)
-
     differing = [
         f"$ {step.command}\n{printed}"
         for step, printed in zip(steps, outputs, strict=True)
         if not agrees(step, printed)
     ]
-    assert not differing, "The page shows something else than this:\n" + "\n".join(differing)
+    assert not differing, f"{page.name} does not show what these commands print:\n" + "\n".join(differing)
+
+
+def test_the_worked_study_prints_what_its_page_shows_and_leaves_the_readers_data_alone(tmp_path):
+    clone, readers_data = tmp_path / "clone", tmp_path / "readers-data"
+    shutil.copytree(ROOT / "analysis", clone / "analysis")
+    environment = stand_in_for_activation(tmp_path / "bin")
+    environment |= {"FEXTASK_HOME": str(readers_data), "FEXTASK_DB": str(readers_data / "real.db")}
+
+    check_page(PAGE, clone, environment)
+
     assert list(clone.rglob("training_effect.png"))
     assert not readers_data.exists()
+
+
+@pytest.mark.parametrize("name", REFERENCE_PAGES)
+def test_a_reference_pages_example_prints_what_it_shows(name, tmp_path):
+    check_page(ROOT / "docs" / "reference" / f"{name}.md", tmp_path, stand_in_for_activation(tmp_path / "bin"))
