@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 import fextask
 from fextask import scoring
 from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
-from fextask.imports.studies import allocation
+from fextask.imports.studies import allocation_table
 
 Tables = dict[str, pd.DataFrame]
 
@@ -61,7 +61,7 @@ def read_allocation(tables: Tables, arguments: argparse.Namespace) -> pd.DataFra
     """`group`, `site` and `cluster`, indexed by `child`."""
     known = {*tables["sessions"]["child"].dropna(), *tables["outcomes"]["child"]}
     choices = Choices(Spelling(missing=codes(arguments.missing)), named_columns(arguments.column))
-    return allocation.read_allocation(arguments.allocation, known, choices, partial(print, file=sys.stderr))
+    return allocation_table.read_allocation(arguments.allocation, known, choices, partial(print, file=sys.stderr))
 
 
 def series(tables: Tables, arguments: argparse.Namespace) -> pd.DataFrame:

@@ -1,19 +1,16 @@
-"""Results from outside fextask."""
+"""Store and read outcomes: results from outside fextask, such as a teacher's rating."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Select, func, insert, select
 
 from fextask.store import schema
-from fextask.store.database import Database, new_uuid, next_stamp
+from fextask.store.database import Database, Row, new_uuid, next_stamp, rows_of
 from fextask.store.people.consents import may_be_studied
 from fextask.store.played.selection import Selection, plain
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _OUTCOMES, _CHILDREN = schema.outcomes.c, schema.children.c
 
@@ -37,7 +34,8 @@ def insert_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> str | N
     return at
 
 
-def _current(selection: Selection) -> Select[Any]:
+def current_outcomes(selection: Selection) -> Select[Any]:
+    """The query for the values that stand: the latest entry of each child, day and name, unless it withdrew it."""
     recency = func.row_number().over(
         partition_by=(_OUTCOMES.child, _OUTCOMES.day, _OUTCOMES.name),
         order_by=(_OUTCOMES.at.desc(), _OUTCOMES.uuid.desc()),
@@ -70,17 +68,14 @@ def _current(selection: Selection) -> Select[Any]:
 
 def select_outcomes(db: Database, selection: Selection) -> list[OutsideOutcome]:
     with db.reading() as connection:
-        rows = connection.execute(_current(selection)).all()
+        rows = connection.execute(current_outcomes(selection)).all()
     return [OutsideOutcome(row.uuid, date.fromisoformat(row.date), row.outcome, row.value) for row in rows]
 
 
-def outcome_frame(db: Database, selection: Selection) -> "pd.DataFrame":
-    """The current values: child (the typed ID), date (ISO text), outcome, value and simulated (1 or 0)."""
-    import pandas as pd  # slow to load, and imports do without it
-
+def outcome_rows(db: Database, selection: Selection) -> list[Row]:
+    """For a listing: child (the typed ID), date (ISO text), outcome, value and simulated (1 or 0)."""
     with db.reading() as connection:
-        frame = pd.read_sql(_current(selection), connection)
-    return frame.drop(columns="uuid").astype({"value": float, "simulated": int})
+        return rows_of(connection, current_outcomes(selection))
 
 
 def directions(db: Database) -> dict[str, str]:

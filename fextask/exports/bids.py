@@ -13,8 +13,8 @@ import pandas as pd
 
 from fextask import __version__
 from fextask.exports.codebook import OF_CHILDREN, TABLES
-from fextask.exports.csv_export import as_text
 from fextask.exports.source import Source
+from fextask.files.formulas import as_text
 from fextask.play.records import SeatKey
 from fextask.results.scoring import BREAKDOWNS
 from fextask.tasks.catalogue import TASKS

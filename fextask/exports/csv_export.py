@@ -13,8 +13,8 @@ import pyarrow.csv
 
 from fextask.exports.codebook import CODEBOOK_HEADER, TABLES, codebook_rows
 from fextask.exports.source import Source
+from fextask.files.formulas import as_text
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ARROW_TYPES = {"text": pa.string(), "integer": pa.int64(), "number": pa.float64(), "yes/no": pa.int8()}
 _R_LOADER = r"""# Loads this export with the types of codebook.csv, so that an ID such as 007 stays text.
 #   source("load.R"); tables <- load_fextask("."); head(tables$witch_trials)
@@ -33,11 +33,6 @@ load_fextask <- function(folder = ".") {
   })
 }
 """
-
-
-def as_text(cell: Any) -> Any:
-    """An apostrophe keeps a spreadsheet from running typed text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def arrow_table(name: str, frame: pd.DataFrame) -> Any:

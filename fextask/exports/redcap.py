@@ -9,10 +9,10 @@ import pandas as pd
 
 from fextask.exports.bids import Row, child_label, rows_of, seat_labels, seats_of, typed_ids
 from fextask.exports.codebook import TABLES
-from fextask.exports.csv_export import as_text
 from fextask.exports.redcap_instruments import FIELDS, PARTICIPANTS, instrument_name, write_instruments
 from fextask.exports.redcap_records import EVENT, Records
 from fextask.exports.source import Source
+from fextask.files.formulas import as_text
 from fextask.wording import listed_up_to
 
 # No existing project has a record ID field of this name, so none will take files that were meant for a new one.

@@ -12,8 +12,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from fextask.errors import EntryError, near_match
-from fextask.exports.csv_export import as_text
 from fextask.exports.redcap_instruments import FIELD_PREFIX
+from fextask.files.formulas import as_text
 from fextask.files.tables.grid import TableFile
 from fextask.files.tables.rows import MAX_BYTES, quoted
 from fextask.files.text import plain_text

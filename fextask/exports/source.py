@@ -13,7 +13,7 @@ import pandas as pd
 
 from fextask.children.covariate_queries import select_covariates
 from fextask.children.covariates import as_number
-from fextask.children.outcome_queries import outcome_frame
+from fextask.children.outcome_table import outcome_frame
 from fextask.exports.codebook import OF_CHILDREN, TABLES
 from fextask.results.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
 from fextask.results.scoring import read_frames, score, score_breakdowns

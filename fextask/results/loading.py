@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fextask.children.outcome_queries import outcome_frame
+from fextask.children.outcome_table import outcome_frame
 from fextask.results.scoring import USUAL, read_frames, score
 from fextask.results.session_table import session_frame
 from fextask.stats.method import Method

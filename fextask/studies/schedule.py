@@ -73,6 +73,11 @@ class Appointment:
             return Standing.INCOMPLETE if self.sessions else Standing.MISSED
         return Standing.DUE if today >= self.opens else Standing.UPCOMING
 
+    def deadline_in_words(self, today: date) -> str:
+        if today > self.closes:
+            return f"late, closed on {self.closes}"
+        return "last day" if today == self.closes else f"until {self.closes}"
+
 
 def concerns(study: Study, child: Enrolment, given: Given) -> bool:
     """It was given in the study, or while the child was in it, if on a laptop that did not know."""

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from fextask.children.details import add_child, find_child
-from fextask.children.outcome_queries import outcome_frame
+from fextask.children.outcome_table import outcome_frame
 from fextask.store.played.selection import Selection
 
 LONG = "child,date,outcome,value\n007,2024-03-14,GAS,-1.5\n007,2024-03-14,reading,12\nNA,2024-02-01,GAS,0\n"

@@ -13,8 +13,8 @@ import pytest
 from fextask.errors import EntryError
 from fextask.exports import redcap
 from fextask.exports.codebook import TABLES
-from fextask.exports.csv_export import as_text
 from fextask.exports.redcap_records import Project, find_records
+from fextask.files.formulas import as_text
 from fextask.files.tables.grid import TableFile
 from tests.support.awkward_export import IDS, awkward_source, whole
 from tests.support.playing import enrolled, play, protocol

@@ -8,7 +8,7 @@ from fextask.children.consent import granted
 from fextask.children.details import find_child
 from fextask.errors import FextaskError
 from fextask.files.tables.choices import Choices, Spelling
-from fextask.imports.studies.allocation import read_allocation
+from fextask.imports.studies.allocation_table import read_allocation
 from fextask.imports.studies.enrolment import Defaults, import_enrolments
 from fextask.studies.plan.stored import find_study
 from fextask.studies.queries import select_enrolments

@@ -11,7 +11,7 @@ from scipy import stats
 
 from fextask import FextaskError, scoring
 from fextask.files.tables.choices import Choices, Spelling, named_columns
-from fextask.imports.studies.allocation import read_allocation
+from fextask.imports.studies.allocation_table import read_allocation
 
 RESULT = ["effect", "se", "df", "p", "n", "imputed"]
 

@@ -8,7 +8,7 @@ import pytest
 from fextask.children.details import find_child
 from fextask.errors import FextaskError
 from fextask.files.tables.choices import NO_CHOICES
-from fextask.imports.studies.allocation import read_allocation
+from fextask.imports.studies.allocation_table import read_allocation
 from fextask.studies.blinding import set_assessor_mode
 from tests.support.console import opened
 from tests.support.playing import enrolled

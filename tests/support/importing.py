@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fextask.children.outcome_queries import outcome_frame
+from fextask.children.outcome_table import outcome_frame
 from fextask.files.tables.choices import Choices, NamedColumn
 from fextask.files.tables.grid import TableFile
 from fextask.store.people.children import select_children

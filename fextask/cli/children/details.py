@@ -95,7 +95,7 @@ def list_(
     db: DbOption = None,
 ) -> None:
     """List the children."""
-    from fextask.exports.csv_export import as_text
+    from fextask.files.formulas import as_text
     from fextask.reports.terminal import plain_table
     from fextask.store.people.children import select_children
 

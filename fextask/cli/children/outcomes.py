@@ -124,7 +124,7 @@ def list_(
 ) -> None:
     """List the outcomes."""
     from fextask.children.details import find_child
-    from fextask.children.outcome_queries import outcome_frame
+    from fextask.children.outcome_queries import outcome_rows
     from fextask.reports.terminal import plain_table
     from fextask.store.played.selection import Selection
 
@@ -132,7 +132,7 @@ def list_(
     if child is not None or database_path(context, db).exists():
         with open_database(context, db, write=False, unblinded=True) as database:
             selection = Selection([] if child is None else [find_child(database, child).uuid])
-            rows = outcome_frame(database, selection).to_dict("records")
+            rows = outcome_rows(database, selection)
     table = plain_table("ID", "Date", "Outcome", "Value", numbers=range(3, 4))
     for row in rows:
         who = f"{row['child']} (simulated)" if row["simulated"] else row["child"]

@@ -21,14 +21,14 @@ def due(
     from fextask.reports.terminal import plain_table
     from fextask.studies import schedule
     from fextask.studies.plan.stored import find_study
-    from fextask.studies.writing.progress import when
 
+    today = date.today()
     with open_database(context, db, write=False) as database:
-        waiting = schedule.due(database, find_study(database, study), date.today(), site)
+        waiting = schedule.due(database, find_study(database, study), today, site)
     table = plain_table("ID", "Site", "Visit", "Protocol", "Open")
     for each in waiting:
         protocols = ", ".join(each.remaining) or "(no arm yet)"
-        table.add_row(each.child.code, each.child.site, each.visit.name, protocols, when(each, date.today()))
+        table.add_row(each.child.code, each.child.site, each.visit.name, protocols, each.deadline_in_words(today))
     show([table, "", "To give one: fextask run --child ID --visit next"] if table.rows else ["Nobody is due today."])
 
 

@@ -10,7 +10,8 @@ from wtforms import SelectField, StringField, TextAreaField
 
 from fextask.children import notes, outcomes
 from fextask.children.details import check_day
-from fextask.children.outcome_queries import directions, outcome_frame
+from fextask.children.outcome_queries import directions
+from fextask.children.outcome_table import outcome_frame
 from fextask.children.phase_marks import phase_marks
 from fextask.console.state import child_or_404, console, database
 from fextask.console.web import forms

@@ -56,12 +56,6 @@ def marks(study: Study, diary: Sequence[Appointment], today: date) -> list[str]:
     return [found.get(name, " ") for name in study.visits]
 
 
-def when(appointment: Appointment, today: date) -> str:
-    if today > appointment.closes:
-        return f"late, closed on {appointment.closes}"
-    return "last day" if today == appointment.closes else f"until {appointment.closes}"
-
-
 def flow_by_arm(flow: Rows) -> tuple[str, list[str], dict[str, list[int]]]:
     """A sentence, the arms, and for each stage a count in each arm."""
     totals = {row["stage"]: _children_and_clusters(row) for row in flow if not row["group"]}
