@@ -48,4 +48,6 @@ def adult_request(press: Press, previous: Press | None) -> Request | Lapse | Non
 def _corner(press: Press | None) -> str | None:
     if press is None or press.x is None or press.y is None or press.y > CORNER_HEIGHT:
         return None
-    return "left" if press.x < CORNER_WIDTH else "right" if press.x > WIDTH - CORNER_WIDTH else None
+    if press.x < CORNER_WIDTH:
+        return "left"
+    return "right" if press.x > WIDTH - CORNER_WIDTH else None

@@ -8,9 +8,11 @@ from fextask.play.records import Press
 from fextask.play.scene import Target, target_at
 
 ARROWS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1}
-ECHO_UNITS, ECHO_TAP_MS, ECHO_KEY_MS = 60, 1000, 600
+ECHO_UNITS = 60  # how near to an answer a tap must be to count as a bounce...
+ECHO_TAP_MS, ECHO_KEY_MS = 1000, 600  # ...and how soon after it
 LONGEST_ECHO_MS = 2000  # so that a child who does mean that spot, and keeps tapping it, is heard
-CALM_MS, STRAYS_ALLOWED, INSISTENT = 5000, 1, 3
+CALM_MS, STRAYS_ALLOWED = 5000, 1  # a calm child has made no more than so many stray presses in so long
+INSISTENT = 3  # presses in a row on one button
 
 
 class Echo:
@@ -43,7 +45,11 @@ class Drumming:
         self._presses.clear()
 
     def meant(self, button: Target) -> bool:
-        """It was if the hand was otherwise still, or came back to it again and again, as an upset child's does."""
+        """Whether the latest press, which hit this button, was aimed at it.
+
+        One press is enough if the child has hardly tapped anywhere else for five seconds. A child who is tapping all
+        over the screen must hit the button three times in a row, so that they do not end the game by accident.
+        """
         latest = list(self._presses)[-INSISTENT:]
         if len(latest) == INSISTENT and all(_on(button, press) for press in latest):
             return True

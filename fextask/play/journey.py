@@ -11,8 +11,18 @@ from fextask.play.screens import potion_art
 # None has a star or a moon, which are cues in the game.
 WOODS = (BACKDROP, "wood_blossom", "wood_pond", "wood_autumn", "wood_snow", "wood_night")
 FRIENDS = (
-    *("rabbit", "hedgehog", "mouse", "fox", "duckling", "badger"),
-    *("ladybird", "bear", "bat", "deer", "bee", "dragon"),
+    "rabbit",
+    "hedgehog",
+    "mouse",
+    "fox",
+    "duckling",
+    "badger",
+    "ladybird",
+    "bear",
+    "bat",
+    "deer",
+    "bee",
+    "dragon",
 )
 BOTTLES_A_WOOD, BOTTLES_A_FRIEND = 12, 6
 HEAD_START = 3  # bottles, so that the first friend comes soon
@@ -44,7 +54,8 @@ class Friends:
     motion_ms: float = 1200
 
     def draw(self, at_ms: float, style: Style) -> list[Item]:
-        treats, items = treats_at(self.bottles), list[Item]()
+        treats = treats_at(self.bottles)
+        items: list[Item] = []
         for n, friend in enumerate(FRIENDS):
             x, y = MIDDLE + (n % _IN_A_ROW - (_IN_A_ROW - 1) / 2) * 190, 170 + n // _IN_A_ROW * 175
             newest = self.new_treat and n == (treats - 1) % len(FRIENDS)

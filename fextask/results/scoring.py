@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from fextask.results.calibration.finding import CALIBRATING
+from fextask.results.calibration.finding import default_calibration
 from fextask.stats.method import Method
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection
 from fextask.tasks.catalogue import TASKS
 from fextask.tasks.task import Frames
 
-USUAL = Method(CALIBRATING.provisional)
+USUAL = Method(default_calibration())
 BREAKDOWNS = [task.scoring.breakdown for task in TASKS.values() if task.scoring.breakdown]
 
 

@@ -26,7 +26,9 @@ class Verdict(StrEnum):
     @classmethod
     def of(cls, low: float, high: float) -> "Verdict":
         """From the interval of a change."""
-        return cls.RISE if low > 0 else cls.FALL if high < 0 else cls.UNCLEAR
+        if low > 0:
+            return cls.RISE
+        return cls.FALL if high < 0 else cls.UNCLEAR
 
 
 class Role(StrEnum):

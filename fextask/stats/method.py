@@ -9,7 +9,7 @@ from fextask.stats.trimming import DEFAULT_TRIMMING
 
 @dataclass(frozen=True)
 class Weights:
-    """Named difficulty weights, and the SD of the normal prior on ability, whose mean is 0. All are in logits."""
+    """Named difficulty weights, and the SD of the normal prior on the measure, whose mean is 0. All are in logits."""
 
     name: str
     weights: Mapping[str, float]
@@ -24,8 +24,8 @@ class Weights:
 
 @dataclass(frozen=True)
 class Method:
-    """Results name the calibration and the trimming. Without `errors`, slow analyses of errors are left out."""
+    """Results name the calibration and the trimming, so that scores from different methods are never mixed up."""
 
     calibration: Weights
     trimming: str = DEFAULT_TRIMMING
-    errors: bool = True
+    errors: bool = True  # whether to analyse the kinds of error too, which is slow

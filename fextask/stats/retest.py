@@ -23,11 +23,11 @@ def retest(sessions: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
 
 def first_two(sessions: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Every child's first complete session; and the first and the second of those who have two, row by row."""
-    visits = in_time_order(
+    complete = in_time_order(
         sessions[(sessions["status"] == "complete") & sessions["child"].notna() & sessions["excluded_reason"].isna()]
     )
-    number = visits.groupby("child").cumcount()
-    firsts, seconds = visits[number == 0], visits[number == 1]
+    number = complete.groupby("child").cumcount()
+    firsts, seconds = complete[number == 0], complete[number == 1]
     return firsts, firsts.set_index("child").loc[seconds["child"]].reset_index(), seconds
 
 

@@ -1,4 +1,4 @@
-"""Statistics for one person: between two phases, between two visits, and against a small sample."""
+"""Statistics for one person: between two phases, between two occasions, and against a small sample."""
 
 import math
 from dataclasses import dataclass

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fextask import __version__
 from fextask.errors import StoreError
-from fextask.results.calibration.finding import CALIBRATING, find_calibration
+from fextask.results.calibration.finding import calibration_from, find_calibration
 from fextask.results.scoring import USUAL
 from fextask.stats.method import Method
 from fextask.store.database import Database
@@ -15,7 +15,7 @@ from fextask.studies.queries import log_in_study
 
 
 def planned_method(study: Study) -> Method:
-    return Method(CALIBRATING.checked(**study.stored.content["calibration"]), study.plan.analysis.trimming)
+    return Method(calibration_from(study.stored.content["calibration"]), study.plan.analysis.trimming)
 
 
 def choose_method(

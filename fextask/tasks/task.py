@@ -36,14 +36,25 @@ class Tables:
 
 
 @dataclass(frozen=True)
+class Fitted:
+    calibration: Weights
+    table: pd.DataFrame  # each fitted value, with its interval and the number of `children`
+    errors: pd.DataFrame  # by kind of trial: observed, and predicted before and after fitting
+    simulated: bool
+
+
+@dataclass(frozen=True)
 class Calibrating:
-    """For a measure whose weights can be fitted to a study's own data."""
+    """For a measure whose weights can be fitted to a study's own data.
+
+    A calibration belongs to one task. While it is chosen, every other task is scored with its provisional weights.
+    """
 
     provisional: Weights
-    checked: Callable[..., Weights]  # takes the fields of Weights, and refuses weights that are not the model's
+    model: type[Weights]  # the task's own subclass, which refuses weights that are not its model's
     fit: Callable[[pd.DataFrame, Frames, str], tuple[Weights, pd.DataFrame]]
-    meanings: Mapping[str, str]  # what each weight and load counts
-    errors: Callable[[pd.DataFrame, Frames, Weights], pd.DataFrame]  # by kind of trial: observed, and predicted
+    errors: Callable[[pd.DataFrame, Frames, Weights], pd.DataFrame]
+    chapters: Callable[[Fitted], list[Chapter]]
 
 
 @dataclass(frozen=True)

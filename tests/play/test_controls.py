@@ -97,7 +97,7 @@ def test_a_speaker_that_fails_mid_session_costs_only_the_sound(db):
     player = Scripted()
     stage = VirtualStage(player)
     stage.play = lambda clip: len(player.lines) < 3
-    stage.faults = lambda: ["sound_lost"] * (len(player.lines) >= 3)
+    stage.faults = lambda: ["sound_lost"] if len(player.lines) >= 3 else []
     assert play(db, load_protocol("witch-demo"), stage=stage)[0].status is Status.COMPLETE
     assert any(isinstance(item, Label) for item in player.seen[-1].overlay)
     assert session_frame(db, Selection())["sound"][0] == 0

@@ -3,22 +3,27 @@
 import json
 import re
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import pytest
 
 import fextask as package
 from fextask import scoring
-from fextask.errors import DataError
+from fextask.errors import DataError, FextaskError
 from fextask.reports.calibration import write_page
 from fextask.results.calibration.finding import find_calibration
 from fextask.results.calibration.fitting import calibrate
 from fextask.results.calibration.queries import insert_calibration
+from fextask.results.loading import load_results
 from fextask.sessions.simulated.cohort import simulate
+from fextask.stats.method import Method, Weights
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection
 from fextask.studies.plan.stored import find_study
+from fextask.tasks.catalogue import TASKS
+from fextask.tasks.protocols import load_protocol
+from fextask.tasks.task import Calibrating
 from fextask.tasks.witch.data.scores.ability import PROVISIONAL
 from fextask.tasks.witch.data.scores.children import score_children
 from fextask.tasks.witch.data.scores.process.loads import ASSUMED
@@ -118,3 +123,32 @@ def test_a_plan_keeps_the_loads_of_a_file(db, tmp_path):
     (tmp_path / "ours.json").write_text(json.dumps(asdict(ours)))
     assert find_calibration(db, str(tmp_path / "ours.json")) == ours
     assert planned(db, "ours.json")["loads"]["flexibility"] == 0.1
+
+
+@dataclass(frozen=True)
+class LanternWeights(Weights):
+    def __post_init__(self):
+        if set(self.weights) != {"lantern"}:
+            raise DataError("Span needs a weight for a lantern.")
+
+
+def test_a_second_task_can_have_weights_to_fit(db, monkeypatch):
+    calibrating = Calibrating(
+        provisional=LanternWeights("provisional-span", {"lantern": 1.0}, 1.0),
+        model=LanternWeights,
+        fit=lambda sessions, frames, name: (LanternWeights(name, {"lantern": len(sessions)}, 1.0), None),
+        errors=lambda sessions, frames, fitted: None,
+        chapters=lambda fitted: [],
+    )
+    span = TASKS["span"]
+    monkeypatch.setitem(TASKS, "span", replace(span, scoring=replace(span.scoring, calibrating=calibrating)))
+    for name, children in (("span-assess", 2), ("witch-brief", 1)):
+        list(simulate(db, load_protocol(name), children, 1, seed=1))
+
+    with pytest.raises(FextaskError, match="for one task, and these sessions are of Clumsy Witch and Span"):
+        calibrate(db, "both", Selection(), simulated=True)
+    calibrate(db, "lanterns", Selection(protocols=["span-assess"]), simulated=True)
+    found = find_calibration(db, "lanterns-simulated")
+    assert found == LanternWeights("lanterns-simulated", {"lantern": 2}, 1.0)
+    scores = load_results(db, Selection(protocols=["witch-brief"]), Method(found)).scores
+    assert scores.loc[scores["measure"] == "ability", "calibration"].tolist() == [PROVISIONAL.name]

@@ -1,19 +1,22 @@
 """What must hold for every entry of TASKS. A new task is covered as soon as it is there, and ships a protocol."""
 
 import json
+import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from random import Random
 
 import pytest
 
 import fextask as package
-from fextask.children.details import find_child
 from fextask.exports.codebook import EXPORTED
 from fextask.exports.kinds import ExportFormat
 from fextask.play.records import Ending, Press, Status
 from fextask.results.measures import FLAGS, GROUPS, MEASURES, REASONS
+from fextask.sessions.simulated.cohort import simulate
 from fextask.stages.virtual.people import Person, seated
 from fextask.stages.window.markers import OTHER, SHARED_CODES, all_codes
 from fextask.store import ownership, schema
@@ -45,72 +48,132 @@ def typical(protocol, stop_at=None):
     return player
 
 
-def rows_by_table(db, session):
+def rows_by_table(path, session):
     """Found with plain SQL, in every table that has such a column."""
     query = "SELECT m.name FROM sqlite_master m, pragma_table_info(m.name) c WHERE c.name = 'session'"
     counts = {
-        table: sql(db.path, f"SELECT count(*) FROM {table} WHERE session = ?", session)[0][0]
-        for (table,) in sql(db.path, query)
+        table: sql(path, f"SELECT count(*) FROM {table} WHERE session = ?", session)[0][0]
+        for (table,) in sql(path, query)
     }
     return {table: count for table, count in counts.items() if count}
 
 
-@pytest.mark.parametrize("game", TASKS)
-def test_a_task_is_simulated_stopped_resumed_merged_exported_reported_and_erased(game, db, fextask, exported, tmp_path):
-    task, protocol = TASKS[game], assessment(game)
-    tables, headline = task.tables, MEASURES[task.scoring.headline]
-    fextask("simulate", protocol.name, "--seed", 1)
-    assert protocol.digest() in fextask("protocol", "check", protocol.name)
+@dataclass(frozen=True)
+class Played:
+    """Two copies of one database, with a simulated child's session and Anna's."""
 
-    anna = enrolled(db, "anna", "Anna Quirk", date(2020, 1, 2))
-    with db.writing():
-        ending, session = play(db, protocol, typical(protocol, STOP_AT_QUESTION), [anna])
-    assert ending == Ending(Status.STOPPED, "adult")
-    before = exported("--child", "anna")[tables.answers]
-    assert before
+    game: str
+    anna: str
+    session: str
+    stopped: Path  # while her session was stopped half-way
+    finished: Path  # after it was resumed
 
-    with Database(tmp_path / "other" / "other.db", write=True) as other:
-        fextask("merge", db.path, "--db", other.path)
+
+@pytest.fixture(scope="module", params=GAMES)
+def played(request, tmp_path_factory, empty_database):
+    protocol, folder = assessment(request.param), tmp_path_factory.mktemp(request.param)
+    with Database(shutil.copy(empty_database, folder / "finished.db"), write=True) as db:
+        list(simulate(db, protocol, children=1, sessions=1, seed=1))
+        anna = enrolled(db, "anna", "Anna Quirk", date(2020, 1, 2))
         with db.writing():
-            assert play(db, protocol, typical(protocol), [anna], resume=True)[0].status is Status.COMPLETE
-        after = exported("--child", "anna")
-        assert [(row["session"], row["runs"]) for row in after["sessions"]] == [(session, "2")]
-        assert after[tables.answers][: len(before) - 1] == before[:-1] and len(after[tables.answers]) > len(before)
+            ending, session = play(db, protocol, typical(protocol, STOP_AT_QUESTION), [anna])
+        assert ending == Ending(Status.STOPPED, "adult")
+    shutil.copy(db.path, folder / "stopped.db")
+    with Database(db.path, write=True) as db, db.writing():
+        assert play(db, protocol, typical(protocol), [anna], resume=True)[0].status is Status.COMPLETE
+    return Played(request.param, anna.uuid, session, folder / "stopped.db", db.path)
 
-        fextask("merge", db.path, "--db", other.path)
-        assert records(other.path) == records(db.path)
-        stored = rows_by_table(other, session)
-        assert stored.keys() & schema.task_metadata.tables.keys()
 
-        assert all(after[table.name] for table in tables.exported)
-        assert any(row[tables.rt_column] for row in after[tables.answers])
-        assert {row["measure"] for row in after["scores"]} == {
-            measure.name for measures in task.scoring.measures.values() for measure in measures
-        }
-        assert {flag for row in after["scores"] for flag in row["flag"].split()} <= {*FLAGS, *REASONS}
-        for style in ExportFormat:
-            assert "Exported 2 session(s)." in fextask("export", "--all", "--format", style, "-o", tmp_path / style)
-        assert len(list((tmp_path / "bids").rglob(f"*_task-{game}_beh.tsv"))) == 2
-        assert package.load(tmp_path / "csv")[tables.answers].equals(package.load(db.path)[tables.answers])
+@pytest.fixture
+def laptop(played, tmp_path):
+    """The finished copy, where the commands look for their database."""
+    return shutil.copy(played.finished, tmp_path / "test.db")
 
-        assert headline.label in fextask("analyze", "--child", "anna")
-        for audience in ("clinician", "parents"):
-            fextask("report", "anna", "--for", audience, "-o", tmp_path / f"{audience}.html")
-        assert protocol.digest()[:8] in (tmp_path / "clinician.html").read_text("utf-8")
-        assert GAMES[game].title.replace("'", "&#39;") in (tmp_path / "parents.html").read_text("utf-8")
-        page = opened(db.path).get(f"/children/{anna.uuid}/sessions/{session}").text
-        assert f"Every trial ({len(after[tables.answers])})" in page
 
-        fextask("child", "export", "anna", "-o", tmp_path / "family")
-        family = json.loads((tmp_path / "family" / "record.json").read_text("utf-8"))
-        assert {table: len(family[table]) for table in stored} == stored | {"seats": 1}  # not the computers' seats
+@pytest.fixture
+def other(played, fextask, tmp_path):
+    """A laptop that last heard of the session while it was stopped."""
+    path = tmp_path / "other" / "other.db"
+    fextask("merge", played.stopped, "--db", path)
+    return path
 
-        fextask("child", "erase", "anna", "--yes")
-        fextask("merge", db.path, "--db", other.path)
-        for copy in (db, other):
-            assert rows_by_table(copy, session) == {}
-            assert session.encode() not in on_disk(copy.path) and b"Quirk" not in on_disk(copy.path)
-            assert find_child(copy, "sim-001")
+
+def test_every_task_has_both_halves_and_says_in_both_whether_it_is_untrained():
+    assert [(name, game.is_untrained) for name, game in GAMES.items()] == [
+        (name, task.untrained is not None) for name, task in TASKS.items()
+    ]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_its_protocol_can_be_checked(game, fextask):
+    assert assessment(game).digest() in fextask("protocol", "check", assessment(game).name)
+
+
+def test_a_resumed_session_keeps_its_answers_and_adds_to_them(played, laptop, other, exported):
+    answers = TASKS[played.game].tables.answers
+    before = exported("--child", "anna", "--db", other)[answers]
+    after = exported("--child", "anna")
+    assert [(row["session"], row["runs"]) for row in after["sessions"]] == [(played.session, "2")]
+    assert 0 < len(before) < len(after[answers])
+    assert after[answers][: len(before) - 1] == before[:-1]
+
+
+def test_a_merge_brings_the_rest_of_a_resumed_session(played, laptop, other, fextask):
+    fextask("merge", laptop, "--db", other)
+    assert records(other) == records(laptop)
+    assert rows_by_table(other, played.session).keys() & schema.task_metadata.tables.keys()
+
+
+def test_its_tables_are_filled_and_its_scores_are_those_that_it_declares(played, laptop, exported):
+    task, files = TASKS[played.game], exported("--child", "anna")
+    assert all(files[table.name] for table in task.tables.exported)
+    assert any(row[task.tables.rt_column] for row in files[task.tables.answers])
+    declared = {measure.name for measures in task.scoring.measures.values() for measure in measures}
+    assert {row["measure"] for row in files["scores"]} == declared
+    assert {flag for row in files["scores"] for flag in row["flag"].split()} <= {*FLAGS, *REASONS}
+
+
+def test_it_is_exported_in_every_format(played, laptop, fextask, tmp_path):
+    for style in ExportFormat:
+        assert "Exported 2 session(s)." in fextask("export", "--all", "--format", style, "-o", tmp_path / style)
+    assert len(list((tmp_path / "bids").rglob(f"*_task-{played.game}_beh.tsv"))) == 2
+    answers = TASKS[played.game].tables.answers
+    assert package.load(tmp_path / "csv")[answers].equals(package.load(laptop)[answers])
+
+
+def test_the_analysis_shows_its_headline(played, laptop, fextask):
+    assert MEASURES[TASKS[played.game].scoring.headline].label in fextask("analyze", "--child", "anna")
+
+
+def test_both_reports_have_it(played, laptop, fextask, tmp_path):
+    for audience in ("clinician", "parents"):
+        fextask("report", "anna", "--for", audience, "-o", tmp_path / f"{audience}.html")
+    assert assessment(played.game).digest()[:8] in (tmp_path / "clinician.html").read_text("utf-8")
+    assert GAMES[played.game].title.replace("'", "&#39;") in (tmp_path / "parents.html").read_text("utf-8")
+
+
+def test_the_console_lists_its_trials(played, laptop):
+    [(answers,)] = sql(
+        laptop, f"SELECT count(*) FROM {TASKS[played.game].tables.answers} WHERE session = ?", played.session
+    )
+    page = opened(laptop).get(f"/children/{played.anna}/sessions/{played.session}").text
+    assert f"Every trial ({answers})" in page
+
+
+def test_the_familys_copy_has_all_its_rows(played, laptop, fextask, tmp_path):
+    fextask("child", "export", "anna", "-o", tmp_path / "family")
+    family = json.loads((tmp_path / "family" / "record.json").read_text("utf-8"))
+    stored = rows_by_table(laptop, played.session)
+    assert {table: len(family[table]) for table in stored} == stored | {"seats": 1}  # not the computers' seats
+
+
+def test_an_erasure_leaves_nothing_of_it_on_either_laptop(played, laptop, other, fextask):
+    fextask("child", "erase", "anna", "--yes")
+    fextask("merge", laptop, "--db", other)
+    for path in (laptop, other):
+        assert rows_by_table(path, played.session) == {}
+        assert played.session.encode() not in on_disk(path) and b"Quirk" not in on_disk(path)
+        assert "sim-001" in fextask("child", "list", "--db", path)
 
 
 def test_tasks_share_no_name_of_a_measure_a_heading_a_table_or_a_redcap_prefix():

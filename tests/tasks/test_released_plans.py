@@ -33,13 +33,42 @@ SEEDS = (1, 2, 20260131)
 # fifth trial, and one who can go no further than the twentieth.
 PLAYERS = {"right": lambda n: True, "slipping": lambda n: n % 5 != 0, "stuck": lambda n: n <= 20}
 STIMULUS = [
-    *("block", "block_name", "rung", "level", "task", "response", "practice", "guided", "mixed", "transition"),
-    *("figure", "start_square", "start_facing", "other_square", "other_facing", "pips", "arrow", "look", "sign"),
-    *("target_cauldron", "search", "target_ingredient", "board", "covered", "figures_appear"),
+    "block",
+    "block_name",
+    "rung",
+    "level",
+    "task",
+    "response",
+    "practice",
+    "guided",
+    "mixed",
+    "transition",
+    "figure",
+    "start_square",
+    "start_facing",
+    "other_square",
+    "other_facing",
+    "pips",
+    "arrow",
+    "look",
+    "sign",
+    "target_cauldron",
+    "search",
+    "target_ingredient",
+    "board",
+    "covered",
+    "figures_appear",
 ]
 DURATIONS = [
-    *("ready_ms", "dice_ms", "delay_ms", "move_deadline_ms", "chosen_ms", "search_deadline_ms", "feedback_ms"),
-    *("step_ms", "gap_ms"),
+    "ready_ms",
+    "dice_ms",
+    "delay_ms",
+    "move_deadline_ms",
+    "chosen_ms",
+    "search_deadline_ms",
+    "feedback_ms",
+    "step_ms",
+    "gap_ms",
 ]
 
 

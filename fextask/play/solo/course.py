@@ -76,7 +76,8 @@ def taught(
         yield Interlude("lesson", topic)
         right = 0
         for done, trial in enumerate(trials):
-            if not 0 < to_pass - right <= len(trials) - done:
+            still_needed, still_to_come = to_pass - right, len(trials) - done
+            if still_needed <= 0 or still_needed > still_to_come:  # passed, or no longer able to
                 break
             right += bool((yield from unspoiled(trial)).correct)
         if right >= to_pass:

@@ -1,26 +1,20 @@
 """Fit a calibration to the stored sessions, and save it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
 from fextask.children.details import MAX_ID, clean_text
 from fextask.errors import FextaskError
-from fextask.results.calibration.finding import CALIBRATING, known_calibrations
+from fextask.results.calibration.finding import calibrating_tasks, known_calibrations
 from fextask.results.calibration.queries import insert_calibration
 from fextask.results.loading import load_sessions
 from fextask.results.scoring import read_frames
-from fextask.stats.method import Weights
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection
-
-
-@dataclass(frozen=True)
-class Fitted:
-    calibration: Weights
-    table: pd.DataFrame  # each weight and load, with its interval
-    errors: pd.DataFrame  # by kind of trial: observed, and predicted before and after fitting
-    simulated: bool
+from fextask.tasks.games import GAMES
+from fextask.tasks.task import Calibrating, Fitted
+from fextask.wording import listed
 
 
 def calibrate(db: Database, typed_name: str, selection: Selection, simulated: bool) -> Fitted:
@@ -37,7 +31,20 @@ def calibrate(db: Database, typed_name: str, selection: Selection, simulated: bo
     if not simulated and len(sessions) and sessions["simulated"].all():
         raise FextaskError("All of these sessions are simulated. To fit weights to them, add --simulated.")
     chosen = sessions[(sessions["simulated"] == simulated) & sessions["purpose"].isin(["assessment", "research"])]
-    calibration, table = CALIBRATING.fit(chosen, frames, name)
-    errors = CALIBRATING.errors(chosen, frames, calibration)
+    calibrating = _task_to_fit(chosen)
+    calibration, table = calibrating.fit(chosen, frames, name)
+    errors = calibrating.errors(chosen, frames, calibration)
     insert_calibration(db, name, calibration.settings())
     return Fitted(calibration, table, errors, simulated)
+
+
+def _task_to_fit(sessions: pd.DataFrame) -> Calibrating:
+    """If no such task was played, the first one is asked, and says which sessions it lacks."""
+    tasks = calibrating_tasks()
+    played = [game for game in tasks if (sessions["game"] == game).any()] or list(tasks)[:1]
+    if len(played) > 1:
+        raise FextaskError(
+            f"A calibration is for one task, and these sessions are of {listed(GAMES[game].title for game in played)}.",
+            command="Choose among them with --protocol.",
+        )
+    return tasks[played[0]]

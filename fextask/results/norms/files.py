@@ -71,7 +71,7 @@ class NormsFile(_Part):
 
     @property
     def title(self) -> str:
-        return f'"{self.name}"' + " (SIMULATED children)" * self.simulated
+        return f'"{self.name}" (SIMULATED children)' if self.simulated else f'"{self.name}"'
 
     def as_bytes(self) -> bytes:
         return self.model_dump_json(indent=1).encode()

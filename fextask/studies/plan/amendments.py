@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise, zip_longest
 from typing import Any
 
-from fextask.results.calibration.finding import CALIBRATING
+from fextask.results.calibration.finding import calibration_from
 from fextask.studies.plan.model import Plan
 from fextask.studies.plan.stored import Study
 from fextask.wording import listed_up_to
@@ -73,7 +73,7 @@ def _parts(content: Content) -> dict[str, Any]:
         **{
             f"protocol {name}": _Protocol(each["hash"], each["settings"]) for name, each in content["protocols"].items()
         },
-        "calibration": json.loads(json.dumps(asdict(CALIBRATING.checked(**content["calibration"])))),
+        "calibration": json.loads(json.dumps(asdict(calibration_from(content["calibration"])))),
         "version": content["version"],
     }
 

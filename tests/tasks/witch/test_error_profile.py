@@ -107,7 +107,9 @@ def test_each_planted_slip_leads_the_profile_near_its_rate(db):
 
 def test_a_slip_that_nothing_else_explains_has_the_beta_posterior():
     asked = puzzles(40, [Figure.WITCH], green=False, blue=False)
-    found = slip_rates(table(session(asked, lambda number: [Slip.SEARCH_RULE] * (number < 10))))[Slip.SEARCH_RULE]
+    found = slip_rates(table(session(asked, lambda number: [Slip.SEARCH_RULE] if number < 10 else [])))[
+        Slip.SEARCH_RULE
+    ]
     exact = stats.beta(10 + 0.5, 30 + 4.5)
     assert [*found.value, *found.low, *found.high] == pytest.approx([exact.mean(), *exact.interval(0.95)], abs=1e-4)
     assert found.n.tolist() == [40]
@@ -145,7 +147,7 @@ def test_the_last_dice_do_not_reach_across_a_break_or_a_change_of_dice():
 
 def test_a_session_scores_the_same_in_any_company(monkeypatch):
     sessions = [
-        session(puzzles(count), lambda number: [Slip.SIDE] * (number % 3 == 0)) for count in (30, 0, 90, 50, 31)
+        session(puzzles(count), lambda number: [Slip.SIDE] if number % 3 == 0 else []) for count in (30, 0, 90, 50, 31)
     ]
     alone = [slip_rates(table(each)) for each in sessions]
     monkeypatch.setattr(fitting, "TRIALS_AT_ONCE", 180)

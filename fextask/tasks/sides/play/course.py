@@ -15,13 +15,17 @@ RULES, SIDES = ("same", "opposite"), ("left", "right")
 LONGEST_RUN = 3  # of one right answer
 
 
+def other_side(side: str) -> str:
+    return "right" if side == "left" else "left"
+
+
 class Stimulus(NamedTuple):
     rule: str
     side: str
 
     @property
     def answer(self) -> str:
-        return self.side if self.rule == "same" else SIDES[1 - SIDES.index(self.side)]
+        return self.side if self.rule == "same" else other_side(self.side)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,9 @@ class Trial:
 def plan(protocol: SidesProtocol, seed: int) -> Plan[Trial]:
     if protocol.greet:
         yield Interlude("greeting")
-    blocks, ended, played = protocol.ordered(seed), None, 0
+    blocks = protocol.ordered(seed)
+    ended = None
+    played = 0
     step = 1 / sum(block.trials for block in blocks)
     for number, block in enumerate(blocks, 1):
         model = Trial(number, block, Stimulus("same", "left"), played * step)
@@ -73,7 +79,7 @@ def _block(model: Trial, seed: int, step: float) -> Generator[Interlude | Trial,
             model, stimulus=stimulus, transition=transition, progress=progress, practice_failed=not passed
         )
         silent = silent + 1 if result.outcome is Outcome.TIMEOUT else 0
-        if silent == block.stop_after_timeouts > 0:
+        if block.stop_after_timeouts and silent == block.stop_after_timeouts:
             return "stop_rule"
     return None
 
@@ -86,7 +92,11 @@ def _practice_round(model: Trial, rng: Random) -> list[Callable[[int], Trial]]:
 
 
 def stimuli(rule: str, count: int, rng: Random) -> list[Stimulus]:
-    """Each six of one rule are balanced by side. After a mixed block's first, each eight are by transition too."""
+    """A block of one rule is dealt in sixes, with three on each side.
+
+    A mixed block opens with one trial that follows no other. It is then dealt in eights, which hold each combination of
+    rule, side, and switch or repeat once.
+    """
     listed = [Stimulus(rng.choice(RULES), rng.choice(SIDES))] if rule == "mixed" else []
     while len(listed) < count:
         if rule == "mixed":

@@ -24,9 +24,9 @@ class SidesProtocol(UntrainedProtocol[Block]):
 
 
 def outline(protocol: SidesProtocol) -> Outline:
-    rows = [
-        [str(n), block.rule, f"{block.deadline_ms} ms", f"{block.trials}{' + practice' * bool(block.practice.to_pass)}"]
-        for n, block in enumerate(protocol.blocks, 1)
-    ]
+    rows = []
+    for number, block in enumerate(protocol.blocks, 1):
+        trials = f"{block.trials} + practice" if block.practice.to_pass else str(block.trials)
+        rows.append([str(number), block.rule, f"{block.deadline_ms} ms", trials])
     size = counted(sum(block.trials for block in protocol.blocks), "trial")
     return Outline(["Block", "Rule", "Deadline", "Trials"], rows, size)

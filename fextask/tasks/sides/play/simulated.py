@@ -6,7 +6,7 @@ from random import Random
 from fextask.play.records import Press
 from fextask.play.scene import Scene
 from fextask.play.simulated import BUTTON_MS, SPEED_SD, Background, SimulatedChild, happens, tap, time_taken
-from fextask.tasks.sides.play.course import RULES, SIDES
+from fextask.tasks.sides.play.course import RULES, other_side
 from fextask.tasks.sides.play.screens import CREATURES, Clearing
 
 SLIPS = {"same": -3.8, "opposite": -2.2, "mixed": -1.6}  # log-odds
@@ -52,10 +52,12 @@ class SidesChild:
         assert isinstance(scene.picture, Clearing) and scene.picture.stimulus
         stimulus, traits = scene.picture.stimulus, self._traits
         kind = "mixed" if self._mixed else stimulus.rule
-        switch = self._mixed * (1 if stimulus.rule != self._last_rule else -1)
+        switch = 0
+        if self._mixed:
+            switch = 1 if stimulus.rule != self._last_rule else -1
         self._last_rule = stimulus.rule
         slips = happens(SLIPS[kind] + traits.slipping + SWITCH_SLIPS * switch, self._rng)
-        side = SIDES[SIDES.index(stimulus.answer) ^ slips]
+        side = other_side(stimulus.answer) if slips else stimulus.answer
         return [tap(scene, side, time_taken(MEDIAN_MS[kind] * SWITCH_TIME**switch, traits.speed, self._rng))]
 
 

@@ -70,9 +70,11 @@ class Demonstration:
         if tapping < 0:
             lit = self.shown[showing : showing + 1] if showing >= 0 and within < 0.75 * STEP_MS else ()
             return Lanterns(self.direction, lit).draw(0, style)
-        (x0, y0), (x1, y1) = [(MIDDLE + 60, GUIDE_Y - 90), *(PLACES[n] for n in self.tapped)][tapping : tapping + 2]
+        route = [(MIDDLE + 60, GUIDE_Y - 90), *(PLACES[n] for n in self.tapped)]
+        (x0, y0), (x1, y1) = route[tapping], route[tapping + 1]
         way = eased(within, 0, 0.6 * STEP_MS, style)
-        items = Lanterns(self.direction, self.tapped[: tapping + (way == 1)]).draw(0, style)
+        reached = tapping + 1 if way == 1 else tapping
+        items = Lanterns(self.direction, self.tapped[:reached]).draw(0, style)
         return [*items, pointing_hand(x0 + (x1 - x0) * way, y0 + (y1 - y0) * way + 10)]
 
 
@@ -117,12 +119,12 @@ class SpanRun:
         return Result(Outcome.TIMEOUT, False)
 
     def measured(self) -> dict[str, Any]:
-        slips = [
+        timing_errors_ms = [
             after.onset_ms - phase.onset_ms - phase.planned_ms
             for phase, after in pairwise(self._director.phases)
             if phase.name in ("light", "dark") and phase.planned_ms
         ]
-        found: dict[str, Any] = {"slip_ms": max(slips, key=abs, default=None)}
+        found: dict[str, Any] = {"slip_ms": max(timing_errors_ms, key=abs, default=None)}
         if self._taps:
             first, last = self._taps[0], self._taps[-1]
             found |= {"tapped": as_text(self._tapped), "rt_ms": first.rt_ms, "last_tap_ms": last.rt_ms}

@@ -6,12 +6,12 @@ import pandas as pd
 from fextask.stats.method import Method, Weights
 from fextask.tasks.task import Calibrating, Frames, OfChildren, Scoring, StartProgress
 from fextask.tasks.witch.data.child_columns import CHILD_TABLES
-from fextask.tasks.witch.data.scores.ability import FEATURES, PROVISIONAL, Calibration
+from fextask.tasks.witch.data.reporting.calibration import calibration_chapters
+from fextask.tasks.witch.data.scores.ability import PROVISIONAL, Calibration
 from fextask.tasks.witch.data.scores.by_condition import BY_CONDITION
 from fextask.tasks.witch.data.scores.calibration import fit_calibration, predicted_errors
 from fextask.tasks.witch.data.scores.children import score_children
 from fextask.tasks.witch.data.scores.measures import FLAGS, GROUPS, REASONS
-from fextask.tasks.witch.data.scores.process.loads import LOADS
 from fextask.tasks.witch.data.scores.reliability import reliability
 from fextask.tasks.witch.data.scores.sessions import score_sessions
 
@@ -19,8 +19,8 @@ PERMUTATION_BUDGET = 500_000  # one session of each child's trials, times permut
 
 
 def _calibration(method: Method) -> Calibration:
-    assert isinstance(method.calibration, Calibration)
-    return method.calibration
+    """The chosen one may be another task's."""
+    return method.calibration if isinstance(method.calibration, Calibration) else PROVISIONAL
 
 
 def _score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
@@ -78,9 +78,9 @@ SCORING = Scoring(
     breakdown=BY_CONDITION,
     calibrating=Calibrating(
         provisional=PROVISIONAL,
-        checked=Calibration,
+        model=Calibration,
         fit=_fit,
-        meanings=FEATURES | {name: load.counts for name, load in LOADS.items()},
         errors=_errors,
+        chapters=calibration_chapters,
     ),
 )

@@ -32,12 +32,12 @@ class WitchTrialRecord:
     responses: list[WitchResponse]
     after_break: bool
     dice_ms: float | None
-    slip_ms: float | None
+    timing_error_ms: float | None  # of the timed phase that was furthest from its plan; stored as `slip_ms`
     cue_ms: float | None = None
 
     def as_changes(self) -> list[Add]:
         key = {"trial": self.trial}
-        times = {"cue_ms": self.cue_ms, "dice_ms": self.dice_ms, "slip_ms": self.slip_ms}
+        times = {"cue_ms": self.cue_ms, "dice_ms": self.dice_ms, "slip_ms": self.timing_error_ms}
         trial = rounded(key | self.facts | times) | {"after_break": self.after_break}
         changes = [Add(TRIALS, trial | {"phases": stored_phases(self.phases)})]
         for response in self.responses:

@@ -6,7 +6,6 @@ Seats count from 1. A hand or a cauldron is a count of each colour, in the order
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import reduce
 from typing import Any, NamedTuple
 
 EACH_COLOUR = 6
@@ -123,7 +122,10 @@ def start(deal: Deal) -> Game:
 
 
 def replay(deal: Deal, actions: Iterable[Action]) -> Game:
-    return reduce(apply, actions, start(deal))
+    game = start(deal)
+    for action in actions:
+        game = apply(game, action)
+    return game
 
 
 def held(hand: Counts) -> list[Colour]:

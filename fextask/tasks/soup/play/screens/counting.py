@@ -1,5 +1,6 @@
 """The end of a game: the secrets are out, and the soups are counted."""
 
+import math
 from dataclasses import dataclass
 
 from fextask.play.scene import MIDDLE, Item, Label, Panel, Sprite, Style
@@ -43,7 +44,7 @@ class Counting:
         x, owners = MIDDLE + (colour.slot - 1.5) * 222, self.game.deal.owners
         seat = owners.index(colour) + 1 if colour in owners else None
         items: list[Item] = [Panel(x, 490, 208, 250, opacity=1 if seat else 0.45), Sprite(f"pot_{colour}", x, 304, 120)]
-        across = 3 if len(contents) <= 9 else 4 if len(contents) <= 16 else 5
+        across = min(max(math.ceil(math.sqrt(len(contents))), 3), 5)  # a square, of three to five
         pitch = 192 / across
         for n, (art, good) in enumerate(contents):
             if n < shown:

@@ -67,7 +67,7 @@ def _row(count: int, x: float, y: float, size: float, width: float) -> list[Item
 
 
 def _pile(colour: Colour, count: int) -> list[Item]:
-    across = 1 if count == 1 else 2 if count <= 4 else 3
+    across = min(max(math.ceil(math.sqrt(count)), 1), 3)  # a square, of one to three
     down = math.ceil(count / across)
     size = {1: 92, 2: 64, 3: 44}[across]
     places = [((n % across - (across - 1) / 2) * size, (n // across - (down - 1) / 2) * size) for n in range(count)]

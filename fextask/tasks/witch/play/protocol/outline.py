@@ -28,7 +28,10 @@ def level_in_words(level: Block) -> str:
     """For a therapist who is choosing one."""
     who = " and ".join("Fex" if figure is Figure.FEX else "the witch" for figure in level.figures)
     dice = [name for name, face in level.dice if face != "out"]
-    words = [f"{who} with the {listed(dice)} {'dice' if dice[1:] else 'die'}", f"up to {max(level.pip_choices)} steps"]
+    words = [
+        f"{who} with the {listed(dice)} {'dice' if len(dice) > 1 else 'die'}",
+        f"up to {max(level.pip_choices)} steps",
+    ]
     words.append(
         f"{level.dice_ms / 1000:g} s to look, {level.delay_ms / 1000:g} s to wait" if level.cover else "dice in view"
     )

@@ -27,10 +27,12 @@ def deal_board(rng: Random) -> Board:
     twins = missing
     while any(a == b for a, b in zip(missing, twins, strict=True)):
         twins = shuffled(range(RING), rng)
-    return tuple(
-        Cauldron(tuple(sorted((twin if kind == gone else kind for kind in range(RING)), key=lambda _: rng.random())))
-        for gone, twin in zip(missing, twins, strict=True)
-    )
+    cauldrons = []
+    for gone, twin in zip(missing, twins, strict=True):
+        pieces = [twin if kind == gone else kind for kind in range(RING)]
+        pieces.sort(key=lambda _: rng.random())  # another way of shuffling would change every seed's boards
+        cauldrons.append(Cauldron(tuple(pieces)))
+    return tuple(cauldrons)
 
 
 def board_text(board: Board) -> str:

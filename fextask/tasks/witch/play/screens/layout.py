@@ -77,7 +77,10 @@ def cauldron_targets(large: bool) -> tuple[Target, ...]:
 @cache
 def tile_targets(on_board: bool, large: bool) -> tuple[Target, ...]:
     """Two rows of five: inside the ring, or under an opened cauldron."""
-    size, top = ((98, 424) if large else (84, 428)) if on_board else ((124, 556) if large else (104, 560))
+    if on_board:
+        size, top = (98, 424) if large else (84, 428)
+    else:
+        size, top = (124, 556) if large else (104, 560)
     return tuple(
         Target(f"ingredient:{n}", MIDDLE + (n % 5 - 2) * (size + 6), top + n // 5 * (size + 6), size, (str(n),), True)
         for n in range(RING)
@@ -89,7 +92,9 @@ def pad_targets(seat: int, players: int) -> tuple[Target, ...]:
     """A player's own ten tiles in Quick: odd seats on the left, even seats on the right."""
     x = 76 if seat % 2 else 2 * MIDDLE - 76
     alone_on_side = players == 2 or (players == 3 and seat == 2)
-    top = 270 if alone_on_side else 95 if seat <= 2 else 450
+    top = 95 if seat <= 2 else 450
+    if alone_on_side:
+        top = 270
     return tuple(
         Target(
             f"ingredient:{n}", x + (n % 2 - 0.5) * MIN_TARGET, top + n // 2 * MIN_TARGET, MIN_TARGET, (key,), True, seat

@@ -78,9 +78,11 @@ class TrialRun:
             for phase, after in pairwise(phases)
             if phase.name in TIMED_PHASES and phase.planned_ms
         }
-        slip_ms = max((real - planned for real, planned in shown.values()), key=abs, default=None)
+        timing_error_ms = max((real - planned for real, planned in shown.values()), key=abs, default=None)
         cue_ms, dice_ms = (shown[name][0] if name in shown else None for name in ("cue", "dice"))
-        return WitchTrialRecord(number, self.trial.facts(), phases, responses, after_break, dice_ms, slip_ms, cue_ms)
+        return WitchTrialRecord(
+            number, self.trial.facts(), phases, responses, after_break, dice_ms, timing_error_ms, cue_ms
+        )
 
     def _lead_in_scenes(self) -> list[Scene]:
         block, puzzle = self.trial.block, self.trial.puzzle
