@@ -13,7 +13,7 @@ from fextask.stages.virtual.population import Population
 from fextask.store.address import is_address, parse_address
 from fextask.store.database import Database, scratch_database
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.server import pooled_copy
+from fextask.store.merge.sync import pooled_copy
 from fextask.tasks.protocols import load_protocol
 
 

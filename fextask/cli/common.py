@@ -77,7 +77,7 @@ def open_database(context: typer.Context, db: str | None, write: bool, unblinded
 def open_for_reading(context: typer.Context, db: str | None) -> Iterator["Database"]:
     """A file, or a PostgreSQL pool."""
     if is_address(named := _named_database(context, db)):
-        from fextask.store.merge.server import pooled_copy
+        from fextask.store.merge.sync import pooled_copy
 
         own = next(
             path for path in (os.environ.get("FEXTASK_DB"), _default_database()) if path and not is_address(path)

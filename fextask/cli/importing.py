@@ -11,7 +11,7 @@ from fextask.files.tables.choices import Choices
 
 if TYPE_CHECKING:
     from fextask.imports.pipeline import Importer
-    from fextask.imports.writing import Kind
+    from fextask.imports.writing import ImportKind
 
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")]
 EncodingOption = Annotated[
@@ -37,7 +37,7 @@ TimeZoneOption = Annotated[
 TABLE_HELP = "CSV, .xlsx, .xls, .ods or .sav, up to 10 MB."
 
 
-def undo_latest(context: typer.Context, db: str | None, kind: "Kind", file: Path | None, dry_run: bool) -> None:
+def undo_latest(context: typer.Context, db: str | None, kind: "ImportKind", file: Path | None, dry_run: bool) -> None:
     from fextask.imports.undoing import undo_import
 
     if file or dry_run:

@@ -7,7 +7,7 @@ from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row
 from fextask.imports.id_checks import children_in, choose_registered_ids
 from fextask.imports.other_rows import leave_out_other_rows
-from fextask.imports.privacy.held_names import HeldNames, require_own_names
+from fextask.imports.privacy.registered_names import RegisteredNames, require_own_names
 from fextask.imports.values.redcap_events import fill_ids_within_records
 from fextask.store.database import Database
 from fextask.store.people.children import Child, anyone_erased, select_children
@@ -15,9 +15,9 @@ from fextask.store.people.erased_ids import erased_on, like_erased_ids
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedChildren:
     caseload: Sequence[Child]
-    names: HeldNames
+    names: RegisteredNames
     by_line: dict[int, Child]
 
     def child_of(self, row: Row) -> Child | None:
@@ -28,7 +28,7 @@ class Listed:
         return [self.child_of(row) for row in table.rows]
 
 
-def find_children(db: Database, table: Sheet, registering: str = "fextask child add ID") -> Listed:
+def find_children(db: Database, table: Sheet, registering: str = "fextask child add ID") -> ListedChildren:
     caseload = select_children(db)
     registered = {child.code for child in caseload}
     choose_registered_ids(table, registered)
@@ -36,9 +36,11 @@ def find_children(db: Database, table: Sheet, registering: str = "fextask child 
     leave_out_other_rows(table, registered)
     table.require(("child",), can_name=True, only=True)
     leave_out_erased(db, table, registered)
-    children, names = children_in(db, caseload, table, registering), HeldNames(caseload)
+    children, names = children_in(db, caseload, table, registering), RegisteredNames(caseload)
     require_own_names(table, children, names)
-    return Listed(caseload, names, {row.line: child for row, child in zip(table.rows, children, strict=True) if child})
+    return ListedChildren(
+        caseload, names, {row.line: child for row, child in zip(table.rows, children, strict=True) if child}
+    )
 
 
 def leave_out_erased(db: Database, table: Sheet, registered: Container[str]) -> None:

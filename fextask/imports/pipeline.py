@@ -14,7 +14,7 @@ FIRST_ROWS = 8
 
 
 @dataclass(frozen=True)
-class Plan:
+class CheckedImport:
     """Nothing is stored until `write` is called. It returns one sentence on what it did."""
 
     headings: Sequence[str]
@@ -28,7 +28,7 @@ class Plan:
 class Importer(TableKind):
     """`check` settles the table's columns and rows, which can be shown even if it then refuses."""
 
-    check: Callable[[Database, Sheet, Choices], Plan]
+    check: Callable[[Database, Sheet, Choices], CheckedImport]
 
 
 def require_unchanged(db: Database, checked_against: Sequence[Child]) -> None:

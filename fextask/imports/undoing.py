@@ -2,7 +2,7 @@
 
 from fextask.children.covariate_queries import remove_stamped
 from fextask.errors import FextaskError
-from fextask.imports.writing import Kind, last_import, set_last_import, undo_outcomes, undo_roster
+from fextask.imports.writing import ImportKind, last_import, set_last_import, undo_outcomes, undo_roster
 from fextask.store.database import Database
 from fextask.store.people.entries import wipe_removed
 from fextask.wording import counted
@@ -10,7 +10,7 @@ from fextask.wording import counted
 _MOST_IDS = 20
 
 
-def undo_import(db: Database, kind: Kind, stamp: str | None = None) -> str:
+def undo_import(db: Database, kind: ImportKind, stamp: str | None = None) -> str:
     """`stamp` is that of the import which the user was shown, so that an old page cannot undo a newer one."""
     with db.writing():
         latest = last_import(db, kind)
@@ -19,7 +19,11 @@ def undo_import(db: Database, kind: Kind, stamp: str | None = None) -> str:
         if stamp not in (None, latest):
             raise FextaskError("Nothing was undone, since that is no longer the latest import. Load the page again.")
         set_last_import(db, kind, None)
-        undo = {Kind.ROSTER: _undo_roster, Kind.OUTCOMES: _undo_outcomes, Kind.COVARIATES: _undo_covariates}[kind]
+        undo = {
+            ImportKind.ROSTER: _undo_roster,
+            ImportKind.OUTCOMES: _undo_outcomes,
+            ImportKind.COVARIATES: _undo_covariates,
+        }[kind]
         said = undo(db, latest)
     wipe_removed(db)
     return said

@@ -24,7 +24,7 @@ from fextask.store.played.selection import Selection
 _PERSONAL, _EDITS, _OUTCOMES = schema.personal.c, schema.child_edits.c, schema.outcomes.c
 
 
-class Kind(StrEnum):
+class ImportKind(StrEnum):
     ROSTER = "roster"
     OUTCOMES = "outcomes"
     COVARIATES = "covariates"
@@ -42,12 +42,12 @@ class OutcomesUndone(NamedTuple):
     changed_since: int
 
 
-def last_import(db: Database, kind: Kind) -> str | None:
+def last_import(db: Database, kind: ImportKind) -> str | None:
     """The stamp of the latest import that stored anything, until it is undone."""
     return laptop_value(db, f"import of {kind}")
 
 
-def set_last_import(db: Database, kind: Kind, stamp: str | None) -> None:
+def set_last_import(db: Database, kind: ImportKind, stamp: str | None) -> None:
     set_laptop_value(db, f"import of {kind}", stamp)
 
 
@@ -66,13 +66,13 @@ def write_roster(db: Database, new: Sequence[Child], gains: Mapping[str, Mapping
         _insert(connection, schema.personal, rows)
         births = {child: date.fromisoformat(gained["born"]) for child, gained in gains.items() if "born" in gained}
         _correct_ages(connection, births)
-        set_last_import(db, Kind.ROSTER, at)
+        set_last_import(db, ImportKind.ROSTER, at)
 
 
 def write_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> None:
     with db.writing():
         if at := insert_outcomes(db, outcomes):
-            set_last_import(db, Kind.OUTCOMES, at)
+            set_last_import(db, ImportKind.OUTCOMES, at)
 
 
 def undo_roster(db: Database, at: str) -> RosterUndone:

@@ -14,7 +14,14 @@ from fextask.store.people.consents import Spell, withdrawn_spells
 from fextask.studies.allocation.clusters import Clusters
 from fextask.studies.plan.amendments import amendments, differences
 from fextask.studies.plan.stored import Study
-from fextask.studies.queries import Enrolment, Given, given_elsewhere, given_sessions, select_enrolments, study_log
+from fextask.studies.queries import (
+    Enrolment,
+    GivenSession,
+    given_elsewhere,
+    given_sessions,
+    select_enrolments,
+    study_log,
+)
 from fextask.studies.schedule import appointments, concerns
 
 KINDS = {
@@ -45,7 +52,7 @@ class Deviation:
     detail: str
     day: date | None = None
     child: Enrolment | None = None
-    session: Given | None = None
+    session: GivenSession | None = None
 
 
 def deviations(db: Database, study: Study) -> list[Deviation]:
@@ -66,7 +73,7 @@ def deviations(db: Database, study: Study) -> list[Deviation]:
                 Deviation("moved_cluster", f"{child.analysed_in}, then {clusters.name_now(child)}", child=child)
             )
         played = [*given[child.child], *elsewhere[child.child]]
-        faults = [(each, *fault) for each in played for fault in _faults(study, child, each)]
+        faults = [(each, *fault) for each in played for fault in _session_deviations(study, child, each)]
         faults += [
             (each, "after_withdrawal", f"{each.protocol}, without {' or '.join(scopes)} consent")
             for each in played
@@ -83,13 +90,13 @@ def _day(at: str) -> date:
     return date.fromisoformat(at[:10])
 
 
-def _withdrawn_for(given: Given, spells: list[Spell]) -> list[str]:
+def _withdrawn_for(given: GivenSession, spells: list[Spell]) -> list[str]:
     """A session that was put with no visit was not given for the study, so it needs no research consent."""
     during = {each.scope for each in spells if each.since < given.played_at < (each.until or "9999")}
     return sorted(during if given.visit else during & {Scope.TASKS})
 
 
-def _faults(study: Study, child: Enrolment, given: Given) -> Iterator[tuple[str, str]]:
+def _session_deviations(study: Study, child: Enrolment, given: GivenSession) -> Iterator[tuple[str, str]]:
     """By the plan that its laptop had when it was last played, and the arm that the child then had."""
     then = study.versions.get(given.plan, study)
     visit = then.visits.get(given.visit or "") if given.study == study.uuid else None

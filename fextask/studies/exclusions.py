@@ -11,7 +11,7 @@ from fextask.results.session_table import session_frame
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection, studies_among
 from fextask.studies.plan.stored import Study, study_by_uuid
-from fextask.studies.queries import Given, given_sessions
+from fextask.studies.queries import GivenSession, given_sessions
 from fextask.studies.scoring_method import planned_method
 
 BATCH_SESSIONS = 1000
@@ -31,7 +31,7 @@ def ruled_out(db: Database, selection: Selection) -> dict[SeatKey, str]:
     return reasons
 
 
-def ruled_out_among(db: Database, study: Study, given: Iterable[Given]) -> dict[SeatKey, str]:
+def ruled_out_among(db: Database, study: Study, given: Iterable[GivenSession]) -> dict[SeatKey, str]:
     """`given` has whole visits, each in order of time."""
     visits = [each for each in given if each.study == study.uuid and each.visit and not each.excluded]
     reasons, counted = _flagged(db, study, visits), set()
@@ -43,7 +43,7 @@ def ruled_out_among(db: Database, study: Study, given: Iterable[Given]) -> dict[
     return reasons
 
 
-def _flagged(db: Database, study: Study, visits: list[Given]) -> dict[SeatKey, str]:
+def _flagged(db: Database, study: Study, visits: list[GivenSession]) -> dict[SeatKey, str]:
     rules = study.plan.analysis.exclude
     if not rules:
         return {}

@@ -54,7 +54,7 @@ class Enrolment:
     allocated_in: str | None = None  # the cluster that they were in when it was given its arm
     allocated_site: str | None = None  # of `allocated_in`
     cluster_mark: str | None = None  # likewise
-    allocated_how: str | None = None  # a `Drawn`. Earlier versions did not record it
+    allocated_how: str | None = None  # a `AllocatedHow`. Earlier versions did not record it
     allocated_at: str | None = None  # when their present arm was given
     recorded_leaving: tuple[date, str] | None = None  # the day, and when it was typed in, whatever consent says
 
@@ -77,7 +77,7 @@ class Enrolment:
 
 
 @dataclass(frozen=True)
-class Erased:
+class ErasedChild:
     """All that a study keeps of a child who was erased."""
 
     arm: str | None
@@ -85,7 +85,7 @@ class Erased:
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenSession:
     """A session of a study's child."""
 
     session: str
@@ -185,7 +185,7 @@ def _enrolment(
     )
 
 
-def given_sessions(db: Database, study: str, child: str | None = None) -> dict[str, list[Given]]:
+def given_sessions(db: Database, study: str, child: str | None = None) -> dict[str, list[GivenSession]]:
     """All sessions of the study's children, in or out of it: by child, in order of time."""
     sessions, seats, runs = schema.sessions.c, schema.seats.c, schema.runs.c
     of_runs = select(runs.run).where(runs.session == sessions.uuid)
@@ -220,16 +220,16 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
         placed = places(connection, children)
         for row in sorted(connection.execute(query), key=lambda row: placed[row.session, row.seat].number):
             *columns, later_plan = row
-            facts = dict(zip(Given.__dataclass_fields__, columns, strict=False))
+            facts = dict(zip(GivenSession.__dataclass_fields__, columns, strict=False))
             facts["first_plan"], facts["plan"] = row.plan, later_plan or row.plan
             facts["judged_at"] = facts["played_at" if later_plan else "started_at"]
             facts["day"], facts["blind"] = date.fromisoformat(facts["day"]), bool(facts["blind"])
             facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())
-            given[row.child].append(Given(**facts))
+            given[row.child].append(GivenSession(**facts))
     return given
 
 
-def given_elsewhere(db: Database, study: str) -> dict[str, list[Given]]:
+def given_elsewhere(db: Database, study: str) -> dict[str, list[GivenSession]]:
     """By child, the games that stayed on another laptop for their other players' sake. None of them is a visit."""
     unknown: dict[str, Any] = dict.fromkeys(("complete", "excluded", "assigned", "blind"), False)
     unknown |= {"visit": None, "plan": None, "merged_in": True, "versions": frozenset()}
@@ -237,11 +237,11 @@ def given_elsewhere(db: Database, study: str) -> dict[str, list[Given]]:
     with db.reading() as connection:
         for game in kept_back_games(connection, study):
             game["day"] = date.fromisoformat(game["day"])
-            given[game["child"]].append(Given(**game, **unknown))
+            given[game["child"]].append(GivenSession(**game, **unknown))
     return given
 
 
-def assign_session(db: Database, given: Given, plan: StoredPlan, visit: str | None) -> None:
+def assign_session(db: Database, given: GivenSession, plan: StoredPlan, visit: str | None) -> None:
     with db.writing() as connection:
         at = next_stamp(connection, schema.assignments, _ASSIGNED.session == given.session)
         row = {"uuid": new_uuid(), "session": given.session, "seat": given.seat, "at": at}
@@ -249,13 +249,13 @@ def assign_session(db: Database, given: Given, plan: StoredPlan, visit: str | No
         settle_assignment(connection, given.session, given.seat)
 
 
-def erased_children(db: Database, study: str) -> list[Erased]:
+def erased_children(db: Database, study: str) -> list[ErasedChild]:
     erased = schema.erased_enrolments
     with db.reading() as connection:
         rows = connection.execute(select(erased).where(erased.c.study == study).order_by("at", "uuid")).all()
     last = {(row.child, row.field): row.value for row in rows}
     children = sorted({row.child for row in rows})
-    return [Erased(last.get((child, "arm")), last.get((child, "cluster_mark"))) for child in children]
+    return [ErasedChild(last.get((child, "arm")), last.get((child, "cluster_mark"))) for child in children]
 
 
 def log_in_study(db: Database, study: str, kind: str, detail: str) -> None:

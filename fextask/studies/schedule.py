@@ -10,10 +10,10 @@ from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
 from fextask.studies.plan.model import Visit
 from fextask.studies.plan.stored import Study
-from fextask.studies.queries import Enrolment, Given, given_sessions, select_enrolments
+from fextask.studies.queries import Enrolment, GivenSession, given_sessions, select_enrolments
 
 
-class Standing(StrEnum):
+class VisitStatus(StrEnum):
     DONE = "done"
     DUE = "due"
     UPCOMING = "upcoming"
@@ -28,7 +28,7 @@ class Appointment:
 
     child: Enrolment
     visit: Visit
-    sessions: Sequence[Given]
+    sessions: Sequence[GivenSession]
     arm: str | None  # the child's, or the one that they had when they did it
 
     @property
@@ -44,7 +44,7 @@ class Appointment:
         """Empty while the child has no arm to go by."""
         return self.visit.protocols(self.arm)
 
-    def completed(self, protocol: str) -> list[Given]:
+    def completed(self, protocol: str) -> list[GivenSession]:
         return [each for each in self.sessions if each.protocol == protocol and each.complete and not each.excluded]
 
     @property
@@ -60,18 +60,18 @@ class Appointment:
         return any(len(self.completed(name)) > 1 for name in self.protocols)
 
     @property
-    def resumable(self) -> Given | None:
+    def resumable(self) -> GivenSession | None:
         unfinished = [each for each in self.sessions if not (each.complete or each.excluded or each.merged_in)]
         return next((each for each in reversed(unfinished) if each.protocol in self.remaining[:1]), None)
 
-    def standing(self, today: date) -> Standing:
+    def standing(self, today: date) -> VisitStatus:
         if self.done:
-            return Standing.DONE
+            return VisitStatus.DONE
         if self.child.left_on and self.child.left_on <= self.closes:
-            return Standing.LEFT
+            return VisitStatus.LEFT
         if today > self.closes:
-            return Standing.INCOMPLETE if self.sessions else Standing.MISSED
-        return Standing.DUE if today >= self.opens else Standing.UPCOMING
+            return VisitStatus.INCOMPLETE if self.sessions else VisitStatus.MISSED
+        return VisitStatus.DUE if today >= self.opens else VisitStatus.UPCOMING
 
     def deadline_in_words(self, today: date) -> str:
         if today > self.closes:
@@ -79,13 +79,13 @@ class Appointment:
         return "last day" if today == self.closes else f"until {self.closes}"
 
 
-def concerns(study: Study, child: Enrolment, given: Given) -> bool:
+def concerns(study: Study, child: Enrolment, given: GivenSession) -> bool:
     """It was given in the study, or while the child was in it, if on a laptop that did not know."""
     end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
     return given.study == study.uuid or child.start <= given.day <= end
 
 
-def appointments(study: Study, child: Enrolment, given: Sequence[Given]) -> list[Appointment]:
+def appointments(study: Study, child: Enrolment, given: Sequence[GivenSession]) -> list[Appointment]:
     """In order of time, without the visits that the child's arm does not have.
 
     A visit that was done under an earlier plan or in an earlier arm stays done, whatever is asked of it now.
@@ -149,6 +149,6 @@ def coming_up(
     blind, found = in_assessor_mode(db), []
     for enrolled, diary in diaries(db, study, child):
         if site in (None, enrolled.site) and not enrolled.left:
-            ahead = [each for each in diary if each.standing(today) is Standing.UPCOMING]
+            ahead = [each for each in diary if each.standing(today) is VisitStatus.UPCOMING]
             found += [each for each in ahead if each.visit.assessor or not blind][:1]
     return sorted(found, key=lambda each: (each.opens, each.child.site, each.child.code))

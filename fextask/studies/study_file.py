@@ -7,7 +7,7 @@ from fextask.store.laptop import in_assessor_mode
 from fextask.store.merge.facts import Changes
 from fextask.store.merge.files import write_study_file
 from fextask.studies.plan.stored import Study
-from fextask.studies.queries import Given, given_sessions, select_enrolments
+from fextask.studies.queries import GivenSession, given_sessions, select_enrolments
 from fextask.studies.schedule import concerns
 
 
@@ -24,6 +24,6 @@ def pack_study(db: Database, study: Study, destination: Path, names: bool) -> Ch
     return write_study_file(db, study.uuid, {each.session for each in sessions}, destination, names)
 
 
-def _is_an_assessors(study: Study, given: Given) -> bool:
+def _is_an_assessors(study: Study, given: GivenSession) -> bool:
     visit = study.visits.get(given.visit or "")
     return visit.assessor if visit else given.blind

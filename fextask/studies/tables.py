@@ -13,8 +13,8 @@ from fextask.studies.allocation.clusters import Clusters
 from fextask.studies.deviations import Deviation, deviations
 from fextask.studies.exclusions import ruled_out_among
 from fextask.studies.plan.stored import Study, all_studies
-from fextask.studies.queries import Enrolment, Erased, erased_children
-from fextask.studies.schedule import Appointment, Standing, diaries
+from fextask.studies.queries import Enrolment, ErasedChild, erased_children
+from fextask.studies.schedule import Appointment, VisitStatus, diaries
 
 Rows = list[dict[str, Any]]
 Counts = Iterator[tuple[str, str | None, int]]  # the stage, its detail, and how many children
@@ -142,7 +142,7 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
 
 
 def _cluster_counts(
-    study: Study, everyone: Sequence[Diary], gone: Sequence[Erased]
+    study: Study, everyone: Sequence[Diary], gone: Sequence[ErasedChild]
 ) -> dict[tuple[str | None, str, str | None], int]:
     """By arm, stage and detail. A cluster counts at a stage as long as one of its children does."""
     clusters = Clusters(study, [child for child, _ in everyone], gone)
@@ -181,7 +181,7 @@ def _shared_visits(study: Study, kept: Sequence[Diary], ruled_out: Collection[Se
         if visit.shared:
             these = [each for _, diary in kept for each in diary if each.visit.name == visit.name]
             standings = Counter(each.standing(today) for each in these)
-            yield "visit_done", visit.name, standings[Standing.DONE]
+            yield "visit_done", visit.name, standings[VisitStatus.DONE]
             yield "visit_excluded", visit.name, sum(_excluded(each, ruled_out) for each in these)
-            yield "visit_incomplete", visit.name, standings[Standing.INCOMPLETE]
-            yield "visit_lost", visit.name, standings[Standing.MISSED] + standings[Standing.LEFT]
+            yield "visit_incomplete", visit.name, standings[VisitStatus.INCOMPLETE]
+            yield "visit_lost", visit.name, standings[VisitStatus.MISSED] + standings[VisitStatus.LEFT]

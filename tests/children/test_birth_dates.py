@@ -13,7 +13,7 @@ from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.address import parse_address
 from fextask.store.database import Database
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.server import pooled_copy, sync
+from fextask.store.merge.sync import pooled_copy, sync
 from fextask.studies.enrolling import enrol
 from fextask.studies.study_file import pack_study
 from tests.support.playing import child, enrolled, protocol

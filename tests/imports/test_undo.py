@@ -12,7 +12,7 @@ from fextask.errors import FextaskError
 from fextask.imports.children.roster import ROSTER
 from fextask.imports.undoing import undo_import
 from fextask.imports.values.outcomes import OUTCOMES
-from fextask.imports.writing import Kind
+from fextask.imports.writing import ImportKind
 from fextask.play.records import Scope
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
@@ -34,14 +34,14 @@ def test_undoing_a_class_list_keeps_whoever_has_other_records(db):
     add_outcome(db, find_child(db, "A2"), "calm", 1, DAY)
     rename_child(db, find_child(db, "A3"), "B3")
     record_consent(db, find_child(db, "A4"), [Scope.TASKS], [], DAY, "1")
-    assert undo_import(db, Kind.ROSTER) == (
+    assert undo_import(db, ImportKind.ROSTER) == (
         "Removed 1 child. Cleared 1 name or birth date. Kept 4 children with records made since the import: "
         "A1, A2, A4, B3."
     )
     assert names(db) == {"A1": "Ida", "A2": "Ida", "A4": "Ida", "B3": "Ida", "old": "Al"}
     assert (find_child(db, "old").born, find_child(db, "A1").born) == (None, date(2020, 1, 13))
     with pytest.raises(FextaskError, match="no import to undo"):
-        undo_import(db, Kind.ROSTER)
+        undo_import(db, ImportKind.ROSTER)
 
 
 def test_undoing_outcomes_puts_back_what_they_replaced(db):
@@ -49,7 +49,7 @@ def test_undoing_outcomes_puts_back_what_they_replaced(db):
     add_outcome(db, child, "a", 1, DAY)
     bring(db, OUTCOMES, "ID,date,a,b,c\nA1,2025-05-06,7,8,9\n")
     add_outcome(db, child, "c", 3, DAY)
-    said = undo_import(db, Kind.OUTCOMES)
+    said = undo_import(db, ImportKind.OUTCOMES)
     assert said == "Removed 1 value, and put back 1 earlier one. Kept 1 that changed after the import."
     assert [row[2:] for row in values(db)] == [("a", 1), ("c", 3)]
 
@@ -60,9 +60,9 @@ def test_an_undo_takes_nothing_from_another_laptop(db, empty_database, tmp_path)
     with Database(shutil.copy(empty_database, tmp_path / "other.db"), write=True) as other:
         merge_files(other, [db.path])
         add_outcome(other, find_child(other, "A1"), "a", 2, DAY)
-        undo_import(db, Kind.OUTCOMES)
+        undo_import(db, ImportKind.OUTCOMES)
         merge_files(other, [db.path])
-        assert undo_import(db, Kind.ROSTER) == "Removed 1 child."
+        assert undo_import(db, ImportKind.ROSTER) == "Removed 1 child."
         merge_files(other, [db.path])
         assert (names(other), values(other)) == ({"A1": "Ida"}, [("A1", "2025-05-06", "a", 2)])
 

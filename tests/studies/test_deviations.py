@@ -12,7 +12,7 @@ from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.address import parse_address
 from fextask.store.database import Database
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.server import pooled_copy, sync
+from fextask.store.merge.sync import pooled_copy, sync
 from fextask.studies.deviations import deviations
 from fextask.studies.plan.stored import find_study
 from fextask.tasks.protocols import load_protocol

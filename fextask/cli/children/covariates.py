@@ -75,10 +75,10 @@ def import_(
 ) -> None:
     """Import a table with the ID and a column for each covariate: all of it or none. It is safe to repeat."""
     from fextask.imports.values.covariates import COVARIATES
-    from fextask.imports.writing import Kind
+    from fextask.imports.writing import ImportKind
 
     if undo:
-        undo_latest(context, db, Kind.COVARIATES, file, dry_run)
+        undo_latest(context, db, ImportKind.COVARIATES, file, dry_run)
     else:
         spelling = Spelling(decimal=decimal, missing=codes(missing), keep=codes(keep), gone=codes(gone))
         choices = Choices(spelling, named_columns(column), encoding)

@@ -78,10 +78,10 @@ def import_(
 ) -> None:
     """Register a whole class list: all of it or none. It is safe to repeat."""
     from fextask.imports.children.roster import ROSTER
-    from fextask.imports.writing import Kind
+    from fextask.imports.writing import ImportKind
 
     if undo:
-        undo_latest(context, db, Kind.ROSTER, file, dry_run)
+        undo_latest(context, db, ImportKind.ROSTER, file, dry_run)
     else:
         spelling = Spelling(dates, missing=codes(missing), keep=codes(keep), gone=codes(gone), time_zone=time_zone)
         choices = Choices(spelling, named_columns(column), encoding, make_ids)

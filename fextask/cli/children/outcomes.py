@@ -106,10 +106,10 @@ def import_(
     Its columns are child, date, outcome and value; or child, date and one for each outcome. It is safe to repeat.
     """
     from fextask.imports.values.outcomes import OUTCOMES
-    from fextask.imports.writing import Kind
+    from fextask.imports.writing import ImportKind
 
     if undo:
-        undo_latest(context, db, Kind.OUTCOMES, file, dry_run)
+        undo_latest(context, db, ImportKind.OUTCOMES, file, dry_run)
     else:
         spelling = Spelling(dates, decimal, codes(missing), codes(keep), gone=codes(gone), time_zone=time_zone)
         choices = Choices(spelling, named_columns(column), encoding, dated_scores=dated_scores(date_of))

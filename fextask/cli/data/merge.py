@@ -19,7 +19,7 @@ def merge(
     db: DbOption = None,
 ) -> None:
     """Take in other laptops' records. It is safe to repeat, in any order, and the files are only read."""
-    from fextask.store.merge.pooling import merge_records
+    from fextask.store.merge.messages import merge_records
     from fextask.studies.conflicts import conflicts
 
     with open_database(context, db, write=True) as database, progress_bars() as bars:
@@ -35,7 +35,7 @@ def sync(
     db: DbOption = None,
 ) -> None:
     """Pool with PostgreSQL, both ways. Names, birth dates, notes and children without research consent stay here."""
-    from fextask.store.merge.pooling import sync_records
+    from fextask.store.merge.messages import sync_records
     from fextask.studies.conflicts import conflicts
 
     with open_database(context, db, write=True) as database, open_pool(context, url, write=True) as pool:

@@ -19,11 +19,11 @@ from fextask.files.tables.conventions import DateOrder, DecimalMark
 from fextask.files.tables.grid import TableFile
 from fextask.files.tables.reader import IGNORE, Sheet
 from fextask.imports.children.roster import ROSTER
-from fextask.imports.pipeline import Importer, Plan
+from fextask.imports.pipeline import CheckedImport, Importer
 from fextask.imports.undoing import undo_import
 from fextask.imports.values.covariates import COVARIATES
 from fextask.imports.values.outcomes import OUTCOMES
-from fextask.imports.writing import Kind, last_import
+from fextask.imports.writing import ImportKind, last_import
 
 pages = Blueprint("importing", __name__)
 TABLE_KINDS = {
@@ -41,7 +41,7 @@ ENCODINGS = {
     "mac-roman": "Old Macintosh",
     "cp850": "MS-DOS",
 }
-_IMPORTERS = {Kind.ROSTER: ROSTER, Kind.OUTCOMES: OUTCOMES, Kind.COVARIATES: COVARIATES}
+_IMPORTERS = {ImportKind.ROSTER: ROSTER, ImportKind.OUTCOMES: OUTCOMES, ImportKind.COVARIATES: COVARIATES}
 _LONGEST_FLASH = 1000  # it travels in a cookie
 _LONGEST_REFUSAL = 30  # lines
 
@@ -60,7 +60,7 @@ class ImportForm(forms.Form):
     make_ids = BooleanField("Make IDs", description="For a list that has names and no IDs.")
 
     def importer(self) -> Importer:
-        return _IMPORTERS[Kind(self.kind.data)]
+        return _IMPORTERS[ImportKind(self.kind.data)]
 
     def answers(self) -> list[str]:
         """To the preview's questions. Each is an option and its value, then a tab, then what the user was shown."""
@@ -112,7 +112,7 @@ class Preview:
     kind: str
     importer: Importer
     table: Sheet | None = None
-    plan: Plan | None = None
+    plan: CheckedImport | None = None
     refusal: str = ""
 
     def columns(self) -> Iterator[Column]:
@@ -184,7 +184,7 @@ def confirm() -> ResponseReturnValue:
 @pages.post("/import/undo")
 def undo() -> ResponseReturnValue:
     require_own_database()
-    kind = next((each for each in Kind if each == request.form.get("kind")), Kind.ROSTER)
+    kind = next((each for each in ImportKind if each == request.form.get("kind")), ImportKind.ROSTER)
     try:
         flash(undo_import(database(), kind, request.form.get("stamp", ""))[:_LONGEST_FLASH])
     except FextaskError as error:
@@ -193,9 +193,9 @@ def undo() -> ResponseReturnValue:
 
 
 @pages.app_template_global()
-def imports_to_undo() -> list[tuple[Kind, str, str]]:
+def imports_to_undo() -> list[tuple[ImportKind, str, str]]:
     """Each one's kind, stamp and local time."""
-    stamps = {kind: stamp for kind in Kind if (stamp := last_import(database(), kind))}
+    stamps = {kind: stamp for kind in ImportKind if (stamp := last_import(database(), kind))}
     return [(kind, at, f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}") for kind, at in stamps.items()]
 
 

@@ -18,8 +18,8 @@ from fextask.errors import EntryError, FextaskError, PasswordError
 from fextask.sessions.booking import require_may_play
 from fextask.store.address import parse_address
 from fextask.store.laptop import ASSESSOR, SERVER, laptop_value, set_laptop_value
+from fextask.store.merge.messages import merge_records, sync_records
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.pooling import merge_records, sync_records
 from fextask.store.people.children import select_children
 from fextask.store.people.enrolments import study_names
 from fextask.studies import enrolling

@@ -19,9 +19,9 @@ from fextask.imports.children.statuses import leave_out_those_gone
 from fextask.imports.id_checks import looks_like_a_name, retyped_fault
 from fextask.imports.listed_children import leave_out_erased
 from fextask.imports.other_rows import leave_out_other_rows
-from fextask.imports.pipeline import FIRST_ROWS, Importer, Plan, require_unchanged
+from fextask.imports.pipeline import FIRST_ROWS, CheckedImport, Importer, require_unchanged
 from fextask.imports.privacy.harmless import is_harmless_heading
-from fextask.imports.privacy.held_names import HeldNames, name_words, whose_name
+from fextask.imports.privacy.registered_names import RegisteredNames, name_words, whose_name
 from fextask.imports.values.outcome_columns import looks_like_outcomes
 from fextask.imports.values.redcap_events import fill_ids_within_records
 from fextask.imports.writing import write_roster
@@ -38,7 +38,7 @@ _ID_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
 Details = tuple[str | None, date | None]
 
 
-def check_roster(db: Database, table: Sheet, choices: Choices) -> Plan:
+def check_roster(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
     caseload = select_children(db)
     known = {child.code: child for child in caseload}
     settle_columns(table, known)
@@ -68,7 +68,7 @@ def check_roster(db: Database, table: Sheet, choices: Choices) -> Plan:
         done = f"Added {len(new)} children, completed {len(gains)}, and {unchanged} were already there."
         return done + (f" These columns were not used: {unused}." if unused else "")
 
-    return Plan(
+    return CheckedImport(
         headings=("ID", "Name", "Born"),
         first_rows=[
             (code if code in known or not choices.make_ids else "(to be made)", name or "", str(born or ""))
@@ -138,7 +138,7 @@ def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[
     if "born" in table.columns:
         births = read_dates(table, table.columns["born"], choices.spelling, births=True)
     _empty_missing_names(table)
-    names = HeldNames(list(known.values()))
+    names = RegisteredNames(list(known.values()))
     listed: dict[str, Details] = {}
     shared = {child.shared_code for child in known.values()}
     maker = _IdMaker(known) if choices.make_ids else None
@@ -191,7 +191,7 @@ def _ask_about_adults(
         table.ask(Question(text, [Answer("Yes, take them", "keep", as_codes(years, heading))]))
 
 
-def _ask_if_registered(table: Sheet, row: Row, code: str, details: Details, names: HeldNames) -> None:
+def _ask_if_registered(table: Sheet, row: Row, code: str, details: Details, names: RegisteredNames) -> None:
     """Many children share a first name, so this takes a whole name, and no birth date that tells the two apart."""
     name, born = details
     whole = name_words(name)
@@ -247,7 +247,7 @@ class _IdMaker:
         return code
 
 
-def _check_same(child: Child, details: Details, names: HeldNames) -> None:
+def _check_same(child: Child, details: Details, names: RegisteredNames) -> None:
     name, born = details
     other = names.other_bearer(name_words(name), child)
     # Where the child has no name yet, a namesake is told by a birth date that differs.

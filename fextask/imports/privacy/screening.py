@@ -8,18 +8,18 @@ from fextask.files.tables.cells import holds_dates, is_date, is_number, possible
 from fextask.files.tables.missing import is_missing
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import label_of, quoted
-from fextask.imports.listed_children import Listed
-from fextask.imports.privacy import births, harmless, private
+from fextask.imports.listed_children import ListedChildren
+from fextask.imports.privacy import births, harmless, identifying_numbers
 from fextask.imports.privacy.births import BIRTH, Entry
 from fextask.imports.values.surveys import BOOKKEEPING, bookkeeping_columns
 
 _ROWS_TO_JUDGE = 200
 
 
-class Screen:
+class PrivacyCheck:
     """Each `why_not` gives the reason to leave a column out, or None."""
 
-    def __init__(self, table: Sheet, listed: Listed) -> None:
+    def __init__(self, table: Sheet, listed: ListedChildren) -> None:
         self._table, self._listed = table, listed
         self._bookkeeping = bookkeeping_columns(table)
 
@@ -38,19 +38,19 @@ class Screen:
     def why_not_at_all(self, n: int) -> str | None:
         if n in self._bookkeeping:
             return BOOKKEEPING
-        if any(map(private.is_private, self.headings(n))):
-            return private.PRIVATE
+        if any(map(identifying_numbers.is_private, self.headings(n))):
+            return identifying_numbers.PRIVATE
         return None
 
     def why_not_numbers(self, n: int) -> str | None:
-        if reason := private.why_not_numbers(self.headings(n), self.filled(n)):
+        if reason := identifying_numbers.why_not_numbers(self.headings(n), self.filled(n)):
             return reason
         return BIRTH if self.tells_birth(n) else None
 
     def why_not_text(self, n: int) -> str | None:
         cells = self.filled(n)
-        if any("@" in cell or private.is_telephone_number(cell) for cell in cells):
-            return private.PRIVATE
+        if any("@" in cell or identifying_numbers.is_telephone_number(cell) for cell in cells):
+            return identifying_numbers.PRIVATE
         if any(map(self._listed.names.may_be_in, set(cells))):
             return "it holds a child's name"
         if any(is_date(cell) and not is_number(cell) and len(cell) > 7 for cell in set(cells)):

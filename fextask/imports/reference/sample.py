@@ -12,7 +12,6 @@ from fextask.errors import FextaskError, near_match
 from fextask.exports.frames import from_export
 from fextask.files.tables.cells import read_numbers
 from fextask.files.tables.choices import UNSAID, Choices, Spelling
-from fextask.files.tables.doubts import ask_about_codes
 from fextask.files.tables.grid import TableFile
 from fextask.files.tables.headings import CHILD_NAMES, VALUE_NAMES, Vocabulary, fold, folded
 from fextask.files.tables.labels import is_summary, leave_out_label_rows
@@ -20,6 +19,7 @@ from fextask.files.tables.missing import empty_missing
 from fextask.files.tables.opening import TableKind
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import quoted
+from fextask.files.tables.suspect_numbers import ask_about_codes
 from fextask.imports.reference.ages import AGE_NAMES, read_ages
 from fextask.results.measures import MEASURES
 from fextask.stats.measures import Measure

@@ -16,7 +16,7 @@ from fextask.files.tables.opening import TableKind
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import quoted
 from fextask.imports.children.statuses import leave_out_those_gone
-from fextask.imports.listed_children import Listed, find_children
+from fextask.imports.listed_children import ListedChildren, find_children
 from fextask.imports.privacy.births import heading_tells_birth
 from fextask.imports.studies.clusters import cluster_notes, settle_cluster_column
 from fextask.imports.studies.lists import (
@@ -158,7 +158,7 @@ def _dates(table: Sheet, role: str, spelling: Spelling) -> Sequence[date | None]
     return read_dates(table, table.columns[role], spelling) if role in table.columns else [None] * len(table.rows)
 
 
-def _settle_columns(table: Sheet, listed: Listed, defaults: Defaults) -> None:
+def _settle_columns(table: Sheet, listed: ListedChildren, defaults: Defaults) -> None:
     headings = table.header.cells
     table.unused |= dict.fromkeys(
         table.candidates.get("group", ()), "to import arms, run: fextask study allocate --from FILE"
@@ -185,7 +185,7 @@ def _settle_columns(table: Sheet, listed: Listed, defaults: Defaults) -> None:
         table.ask(Question(f"What are the dates under {quoted(headings[n])}?", answers))
 
 
-def _holds_other_dates(table: Sheet, n: int, listed: Listed) -> bool:
+def _holds_other_dates(table: Sheet, n: int, listed: ListedChildren) -> bool:
     """Other than birth dates."""
     if heading_tells_birth(table.header.cells[n]) or not holds_dates(table, n):
         return False

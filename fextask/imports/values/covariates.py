@@ -9,25 +9,25 @@ from fextask.errors import FextaskError
 from fextask.files.tables.account import columns_left_out, holds_no_values
 from fextask.files.tables.cells import read_numbers
 from fextask.files.tables.choices import Answer, Choices, Question, Spelling, as_codes, codes_for
-from fextask.files.tables.doubts import ask_about_codes, require_one_scale
 from fextask.files.tables.headings import CHILD_NAMES, MORE_CHILD_NAMES, Vocabulary
 from fextask.files.tables.missing import empty_missing, is_missing
 from fextask.files.tables.reader import SCORE, Sheet
 from fextask.files.tables.rows import Row, as_shown, quoted
+from fextask.files.tables.suspect_numbers import ask_about_codes, require_one_scale
 from fextask.imports.children.statuses import leave_out_unregistered_gone
-from fextask.imports.listed_children import Listed, find_children
-from fextask.imports.pipeline import FIRST_ROWS, Importer, Plan, require_unchanged
-from fextask.imports.privacy.held_names import ask_about_names
-from fextask.imports.privacy.screening import Screen
+from fextask.imports.listed_children import ListedChildren, find_children
+from fextask.imports.pipeline import FIRST_ROWS, CheckedImport, Importer, require_unchanged
+from fextask.imports.privacy.registered_names import ask_about_names
+from fextask.imports.privacy.screening import PrivacyCheck
 from fextask.imports.values.surveys import empty_unopened_forms, is_usual_in_a_survey
-from fextask.imports.writing import Kind, set_last_import
+from fextask.imports.writing import ImportKind, set_last_import
 from fextask.store.database import Database
 
 MOST_COVARIATES = 100
 _MOST_WORDS_AMONG_NUMBERS = 5
 
 
-def check_covariates(db: Database, table: Sheet, choices: Choices) -> Plan:
+def check_covariates(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
     listed = find_children(db, table)
     leave_out_unregistered_gone(table, choices.spelling, (child.code for child in listed.caseload))
     empty_unopened_forms(table)
@@ -44,10 +44,10 @@ def check_covariates(db: Database, table: Sheet, choices: Choices) -> Plan:
             require_unchanged(db, listed.caseload)
             new, replaced = differing(db, covariates)
             if at := insert_covariates(db, new):
-                set_last_import(db, Kind.COVARIATES, at)
+                set_last_import(db, ImportKind.COVARIATES, at)
         return f"Covariates: {len(new) - replaced} added, {replaced} changed."
 
-    return Plan(
+    return CheckedImport(
         headings=("ID", "Covariate", "Value"),
         first_rows=[(codes[each.child], each.name, each.value) for each in covariates[:FIRST_ROWS]],
         forecast=f"Values: {len(fresh) - changed} to add, {changed} to change.",
@@ -63,16 +63,16 @@ COVARIATES = Importer(
 )
 
 
-def _settle_columns(table: Sheet, listed: Listed, spelling: Spelling) -> None:
+def _settle_columns(table: Sheet, listed: ListedChildren, spelling: Spelling) -> None:
     table.choose("role", [])
-    screen = Screen(table, listed)
+    privacy = PrivacyCheck(table, listed)
     for n in table.scores:  # which the user named
         ask_about_names(table, n, listed.children(table), listed.names, spelling)
-        screen.note_birth_details(n)
+        privacy.note_birth_details(n)
     for n in table.other_columns():
         if n in table.unused:
             continue
-        if reason := _why_not(table, n, screen):
+        if reason := _why_not(table, n, privacy):
             table.unused[n] = reason
         else:
             table.scores.append(n)
@@ -87,23 +87,23 @@ def _settle_columns(table: Sheet, listed: Listed, spelling: Spelling) -> None:
         )
 
 
-def _why_not(table: Sheet, n: int, screen: Screen) -> str | None:
+def _why_not(table: Sheet, n: int, privacy: PrivacyCheck) -> str | None:
     if not any(not is_missing(cell) or cell.casefold() == "none" for cell in table.column(n)):
         return "it is empty"
-    if reason := screen.why_not_at_all(n):
+    if reason := privacy.why_not_at_all(n):
         return reason
-    if is_usual_in_a_survey(table.header.cells[n]) and not screen.is_harmless(n):
+    if is_usual_in_a_survey(table.header.cells[n]) and not privacy.is_harmless(n):
         return "it seems to describe the response, and not the child"
-    cells = screen.filled(n)
+    cells = privacy.filled(n)
     words = sorted({cell for cell in cells if not is_quantity(cell)})
     if not words:
-        return screen.why_not_numbers(n)
+        return privacy.why_not_numbers(n)
     mostly_numbers = sum(map(is_quantity, cells)) >= len(cells) / 2 and len(words) <= _MOST_WORDS_AMONG_NUMBERS
     if not mostly_numbers or holds_labels(table.header.cells[n]):
-        return screen.why_not_text(n)
-    if screen.is_harmless(n) and len(set(cells)) <= 2 * _MOST_WORDS_AMONG_NUMBERS and max(map(len, words)) <= 2:
-        return screen.why_not_text(n)  # such as the grades K, 1 and 2
-    if reason := screen.why_not_numbers(n):
+        return privacy.why_not_text(n)
+    if privacy.is_harmless(n) and len(set(cells)) <= 2 * _MOST_WORDS_AMONG_NUMBERS and max(map(len, words)) <= 2:
+        return privacy.why_not_text(n)  # such as the grades K, 1 and 2
+    if reason := privacy.why_not_numbers(n):
         return reason
     heading = table.header.cells[n]
     answers = [
@@ -154,7 +154,7 @@ def _texts(table: Sheet, column: int, spelling: Spelling) -> list[str]:
     return [as_shown(cell) for cell in table.column(column)]
 
 
-def _covariates(table: Sheet, listed: Listed, spelling: Spelling) -> Iterator[Covariate]:
+def _covariates(table: Sheet, listed: ListedChildren, spelling: Spelling) -> Iterator[Covariate]:
     values = {column: _values(table, column, spelling) for column in table.scores}
     first: dict[tuple[str, str], tuple[Row, str]] = {}
     for n, row in enumerate(table.rows):

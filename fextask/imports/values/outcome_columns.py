@@ -14,10 +14,10 @@ from fextask.files.tables.headings import (
 from fextask.files.tables.missing import is_missing
 from fextask.files.tables.reader import SCORE, Sheet
 from fextask.files.tables.rows import quoted
-from fextask.imports.listed_children import Listed
+from fextask.imports.listed_children import ListedChildren
 from fextask.imports.privacy.births import heading_tells_birth
-from fextask.imports.privacy.held_names import HeldNames
-from fextask.imports.privacy.screening import Screen
+from fextask.imports.privacy.registered_names import RegisteredNames
+from fextask.imports.privacy.screening import PrivacyCheck
 from fextask.imports.values.outcome_dates import DATE_WORDS, LATER_DATE, is_of_something_else
 from fextask.imports.values.surveys import from_a_survey_tool
 
@@ -61,7 +61,7 @@ _OF_THE_CHILD = folded(
 )
 
 
-def settle_columns(table: Sheet, screen: Screen) -> None:
+def settle_columns(table: Sheet, privacy: PrivacyCheck) -> None:
     if "date" not in table.columns:
         table.choose("date", [n for n in table.other_columns() if n not in table.named and _names_a_day(table, n)])
     # Of several dates that are as likely, the first counts until `outcome_dates` finds each one's scores.
@@ -74,7 +74,7 @@ def settle_columns(table: Sheet, screen: Screen) -> None:
     for n in table.other_columns():
         if n in table.unused or n in table.named or n in table.candidates.get("value", ()):
             continue
-        if reason := _why_no_outcome(table, n, screen):
+        if reason := _why_no_outcome(table, n, privacy):
             table.unused[n] = reason
         elif long:
             table.unused[n] = f"the values are under {quoted(table.header.cells[table.columns['value']])}"
@@ -100,22 +100,22 @@ def looks_like_outcomes(table: Sheet) -> bool:
     if not (dated or (survey and not has_names)):
         return False
     numeric = [n for n in others if fold(headings[n]) not in _SCHOOL_YEARS and _holds_numbers(table, n)]
-    screen = Screen(table, Listed([], HeldNames([]), {}))
-    return any(not _why_no_outcome(table, n, screen) for n in numeric)
+    privacy = PrivacyCheck(table, ListedChildren([], RegisteredNames([]), {}))
+    return any(not _why_no_outcome(table, n, privacy) for n in numeric)
 
 
-def _why_no_outcome(table: Sheet, n: int, screen: Screen) -> str | None:
-    if reason := screen.why_not_at_all(n):
+def _why_no_outcome(table: Sheet, n: int, privacy: PrivacyCheck) -> str | None:
+    if reason := privacy.why_not_at_all(n):
         return reason
     if fold(without_brackets(table.header.cells[n])) in _OF_THE_CHILD:
         return "it describes the child or the row"
-    cells = set(screen.filled(n))
+    cells = set(privacy.filled(n))
     if not cells:
         return "it holds no value"
     # A cell such as "12 kg" is a value that was badly typed, and is refused by its line.
     if holds_dates(table, n) or not any(is_number(cell) or (cell[0].isdigit() and not is_date(cell)) for cell in cells):
         return "it holds no numbers"
-    return screen.why_not_numbers(n)
+    return privacy.why_not_numbers(n)
 
 
 def _make_scores(table: Sheet, role: str) -> None:

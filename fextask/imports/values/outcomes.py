@@ -11,17 +11,17 @@ from fextask.errors import FextaskError
 from fextask.files.tables.account import columns_left_out, holds_no_values
 from fextask.files.tables.cells import read_dates, read_numbers
 from fextask.files.tables.choices import Choices, Spelling
-from fextask.files.tables.doubts import ask_about_codes, require_one_scale
 from fextask.files.tables.missing import empty_missing
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
+from fextask.files.tables.suspect_numbers import ask_about_codes, require_one_scale
 from fextask.imports.children.statuses import leave_out_unregistered_gone
-from fextask.imports.listed_children import Listed, find_children
-from fextask.imports.pipeline import FIRST_ROWS, Importer, Plan, require_unchanged
+from fextask.imports.listed_children import ListedChildren, find_children
+from fextask.imports.pipeline import FIRST_ROWS, CheckedImport, Importer, require_unchanged
 from fextask.imports.privacy import births
-from fextask.imports.privacy.held_names import ask_about_names
-from fextask.imports.privacy.private import PRIVATE, is_private, is_telephone_number
-from fextask.imports.privacy.screening import Screen
+from fextask.imports.privacy.identifying_numbers import PRIVATE, is_private, is_telephone_number
+from fextask.imports.privacy.registered_names import ask_about_names
+from fextask.imports.privacy.screening import PrivacyCheck
 from fextask.imports.values.outcome_columns import ROLES, VOCABULARY, settle_columns
 from fextask.imports.values.outcome_dates import dates_of_scores
 from fextask.imports.values.surveys import empty_unopened_forms
@@ -30,14 +30,14 @@ from fextask.store.database import Database
 from fextask.wording import counted
 
 
-def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
+def check_outcomes(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
     listed = find_children(db, table)
     leave_out_unregistered_gone(table, choices.spelling, (child.code for child in listed.caseload))
     empty_unopened_forms(table)
-    screen = Screen(table, listed)
+    privacy = PrivacyCheck(table, listed)
     for n in table.scores:  # which the user named
-        screen.note_birth_details(n)
-    settle_columns(table, screen)
+        privacy.note_birth_details(n)
+    settle_columns(table, privacy)
     long = "outcome" in table.columns
     date_columns = dates_of_scores(table, choices.dated_scores) if "date" in table.columns and not long else {}
     table.require(("child", "date"), can_name=True)
@@ -45,7 +45,7 @@ def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
     empty_missing(table, columns)
     table.leave_out(lambda row: _why_no_values(table, row, columns))
     if long and not table.is_named("outcome"):
-        _leave_out_birth_details(table, columns[0], screen)
+        _leave_out_birth_details(table, columns[0], privacy)
     if long:
         ask_about_names(table, table.columns["outcome"], listed.children(table), listed.names, choices.spelling)
     date_columns = {column: date_columns.get(column, table.columns["date"]) for column in columns}
@@ -65,7 +65,7 @@ def check_outcomes(db: Database, table: Sheet, choices: Choices) -> Plan:
             write_outcomes(db, fresh)
         return str(done)
 
-    return Plan(
+    return CheckedImport(
         headings=("ID", "Date", "Outcome", "Value"),
         first_rows=[
             (codes[each.child], str(each.day), each.name, f"{each.value:.15g}") for each in outcomes[:FIRST_ROWS]
@@ -121,8 +121,8 @@ def _places_by_outcome(table: Sheet) -> dict[str, list[int]]:
     return places
 
 
-def _leave_out_birth_details(table: Sheet, column: int, screen: Screen) -> None:
-    entries = {name: screen.entries(column, places) for name, places in _places_by_outcome(table).items()}
+def _leave_out_birth_details(table: Sheet, column: int, privacy: PrivacyCheck) -> None:
+    entries = {name: privacy.entries(column, places) for name, places in _places_by_outcome(table).items()}
     has_years = any(map(births.are_birth_years, entries.values()))
     telling = {
         name
@@ -146,7 +146,7 @@ def _check_scales(table: Sheet, values: dict[int, list[float | None]], spelling:
 
 
 def _outcomes(
-    table: Sheet, date_columns: dict[int, int], listed: Listed, spelling: Spelling
+    table: Sheet, date_columns: dict[int, int], listed: ListedChildren, spelling: Spelling
 ) -> Iterator[OutsideOutcome]:
     """`date_columns` has, for each column of values, that of their dates."""
     days = {column: read_dates(table, column, spelling) for column in sorted(set(date_columns.values()))}

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, insert, select
 from fextask.store import schema
 from fextask.store.database import Database, Row, rows_of
 from fextask.store.laptop import ASSESSOR, INSTITUTION, PRINTED_FORMS, SCREEN, SERVER, laptop_value, set_laptop_value
-from fextask.store.merge.arrival import finish_erasures, take_in
 from fextask.store.merge.facts import Changes, Facts, absorb
+from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.people.children import select_children
 from fextask.store.people.consents import honour_logged_withdrawals, standing_consents
 from fextask.store.people.entries import all_notes, all_removals, note_mark, note_marks

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Table, func, literal, select
 
 from fextask.store import schema
-from fextask.store.backup.writing import KIND, Kind
+from fextask.store.backup.writing import KIND, CopyKind
 from fextask.store.database import Database
 from fextask.store.laptop import laptop_value
 from fextask.store.ownership import MARKS, OF_A_CHILD
@@ -73,14 +73,14 @@ def is_damaged(path: Path) -> bool:
         return cause.startswith("SQLITE_CORRUPT") or (cause == "SQLITE_NOTADB" and path.suffix == ".db")
 
 
-def kind_of(copy: Database) -> Kind | None:
+def kind_of(copy: Database) -> CopyKind | None:
     """None for an unmarked copy with a study and no sign of either kind, such as one that holds only a plan.
 
     Earlier versions did not mark their copies. But a database logs each consent that it records or merges, and the log
     does not go into a study file.
     """
     if marked := laptop_value(copy, KIND):
-        return Kind(marked)
+        return CopyKind(marked)
     children, sessions, log = schema.children.c, schema.sessions.c, schema.audit_log.c
     only_in_a_backup = (
         select(log.uuid).where(log.action.not_in(_ONLY_READ)),
@@ -90,7 +90,7 @@ def kind_of(copy: Database) -> Kind | None:
     with copy.reading() as connection:
         has_study = connection.scalar(select(schema.study_plans.c.uuid))
         if not has_study or any(connection.scalar(query) for query in only_in_a_backup):
-            return Kind.BACKUP
+            return CopyKind.BACKUP
         if connection.scalar(select(schema.consents.c.uuid)) or connection.scalar(select(sessions.uuid)):
-            return Kind.STUDY_FILE
+            return CopyKind.STUDY_FILE
     return None

@@ -34,7 +34,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RestoreSummary:
     remarks: list[str]  # these name no child, since the console keeps them in a cookie
     held_back: list[str]  # these do name children
     can_be_undone: bool
@@ -75,7 +75,7 @@ def _in_words(change: Replacement) -> Preview:
     return Preview(facts, warnings)
 
 
-def restore_backup(database: Path, backup: Path, anyway: bool = False) -> Outcome:
+def restore_backup(database: Path, backup: Path, anyway: bool = False) -> RestoreSummary:
     return _outcome(swapping.restore(database, backup, anyway))
 
 
@@ -84,7 +84,7 @@ def lost_by_undoing(database: Path, last: LastRestore) -> str:
     return _lost(swapping.preview(database, last.kept, undoing=True))
 
 
-def undo_restore(database: Path, expected: str | None = None, confirmed: bool = True) -> Outcome:
+def undo_restore(database: Path, expected: str | None = None, confirmed: bool = True) -> RestoreSummary:
     """`expected` names the kept copy of the restore that the user was shown, in case there has been another since.
 
     Unless it is `confirmed`, it refuses to take away work that was done after the restore.
@@ -121,7 +121,7 @@ def _held_back(held: HeldBack) -> list[str]:
     return [f"{kind}: {listed(names)}." for kind, names in kinds.items() if names]
 
 
-def _outcome(done: Restored) -> Outcome:
+def _outcome(done: Restored) -> RestoreSummary:
     change = done.replacement
     remarks = [f"Here now: {_holdings(change.after)}."]
     if lost := _lost(change):
@@ -135,7 +135,7 @@ def _outcome(done: Restored) -> Outcome:
         remarks.append(f"The files that were replaced are in {done.kept_files}, until the next erasure.")
     if change.before is None:
         remarks.append(f"It was damaged, so {_REPEAT}.")
-    return Outcome(remarks, _held_back(change.held_back), done.can_be_undone)
+    return RestoreSummary(remarks, _held_back(change.held_back), done.can_be_undone)
 
 
 def _holdings(contents: Contents) -> str:

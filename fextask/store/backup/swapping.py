@@ -19,7 +19,7 @@ from fextask.store.backup import own_files
 from fextask.store.backup.carrying_over import HeldBack, carry_over, erase_as_the_backup_did
 from fextask.store.backup.contents import Contents, is_damaged, kind_of, read_contents
 from fextask.store.backup.kept_copies import automatic_folder
-from fextask.store.backup.writing import KIND, Kind, automatic_name, write_copy
+from fextask.store.backup.writing import KIND, CopyKind, automatic_name, write_copy
 from fextask.store.database import Database
 from fextask.store.laptop import AS_RESTORED, laptop_value, set_laptop_value
 from fextask.store.people.entries import wipe_removed
@@ -133,7 +133,7 @@ def _prepared(database: Path, backup: Path, anyway: bool = False, undoing: bool 
         database.parent.mkdir(parents=True, exist_ok=True)
         with checked_copy(backup, database.parent) as copy, ExitStack() as opened:
             kind = kind_of(copy)
-            if kind is Kind.STUDY_FILE and not anyway:
+            if kind is CopyKind.STUDY_FILE and not anyway:
                 raise EntryError(
                     f"{backup} is a study file, not a backup, so nothing was restored. A study file is for merging.",
                     command=_MERGE_IT,
@@ -194,7 +194,7 @@ def _replace_contents(present: _Present, incoming: _Incoming, kept: Path) -> Non
     """Through SQLite, in one transaction, so that other programs may have the database open."""
     erase_as_the_backup_did(present.db, incoming.db)
     kept.parent.mkdir(mode=0o700, exist_ok=True)
-    write_copy(present.db, kept, Kind.BACKUP, incoming.displaced)
+    write_copy(present.db, kept, CopyKind.BACKUP, incoming.displaced)
     with ExitStack() as undo:
         undo.callback(kept.unlink)
         with own_files.put_back(incoming.files), closing(sqlite3.connect(present.db.path)) as target:
@@ -207,7 +207,7 @@ def _replace_file(database: Path, incoming: _Incoming, kept: Path) -> None:
     """A damaged database is moved only once there is a whole one to take its place."""
     kept.parent.mkdir(mode=0o700, exist_ok=True)
     with scratch_folder(database.parent) as draft, ExitStack() as undo:
-        write_copy(incoming.db, whole := draft / "whole.db", Kind.BACKUP, {})
+        write_copy(incoming.db, whole := draft / "whole.db", CopyKind.BACKUP, {})
         undo.callback(shutil.rmtree, _files_folder(kept), ignore_errors=True)
         own_files.write(incoming.displaced, _files_folder(kept))
         with own_files.put_back(incoming.files):

@@ -19,17 +19,17 @@ KEPT_COPIES = 3
 KIND = "kind of copy"  # a key in the copy's table `laptop`, which no merge or restore takes in
 
 
-class Kind(StrEnum):
+class CopyKind(StrEnum):
     BACKUP = "backup"
     STUDY_FILE = "study file"
 
 
 def back_up(db: Database, destination: Path) -> None:
     """With the user's own protocols and languages."""
-    write_copy(db, destination, Kind.BACKUP, own_files.read_all())
+    write_copy(db, destination, CopyKind.BACKUP, own_files.read_all())
 
 
-def write_copy(db: Database, destination: Path, kind: Kind, files: own_files.OwnFiles) -> None:
+def write_copy(db: Database, destination: Path, kind: CopyKind, files: own_files.OwnFiles) -> None:
     """One moment's state, in one file, even while a session writes. It gets its name only once it is checked."""
     refuse_address(str(destination))
     if destination.exists():
@@ -60,7 +60,7 @@ def write_copy(db: Database, destination: Path, kind: Kind, files: own_files.Own
         raise StoreError(f"{cannot}: {error}. Check the free space, or choose another place.") from error
 
 
-def _damaged(db: Database, kind: Kind) -> StoreError:
+def _damaged(db: Database, kind: CopyKind) -> StoreError:
     """The copy failed its check. The cause is the database, or else the disk that the copy was written to."""
     if db.is_sound():
         return StoreError(f"The {kind} was damaged as it was written, and has been deleted. Choose another disk.")
@@ -77,7 +77,7 @@ def keep_aside(db: Database, doing: str) -> Path:
         kept.parent.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise StoreError(f"Cannot keep a copy in {kept.parent}: {cause_and_remedy(error)}") from error
-    write_copy(db, kept, Kind.BACKUP, {})
+    write_copy(db, kept, CopyKind.BACKUP, {})
     return kept
 
 

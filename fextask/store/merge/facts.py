@@ -1,14 +1,12 @@
 """Merge all but the sessions: links, then erasures, then the union of the append-only rows."""
 
-from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, Table, insert, select
 
 from fextask.store import schema
 from fextask.store.database import Row, rows_of
-from fextask.store.merge import kept_back
-from fextask.store.ownership import OF_A_CHILD, OF_A_STUDY, OF_NO_CHILD, OF_NOBODY
+from fextask.store.ownership import OF_A_CHILD, OF_NO_CHILD
 from fextask.store.people.enrolments import COUNTED_FIELDS
 from fextask.store.people.entries import all_removals, drop_removed, is_removed
 from fextask.store.people.erased_ids import ids_ever_held
@@ -39,43 +37,6 @@ class Changes:
 def read_facts(connection: Connection) -> Facts:
     tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *OF_NO_CHILD, schema.erased_enrolments)
     return {table: rows_of(connection, select(table)) for table in tables}
-
-
-def about(facts: Facts, wanted: Callable[[str], bool], studies: Collection[str] | None = None) -> Facts:
-    """Only these children's rows and these studies'. Links and erasures are random UUIDs, and always travel."""
-    kept = dict(facts)
-    kept[schema.children] = [row for row in facts[schema.children] if wanted(row["uuid"])]
-    for table in OF_A_CHILD:
-        kept[table] = [row for row in facts[table] if wanted(row["child"])]
-    if studies is not None:
-        for table in OF_A_STUDY:
-            kept[table] = [row for row in kept[table] if row["study"] in studies]
-    return kept
-
-
-def without_unowned(facts: Facts) -> Facts:
-    """Without what belongs to no child and no study, such as saved calibrations. A plan has its own weights."""
-    return facts | {table: [] for table in OF_NOBODY}
-
-
-def withheld(facts: Facts, studied: Callable[[str], bool]) -> Facts:
-    """Of children without research consent, only the UUID, the history of consent, the arm and the cluster's mark."""
-    kept = about(facts, studied)
-    counted = [row for row in facts[schema.enrolments] if row["field"] in COUNTED_FIELDS or studied(row["child"])]
-    return kept | {table: facts[table] for table in (schema.children, schema.consents)} | {schema.enrolments: counted}
-
-
-def blinded(facts: Facts) -> Facts:
-    """Without arms, or the levels, phases and games that would give them away."""
-    telling = ("arm", "allocated_", "cluster_mark", kept_back.FIELD, "level:", "phase:")
-    tables = (schema.enrolments, schema.erased_enrolments, schema.child_edits)
-    return facts | {table: [row for row in facts[table] if not row["field"].startswith(telling)] for table in tables}
-
-
-def latest_only(rows: Iterable[Row]) -> list[Row]:
-    """Without the edits that were replaced. An earlier ID, for one, may have been a name."""
-    in_order = sorted(rows, key=lambda row: (row["at"], row["uuid"]))
-    return list({(row["child"], row["field"]): row for row in in_order}.values())
 
 
 def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:

@@ -8,21 +8,13 @@ from fextask.errors import StoreError
 from fextask.store import schema
 from fextask.store.address import is_address
 from fextask.store.audit import log
-from fextask.store.backup.writing import Kind, keep_aside, prune_kept, write_copy
+from fextask.store.backup.writing import CopyKind, keep_aside, prune_kept, write_copy
 from fextask.store.database import Database, Row, scratch_database
 from fextask.store.laptop import in_assessor_mode
-from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import (
-    Changes,
-    about,
-    absorb,
-    blinded,
-    latest_only,
-    read_facts,
-    withheld,
-    without_unowned,
-)
+from fextask.store.merge.facts import Changes, absorb, read_facts
+from fextask.store.merge.filters import latest_only, only_about, without_arms, without_unconsented, without_unowned
 from fextask.store.merge.kept_back import stand_ins
+from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.people.ages import settle_ages
 from fextask.store.people.consents import studied_children
@@ -72,8 +64,8 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             facts = read_facts(reading)
             enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
             studied = studied_children(reading)
-            facts = withheld(about(facts, enrolled.__contains__, [study]), studied.__contains__)
-            facts = without_unowned(blinded(facts) if in_assessor_mode(db) else facts)
+            facts = without_unconsented(only_about(facts, enrolled.__contains__, [study]), studied.__contains__)
+            facts = without_unowned(without_arms(facts) if in_assessor_mode(db) else facts)
             standing_in = stand_ins(reading, enrolled & studied, sessions)
             facts[schema.enrolments] += [row for row in standing_in if row["study"] == study]
             carried = ("name", "born") if names else ()
@@ -82,6 +74,6 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             absorb(connection, facts, changes)
             changes.children &= studied
             SessionMerge(db, packed, wanted, research_only=True).run(changes)
-        write_copy(packed, destination, Kind.STUDY_FILE, {})
+        write_copy(packed, destination, CopyKind.STUDY_FILE, {})
     log(db, "study file", detail="with names" if names else "without names")
     return changes

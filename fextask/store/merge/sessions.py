@@ -31,7 +31,7 @@ class Store(Protocol):
 
 
 @dataclass(frozen=True)
-class _Gate:
+class _Admission:
     """Whose sessions the target takes."""
 
     kept: dict[str, str]
@@ -39,7 +39,7 @@ class _Gate:
     welcome: set[str]
 
     @classmethod
-    def of(cls, connection: Connection, research_only: bool) -> "_Gate":
+    def of(cls, connection: Connection, research_only: bool) -> "_Admission":
         children = select(schema.children.c.uuid).where(may_be_studied() if research_only else true())
         return cls(kept_uuids(connection), erased_uuids(connection), set(connection.scalars(children)))
 
@@ -75,7 +75,7 @@ class SessionMerge:
         with source.reading() as connection:
             offered = _read(connection, _OUTLINE)
         with target.reading() as connection:
-            gate, held = _Gate.of(connection, research_only), _read(connection, _OUTLINE)
+            gate, held = _Admission.of(connection, research_only), _read(connection, _OUTLINE)
             # What is written as a session is played. The later copy's rows take the place of the earlier's.
             self._played = tuple(
                 table for table in (*OF_A_SESSION, *task_tables(connection)) if table not in (schema.seats, *MARKS)
@@ -119,7 +119,7 @@ class SessionMerge:
         changes: Changes,
     ) -> None:
         """The target is read again, since another laptop may have changed it meanwhile."""
-        gate, held = _Gate.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
+        gate, held = _Admission.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
         inserts: SessionRows = defaultdict(list)
         for uuid, bundle in bundles.items():
             new, old = gate.admitted(bundle), held.get(uuid)

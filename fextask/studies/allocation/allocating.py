@@ -9,8 +9,8 @@ from fextask.store.database import Database
 from fextask.store.people.clusters import cluster_key, tie_to_cluster
 from fextask.studies.allocation.clusters import FEWEST_IN_AN_ARM, Cluster, Clusters
 from fextask.studies.allocation.drawing import (
+    AllocatedHow,
     Candidate,
-    Drawn,
     Unit,
     by_lottery,
     child_units,
@@ -46,7 +46,9 @@ def drawn_with(db: Database, study: Study, seed: int) -> int:
     return sum(each.allocated_by == f"seed {seed}" for each in select_enrolments(db, study.uuid))
 
 
-def set_arms(db: Database, study: Study, arms: Mapping[str, str], allocated_by: str, how: Drawn | None = None) -> None:
+def set_arms(
+    db: Database, study: Study, arms: Mapping[str, str], allocated_by: str, how: AllocatedHow | None = None
+) -> None:
     """By child. With their first arm, a child is tied to the cluster that they are then in."""
     with db.writing():
         ties = _ties_to_clusters(db, study) if study.plan.by_cluster and arms else {}
@@ -85,7 +87,7 @@ def _store_draw(
     alone: set[str],
     seed: int,
 ) -> None:
-    for how, codes in ((Drawn.DEALT, drawn.keys() - alone), (Drawn.LOTTERY, alone)):
+    for how, codes in ((AllocatedHow.DEALT, drawn.keys() - alone), (AllocatedHow.LOTTERY, alone)):
         arms = {child.child: drawn[code] for code in sorted(codes) for child in members[code]}
         set_arms(db, study, arms, f"seed {seed}", how)
 
@@ -108,7 +110,7 @@ def _allocate_clusters(db: Database, study: Study, waiting: Sequence[Enrolment],
         raise FextaskError(f"Nobody was allocated. {split_in_words(split[0])}")
 
     late = {child.child: cluster.arms[0] for cluster, children in joining.items() for child in children}
-    set_arms(db, study, late, WITH_CLUSTER, Drawn.JOINED)
+    set_arms(db, study, late, WITH_CLUSTER, AllocatedHow.JOINED)
     for cluster, children in joining.items():
         codes = listed_up_to(MOST_NAMED, [f'"{each.code}"' for each in children])
         name = clusters.name_now(children[0])

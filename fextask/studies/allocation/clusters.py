@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from fextask.store.database import Database
 from fextask.store.people.clusters import cluster_key, cluster_mark
-from fextask.studies.allocation.drawing import Drawn
+from fextask.studies.allocation.drawing import AllocatedHow
 from fextask.studies.plan.stored import Study
-from fextask.studies.queries import Enrolment, Erased, erased_children, select_enrolments
+from fextask.studies.queries import Enrolment, ErasedChild, erased_children, select_enrolments
 
 FEWEST_IN_AN_ARM = 2  # with one cluster in an arm, the arm's effect cannot be told from the place's
 
@@ -41,7 +41,7 @@ def _most_common_key(name: str, members: Sequence[Enrolment]) -> str:
 class Clusters:
     """There are none unless the plan allocates by cluster."""
 
-    def __init__(self, study: Study, children: Sequence[Enrolment], erased: Sequence[Erased]) -> None:
+    def __init__(self, study: Study, children: Sequence[Enrolment], erased: Sequence[ErasedChild]) -> None:
         self._study = study
         self.allocated: dict[str, Cluster] = {}
         members, gone = defaultdict(list), defaultdict(set)
@@ -89,8 +89,8 @@ class Clusters:
 
     def first_arm(self, child: Enrolment) -> str | None:
         """For intention to treat. A child who joined a cluster later counts in the arm that it was first given."""
-        if child.allocated_how == Drawn.JOINED and (own := self.allocated.get(self.mark_of(child) or "")):
-            firsts = Counter(each.arms[0] for each in own.members if each.allocated_how != Drawn.JOINED)
+        if child.allocated_how == AllocatedHow.JOINED and (own := self.allocated.get(self.mark_of(child) or "")):
+            firsts = Counter(each.arms[0] for each in own.members if each.allocated_how != AllocatedHow.JOINED)
             if firsts:
                 return max(sorted(firsts), key=firsts.__getitem__)
         return child.arms[0] if child.arms else None

@@ -21,7 +21,7 @@ CANDIDATE_DRAWS = 500
 FEWEST_KEPT = 10
 
 
-class Drawn(StrEnum):
+class AllocatedHow(StrEnum):
     """How a child came by their arm, if it was not imported."""
 
     DEALT = "dealt"

@@ -49,7 +49,7 @@ class Visit:
         return self.shared or self.by_arm.get(arm or "", ())
 
 
-class Visits(Section):
+class VisitSeries(Section):
     """A [[visit]] section: one visit, or a series of them."""
 
     name: Name
@@ -94,7 +94,7 @@ class Plan(Section):
     language: str = "en"
     input: Input = Input.MOUSE
     analysis: PlannedAnalysis = PlannedAnalysis()
-    series: Annotated[tuple[Visits, ...], Field(alias="visit", min_length=1, max_length=100)]
+    series: Annotated[tuple[VisitSeries, ...], Field(alias="visit", min_length=1, max_length=100)]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

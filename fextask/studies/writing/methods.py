@@ -10,13 +10,13 @@ from fextask.stats.trimming import RULES
 from fextask.store.database import Database
 from fextask.studies.allocation.allocating import IMPORTED, WITH_CLUSTER
 from fextask.studies.allocation.clusters import Clusters
-from fextask.studies.allocation.drawing import TICKETS, Drawn
+from fextask.studies.allocation.drawing import TICKETS, AllocatedHow
 from fextask.studies.deviations import deviations
 from fextask.studies.plan.amendments import amendments
-from fextask.studies.plan.model import Visits
+from fextask.studies.plan.model import VisitSeries
 from fextask.studies.plan.stored import Study
-from fextask.studies.queries import Enrolment, Given, given_sessions
-from fextask.studies.schedule import Standing, diaries
+from fextask.studies.queries import Enrolment, GivenSession, given_sessions
+from fextask.studies.schedule import VisitStatus, diaries
 from fextask.studies.tables import Diary, flow
 from fextask.studies.writing.preregistration import fingerprint
 from fextask.wording import SIMULATED, counted, flag_names, listed
@@ -107,7 +107,7 @@ def _method_of(study: Study, child: Enrolment) -> str:
     strata = "site"
     if plan.age_bands_months and not plan.by_cluster:
         strata += f" and age band (cut at {listed(map(str, plan.age_bands_months))} months)"
-    if child.allocated_how == Drawn.LOTTERY:
+    if child.allocated_how == AllocatedHow.LOTTERY:
         return (
             f"a biased coin favoured the smaller arm, by odds of {TICKETS[0] // TICKETS[1]} to 1 up to "
             f"{TICKETS[0] // TICKETS[-1]} to 1, judged first within {strata}, and then overall."
@@ -179,7 +179,7 @@ def _visits(study: Study) -> Iterator[str]:
     )
 
 
-def _played(study: Study, series: Visits) -> str:
+def _played(study: Study, series: VisitSeries) -> str:
     if series.protocols:
         return f"all children were to play {listed(series.protocols)}"
     return listed(
@@ -188,7 +188,7 @@ def _played(study: Study, series: Visits) -> str:
     )
 
 
-def _blinding(study: Study, visits: Sequence[Given]) -> Iterator[str]:
+def _blinding(study: Study, visits: Sequence[GivenSession]) -> Iterator[str]:
     names = [f'"{each.name}"' for each in study.plan.series if each.assessor]
     if not names:
         yield "The plan did not blind assessors."
@@ -200,7 +200,7 @@ def _blinding(study: Study, visits: Sequence[Given]) -> Iterator[str]:
         yield f"That mode was on for {blind} of the {counted(len(assessed), 'session')} recorded at those visits."
 
 
-def _attendance(study: Study, everyone: Sequence[Diary], visits: Sequence[Given], today: date) -> Iterator[str]:
+def _attendance(study: Study, everyone: Sequence[Diary], visits: Sequence[GivenSession], today: date) -> Iterator[str]:
     """Of the children whose data can be used."""
     kept = [(child, diary) for child, diary in everyone if child.studied]
     if not kept:
@@ -217,9 +217,9 @@ def _attendance(study: Study, everyone: Sequence[Diary], visits: Sequence[Given]
     for series in sorted(study.plan.series, key=lambda each: each.day):
         names = {visit.name for visit in series.each()}
         planned = [each.standing(today) for _, diary in kept for each in diary if each.visit.name in names]
-        still_open = sum(each in (Standing.DUE, Standing.UPCOMING) for each in planned)
+        still_open = sum(each in (VisitStatus.DUE, VisitStatus.UPCOMING) for each in planned)
         to_come = f", and {still_open} were not yet over on {today}" if still_open else ""
-        yield f'Of {len(planned)} visits "{series.name}", {planned.count(Standing.DONE)} were completed{to_come}.'
+        yield f'Of {len(planned)} visits "{series.name}", {planned.count(VisitStatus.DONE)} were completed{to_come}.'
 
 
 def _lateness(study: Study, children: Sequence[Enrolment]) -> Iterator[str]:
@@ -278,7 +278,7 @@ def _record(db: Database, study: Study) -> Iterator[str]:
         yield "No recorded session or allocation departs from it."
 
 
-def _software(study: Study, visits: Sequence[Given]) -> str:
+def _software(study: Study, visits: Sequence[GivenSession]) -> str:
     locked = study.stored.content["version"]
     others = sorted({version for each in visits for version in each.versions} - {locked})
     also = f" Sessions were also given with {listed(others)}." if others else ""

@@ -9,7 +9,7 @@ from fextask.results.measures import FLAGS
 from fextask.stats.trimming import RULES
 from fextask.studies.deviations import KINDS
 from fextask.studies.plan.amendments import amendments
-from fextask.studies.plan.model import Visits
+from fextask.studies.plan.model import VisitSeries
 from fextask.studies.plan.stored import Study
 
 _SOURCE = "Arms are imported from a list, or drawn from a seed that this file does not give."
@@ -54,7 +54,7 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (headers, ["---"] * len(headers), *rows))
 
 
-def _visit_row(series: Visits) -> list[str]:
+def _visit_row(series: VisitSeries) -> list[str]:
     first, *rest = series.each()
     name = f"{_text(first.name)} to {_text(rest[-1].name)}" if rest else _text(first.name)
     days = f"{first.first_day} to {first.last_day}" + (f", then every {series.every_days} days" if rest else "")

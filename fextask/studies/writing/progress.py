@@ -7,17 +7,17 @@ from typing import Any
 from fextask.studies.plan.amendments import amendments
 from fextask.studies.plan.stored import Study
 from fextask.studies.queries import Enrolment
-from fextask.studies.schedule import Appointment, Standing
+from fextask.studies.schedule import Appointment, VisitStatus
 from fextask.studies.tables import Rows
 from fextask.wording import counted
 
 MARKS = {
-    Standing.DONE: "✓",
-    Standing.DUE: "○",
-    Standing.UPCOMING: "·",
-    Standing.INCOMPLETE: "½",
-    Standing.MISSED: "✗",
-    Standing.LEFT: "\u2013",
+    VisitStatus.DONE: "✓",
+    VisitStatus.DUE: "○",
+    VisitStatus.UPCOMING: "·",
+    VisitStatus.INCOMPLETE: "½",
+    VisitStatus.MISSED: "✗",
+    VisitStatus.LEFT: "\u2013",
 }
 TWICE = "2"
 LEGEND = {mark: standing.value for standing, mark in MARKS.items()} | {TWICE: "done twice"}

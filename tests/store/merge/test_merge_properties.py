@@ -22,7 +22,7 @@ from fextask.store.backup.writing import back_up
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.server import pooled_copy, sync
+from fextask.store.merge.sync import pooled_copy, sync
 from fextask.store.people.children import edit_child, select_children
 from fextask.store.people.consents import studied_children
 from fextask.store.people.erasure import erase

@@ -20,8 +20,8 @@ from fextask.store.address import parse_address
 from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
 from fextask.store.merge.pool import Pool, connection_options
-from fextask.store.merge.server import sync
 from fextask.store.merge.sessions import BATCH_SESSIONS
+from fextask.store.merge.sync import sync
 from fextask.store.migrate import MIGRATIONS
 from fextask.store.people.children import edit_child
 from tests.databases.make import FOLDER

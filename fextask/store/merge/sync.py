@@ -16,10 +16,11 @@ from fextask.store import schema
 from fextask.store.audit import log
 from fextask.store.backup.writing import keep_aside
 from fextask.store.database import Database, rows_of, scratch_database
-from fextask.store.merge.arrival import finish_erasures, take_in
-from fextask.store.merge.facts import Changes, Facts, about, absorb, latest_only, read_facts, withheld, without_unowned
+from fextask.store.merge.facts import Changes, Facts, absorb, read_facts
+from fextask.store.merge.filters import latest_only, only_about, without_unconsented, without_unowned
 from fextask.store.merge.kept_back import stand_ins
 from fextask.store.merge.pool import Pool
+from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.merge.sessions import SessionMerge, all_registered
 from fextask.store.ownership import OF_A_CHILD
 from fextask.store.people.ages import settle_ages
@@ -91,7 +92,7 @@ def _concerning(db: Database, pool: Pool) -> Facts:
     enrolments = theirs[schema.enrolments]
     studies |= {row["study"] for row in enrolments if row["child"] in held}
     held |= {row["child"] for row in enrolments if row["study"] in studies}
-    return without_unowned(about(theirs, held.__contains__, studies))
+    return without_unowned(only_about(theirs, held.__contains__, studies))
 
 
 def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
@@ -103,12 +104,12 @@ def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
     consented |= {row["uuid"] for row in facts[schema.children] if row["simulated"]}
     joined = (row for row in facts[schema.enrolments] if row["child"] in consented)
     studies = {row["study"] for row in (*joined, *facts[schema.erased_enrolments])}
-    facts = about(facts, consented.__contains__, studies)
+    facts = only_about(facts, consented.__contains__, studies)
     with pool.writing() as connection:
         # Consent goes first, since another laptop may have sent a later withdrawal than this one knows of.
-        absorb(connection, withheld(facts, lambda child: False), sent)
+        absorb(connection, without_unconsented(facts, lambda child: False), sent)
         studied, kept = studied_children(connection), kept_uuids(connection)
-        absorb(connection, about(facts, lambda child: kept.get(child, child) in studied), sent)
+        absorb(connection, only_about(facts, lambda child: kept.get(child, child) in studied), sent)
         sent.children &= studied
         _forget(connection)
 

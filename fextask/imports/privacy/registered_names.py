@@ -20,7 +20,7 @@ def name_words(name: str | None) -> Name:
     return frozenset(word for word in words(name or "") if len(word) > 1 and word.isalpha()) - _PARTICLES
 
 
-class HeldNames:
+class RegisteredNames:
     def __init__(self, caseload: Iterable[Child]) -> None:
         self._of = {child.uuid: name_words(child.name) for child in caseload if child.name}
         self._bearers: defaultdict[Name, list[Child]] = defaultdict(list)
@@ -58,7 +58,7 @@ class HeldNames:
         return None
 
 
-def require_own_names(table: Sheet, children: Sequence[Child | None], names: HeldNames) -> None:
+def require_own_names(table: Sheet, children: Sequence[Child | None], names: RegisteredNames) -> None:
     """A column that was sorted on its own, or a mistyped ID, gives one child's values to another."""
     columns = [n for n in table.other_columns() if n not in table.named and _gives_names(table, n, children, names)]
     for row, child in zip(table.rows, children, strict=True):
@@ -74,7 +74,7 @@ def whose_name(name: str, bearer: Child, child: Child) -> str:
     )
 
 
-def _gives_names(table: Sheet, n: int, children: Sequence[Child | None], names: HeldNames) -> bool:
+def _gives_names(table: Sheet, n: int, children: Sequence[Child | None], names: RegisteredNames) -> bool:
     heading = table.header.cells[n]
     if (match := VOCABULARY.match(heading)) and match.role in NAME_PARTS:
         return True
@@ -89,7 +89,7 @@ def _gives_names(table: Sheet, n: int, children: Sequence[Child | None], names: 
 
 
 def ask_about_names(
-    table: Sheet, column: int, children: Sequence[Child | None], names: HeldNames, spelling: Spelling
+    table: Sheet, column: int, children: Sequence[Child | None], names: RegisteredNames, spelling: Spelling
 ) -> None:
     """For a column whose text would be exported, and which cannot simply be left out."""
     heading = table.header.cells[column]

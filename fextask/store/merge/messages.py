@@ -7,7 +7,7 @@ from fextask.store.database import Database
 from fextask.store.merge.facts import Changes
 from fextask.store.merge.files import merge_files
 from fextask.store.merge.pool import Pool
-from fextask.store.merge.server import shared_ids, sync
+from fextask.store.merge.sync import shared_ids, sync
 from fextask.store.people.children import child_by_uuid
 from fextask.store.people.consents import count_without_research_consent
 from fextask.wording import counted
