@@ -36,7 +36,7 @@ def test_every_command_is_in_the_manual():
 @pytest.mark.parametrize(("name", "others"), [("protocols.md", shipped_protocols()), ("studies.md", KINDS)])
 def test_every_protocol_key_and_kind_of_deviation_is_in_the_manual(name, others):
     words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", page(name)))))
-    own = [section for section in sections() if (".study." in section.__module__) == (name == "studies.md")]
+    own = [section for section in sections() if (".studies." in section.__module__) == (name == "studies.md")]
     keys = {field.alias or key for section in own for key, field in section.model_fields.items()}
     assert keys and (keys | set(others)) - words == set()
 
