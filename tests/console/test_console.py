@@ -15,6 +15,7 @@ from fextask.play.records import Accommodations, Input, Settings
 from fextask.store.people.children import select_children
 from fextask.store.played.sessions import session_lock
 from fextask.tasks.protocols import load_protocol
+from tests.support import ROOT
 from tests.support.console import HOME, NAME, every_route
 from tests.support.playing import enrolled, play, protocol
 
@@ -22,6 +23,12 @@ from tests.support.playing import enrolled, play, protocol
 @pytest.fixture
 def zoe(db):
     return enrolled(db, "007", NAME)
+
+
+def test_every_template_that_is_named_exists_and_every_one_is_named(stranger):
+    sources = [path for ending in ("py", "html") for path in (ROOT / "fextask/console").rglob(f"*.{ending}")]
+    named = {name for path in sources for name in re.findall(r'"(\w[\w/]*\.html)"', path.read_text("utf-8"))}
+    assert named == set(stranger.app.jinja_env.list_templates())
 
 
 def test_without_the_secret_every_page_is_refused(stranger, zoe):

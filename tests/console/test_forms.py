@@ -97,8 +97,8 @@ def place_of(name, found):
 def forms_in_the_templates():
     """Those with more than a button."""
     return {
-        place_of(path.name, found)
-        for path in TEMPLATES.glob("*.html")
+        place_of(path.relative_to(TEMPLATES).as_posix(), found)
+        for path in TEMPLATES.rglob("*.html")
         for found in re.finditer("<form.*?</form>", path.read_text("utf-8"), re.DOTALL)
         if CAN_BE_FILLED.search(found[0])
     }
@@ -189,6 +189,7 @@ def test_every_form_keeps_its_typing_through_the_lock(she, state, caseload, tmp_
     preview_an_import(she, tmp_path)
     try_this_page()
 
+    assert len(forms_in_the_templates()) > 20
     assert forms_in_the_templates() - reached == set(), "Add what these forms need to the fixture `caseload`."
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
     assert "zq~" not in str(page.context.cookies())
@@ -336,7 +337,7 @@ def test_no_number_box_reads_a_comma_or_a_slash_as_other_digits(she, caseload, m
                     expect(box).to_have_value(keys)
                     expect(box).to_have_accessible_description(re.compile("Write .* such as"))
     assert tried == declared_number_fields()
-    assert not [path.name for path in TEMPLATES.glob("*.html") if re.search("type=.?number", path.read_text("utf-8"))]
+    assert not [path.name for path in TEMPLATES.rglob("*.html") if re.search("type=.?number", path.read_text("utf-8"))]
 
 
 def test_a_number_with_a_comma_is_stored_and_shown_as_it_was_meant(she, db, anna):
