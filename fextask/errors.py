@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
-# The console sets this variable for the commands that it runs. They then put it before a refusal, which is thereby
-# told from a crash and from what libraries print.
-REFUSAL_MARK = "FEXTASK_REFUSAL"
+# When the console runs a command, it sets this variable to a file's path. A command that refuses writes
+# {"refusal": "..."} there. One that crashes writes nothing, which is how the console tells the two apart.
+RESULT_FILE_VARIABLE = "FEXTASK_RESULT_FILE"
 
 
 class FextaskError(Exception):

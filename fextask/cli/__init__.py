@@ -2,8 +2,11 @@
 
 import gc
 import io
+import json
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,7 +20,7 @@ from fextask.cli.passwords import Invocation, without_passwords
 from fextask.cli.results import analysis, norms, report
 from fextask.cli.sessions import board_games, levels, protocols, rig, run
 from fextask.cli.studies import progress, setup
-from fextask.errors import REFUSAL_MARK, FextaskError
+from fextask.errors import RESULT_FILE_VARIABLE, FextaskError
 
 app = typer.Typer(
     help="Train and assess children's executive functions through two board games.",
@@ -70,5 +73,8 @@ def main() -> None:
         arguments, invocation = without_passwords(sys.argv[1:])
         app(arguments, prog_name="fextask", obj=invocation)
     except FextaskError as error:
-        print(REFUSAL_MARK + error.problem if REFUSAL_MARK in os.environ else error, file=sys.stderr)
+        if result_file := os.environ.get(RESULT_FILE_VARIABLE):
+            with suppress(OSError):  # the console may have closed, and taken its folder away
+                Path(result_file).write_text(json.dumps({"refusal": error.problem}), encoding="utf-8")
+        print(error, file=sys.stderr)
         sys.exit(1)

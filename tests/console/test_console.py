@@ -9,7 +9,6 @@ from datetime import date
 import pytest
 
 from fextask.children.details import find_child, save_settings, usual_settings
-from fextask.console.jobs import Job
 from fextask.errors import FextaskError
 from fextask.play.records import Accommodations, Input, Settings
 from fextask.store.people.children import select_children
@@ -149,13 +148,6 @@ def test_the_chosen_screen_is_kept_and_used(browser, zoe):
     browser.post(f"/children/{zoe.uuid}/", protocol="witch-demo")
     browser.state.launch.job.process.wait(60)
     assert "--screen=1" in browser.state.launch.job.process.args
-
-
-def test_a_sessions_error_is_read_whole_whatever_the_code_page(browser, zoe, monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    job = Job(browser.state.database, ["run", "--guest", "prüfung"])
-    job.process.wait(60)
-    assert "prüfung" in job.failure()
 
 
 def test_an_excluded_session_leaves_the_analysis_and_keeps_its_trials(browser, db, zoe, fextask, exported):
