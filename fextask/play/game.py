@@ -41,6 +41,7 @@ class Game(Generic[P, C]):
     levels: Levels[P] | None = None
     busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
     board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options
+    equipment_checks: tuple[str, ...] = ()  # its shipped protocols that test the equipment, and are not for children
     file_keys: tuple[str, ...] = ()  # the keys of a block that `Task.with_files` replaces with a file's content
 
     @property

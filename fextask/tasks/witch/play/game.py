@@ -50,5 +50,6 @@ WITCH = Game(
     levels=Levels(_levels_in_words, _current_level, coaching.at_level),
     busiest_picture=busiest_picture,
     board_game=board_game_protocol,
+    equipment_checks=("witch-timing",),
     file_keys=(TRIAL_LIST_KEY, TRIAL_LIST_MISSING_KEY),
 )
