@@ -8,20 +8,33 @@ from datetime import date
 from pathlib import Path, PurePosixPath
 
 import waitress
-from flask import Flask, Response, g, redirect, render_template, request, session, url_for
+from flask import Flask, Response, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from fextask.assets import art_path
-from fextask.console.children import caseload, child, consent, covariates, ethics, goals, notes
-from fextask.console.data import export, importing, restoring
-from fextask.console.results import norms, scores
-from fextask.console.sessions import games, levels, protocols, rig
+from fextask.console.children import (
+    accommodations,
+    caseload,
+    child,
+    consent,
+    covariates,
+    details,
+    erasure,
+    ethics,
+    example,
+    goals,
+    notes,
+    outcomes,
+)
+from fextask.console.data import importing, overview, restoring
+from fextask.console.results import norms, reports, session
+from fextask.console.sessions import board_games, levels, protocols, rig
 from fextask.console.state import Console, blind, in_example
-from fextask.console.studies import study
-from fextask.console.web import double_clicks, drafts, guard
+from fextask.console.studies import assessor, due, laptops, progress
+from fextask.console.web import double_clicks, drafts, guard, lock, navigation
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError, StoreError
@@ -31,6 +44,37 @@ from fextask.store.backup.contents import is_damaged
 MAX_UPLOAD_BYTES = 2**30  # a backup; other forms keep to Flask's own limit
 # Flask would ask Windows' registry, which on some laptops calls a script plain text. The browser then does not run it.
 FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_MODULES_WITH_PAGES = (
+    double_clicks,
+    drafts,
+    lock,
+    accommodations,
+    caseload,
+    child,
+    consent,
+    covariates,
+    details,
+    erasure,
+    ethics,
+    example,
+    goals,
+    notes,
+    outcomes,
+    board_games,
+    levels,
+    protocols,
+    rig,
+    norms,
+    reports,
+    session,
+    assessor,
+    due,
+    laptops,
+    progress,
+    importing,
+    overview,
+    restoring,
+)
 
 
 def create_app(state: Console) -> Flask:
@@ -43,34 +87,15 @@ def create_app(state: Console) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
     )
-    app.register_blueprint(guard.pages)
+    app.register_blueprint(guard.pages)  # first, so that its checks run before any other
     CSRFProtect(app)
-    for module in (
-        double_clicks,
-        drafts,
-        caseload,
-        child,
-        consent,
-        notes,
-        goals,
-        games,
-        scores,
-        protocols,
-        study,
-        levels,
-        rig,
-        export,
-        ethics,
-        restoring,
-        importing,
-        covariates,
-        norms,
-    ):
+    for module in _MODULES_WITH_PAGES:
         app.register_blueprint(module.pages)
     logo = Markup(art_path("potion_1").read_text(encoding="utf-8"))
     app.jinja_env.globals.update(
         blind=blind,
         may_see=guard.may_see,
+        menu=navigation.menu,
         in_example=in_example,
         today=date.today,
         shown=shown,
@@ -110,7 +135,7 @@ def create_app(state: Console) -> Flask:
     @app.errorhandler(HTTPException)
     def turned_away(error: HTTPException) -> tuple[str, int]:
         return render_template(
-            "refused.html", message=error.description, stranger=not session.get("admitted")
+            "refused.html", message=error.description, stranger=not guard.is_admitted()
         ), error.code or 500
 
     return app

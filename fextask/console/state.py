@@ -24,7 +24,7 @@ class Launch:
     """A game that the console started, and has not yet reported on."""
 
     job: Job
-    page: str  # that it was started from
+    page: str  # the path of the page that started it
     child: str | None  # whose results to show afterwards
     earlier_runs: int | None  # how many were stored before it; None if it stores none
 
@@ -67,7 +67,7 @@ class Console:
 
     @property
     def screen(self) -> int:
-        """A database that cannot be opened has no choice to give, and the rig check must still run to say why."""
+        """The chosen screen, or 0 if the database cannot be opened, since the rig check must still run to say why."""
         with suppress(StoreError), Database(self.database, write=False) as own:
             return int(laptop_value(own, SCREEN) or 0)
         return 0
@@ -77,7 +77,8 @@ class Console:
 
     def start(self, arguments: Sequence[str], child: Child | None = None, keep: bool = True) -> None:
         """`arguments` begin with the command's words. Unless `keep`, it plays on a database that is thrown away."""
-        words, options = (arguments[:2], arguments[2:]) if arguments[0] == "play" else (arguments[:1], arguments[1:])
+        command_length = 2 if arguments[0] == "play" else 1  # `play` is followed by the game's name
+        words, options = arguments[:command_length], arguments[command_length:]
         earlier_runs = count_runs(database()) if keep else None
         place = self.database if keep else self.example.with_name("tried.db")
         job = Job(place, [*words, f"--screen={self.screen}", *options])
@@ -108,7 +109,7 @@ def database() -> Database:
 
 
 def blind() -> bool:
-    """Whether the laptop is in assessor's mode. A database that cannot be opened shows nothing, and can be restored."""
+    """Whether the laptop is in assessor's mode. With a damaged database it is not, so that a backup can be restored."""
     if "blind" not in g:
         g.blind = False
         with suppress(StoreError):

@@ -9,13 +9,14 @@ from datetime import date
 import pytest
 
 from fextask.children.details import find_child, save_settings, usual_settings
+from fextask.console.web import guard
 from fextask.errors import FextaskError
 from fextask.play.records import Accommodations, Input, Settings
 from fextask.store.people.children import select_children
 from fextask.store.played.sessions import session_lock
 from fextask.tasks.protocols import load_protocol
 from tests.support import ROOT
-from tests.support.console import HOME, NAME, every_route
+from tests.support.console import HOME, NAME, every_route, hidden_fields, import_table
 from tests.support.playing import enrolled, play, protocol
 
 
@@ -24,10 +25,19 @@ def zoe(db):
     return enrolled(db, "007", NAME)
 
 
+def console_sources():
+    paths = [path for ending in ("py", "html") for path in (ROOT / "fextask/console").rglob(f"*.{ending}")]
+    return [path.read_text("utf-8") for path in paths]
+
+
 def test_every_template_that_is_named_exists_and_every_one_is_named(stranger):
-    sources = [path for ending in ("py", "html") for path in (ROOT / "fextask/console").rglob(f"*.{ending}")]
-    named = {name for path in sources for name in re.findall(r'"(\w[\w/]*\.html)"', path.read_text("utf-8"))}
+    named = {name for source in console_sources() for name in re.findall(r'"(\w[\w/]*\.html)"', source)}
     assert named == set(stranger.app.jinja_env.list_templates())
+
+
+def test_every_endpoint_that_is_linked_to_or_let_through_exists(stranger):
+    linked = {name for source in console_sources() for name in re.findall(r"""url_for\(["'](\w+\.\w+)""", source)}
+    assert linked.union(guard._FOR_ASSESSORS, guard._WHILE_LOCKED) <= stranger.app.view_functions.keys()
 
 
 def test_without_the_secret_every_page_is_refused(stranger, zoe):
@@ -77,19 +87,14 @@ def test_it_locks_while_a_child_plays_and_stays_locked_afterwards(browser, db):
 
 
 def test_a_name_and_a_note_are_text_on_every_page(browser, db, zoe):
-    _, visit = play(db, protocol({"trials": 2}, name=NAME), who=[zoe])
+    _, session = play(db, protocol({"trials": 2}, name=NAME), who=[zoe])
     base = f"/children/{zoe.uuid}"
     browser.post(f"{base}/notes", form="note", note=NAME)
     browser.post(f"{base}/notes", form="outcome", outcome=NAME, value="-1,5", on="2026-01-05")
-    browser.post(f"{base}/sessions/{visit}", form="exclude", reason=NAME)
-    pages = [
-        "/",
-        *(
-            f"{base}/{page}"
-            for page in ("", "consent", "notes", "edit", "erase", "accommodations", f"sessions/{visit}")
-        ),
-    ]
-    for path in (*pages, f"{base}/report-parents.html", f"{base}/report-clinician.html"):
+    browser.post(f"{base}/sessions/{session}", form="exclude", reason=NAME)
+    tabs = ["", "consent", "notes", "edit", "erase", "accommodations", f"sessions/{session}"]
+    reports = ["report-parents.html", "report-clinician.html"]
+    for path in ["/"] + [f"{base}/{page}" for page in tabs + reports]:
         text = browser.get(path).text
         assert NAME in html.unescape(text) and "<b>#" not in text, path
     assert (
@@ -116,12 +121,8 @@ def test_search_paging_and_archiving(browser, db, zoe):
     for n in range(25):
         enrolled(db, f"c{n:02}")
     assert ">c24<" not in browser.get("/").text and ">c24<" in browser.post("/", page="1").text
-    assert [">007<" in browser.post("/", search=text).text for text in ("ZOE", "00", "%", "ben")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
+    finding_zoe = [text for text in ("ZOE", "00", "%", "ben") if ">007<" in browser.post("/", search=text).text]
+    assert finding_zoe == ["ZOE", "00"]
     browser.post(f"/children/{zoe.uuid}/edit", code="008", name=NAME, born="", archived="on")
     assert ">008<" not in browser.get("/").text and ">008<" in browser.post("/", archived="on").text
 
@@ -192,6 +193,28 @@ def test_a_protocol_is_made_from_the_form(browser):
     assert "already a protocol" in browser.post("/protocols", name="fex-hats", **fields).text
 
 
+@pytest.mark.parametrize(
+    ("fields", "options"),
+    [
+        (
+            {"game": "witch", "way": "quick", "figures": "fex", "blue": "on", "beat_that": "on", "swap_rule": "on"},
+            ["--way=quick", "--figures=fex", "--dice=purple,blue", "--beat-that"],
+        ),
+        ({"game": "soup", "way": "quick", "beat_that": "on", "swap_rule": "on"}, ["--swap-rule"]),
+    ],
+)
+def test_a_board_game_gets_its_own_rules_and_no_others(browser, monkeypatch, fields, options):
+    started = []
+    monkeypatch.setattr("fextask.console.state.Console.start", lambda _, arguments: started.append(arguments))
+    browser.post("/games", players="2", children="", language="", input="", **fields)
+    assert started == [["play", fields["game"], "--players=2", "--no-teach", *options]]
+
+
+def test_protocols_that_are_not_for_children_are_not_offered(browser, zoe):
+    page = browser.get(f"/children/{zoe.uuid}/").text
+    assert "witch-demo" in page and "witch-timing" not in page and "example-memory" not in page
+
+
 def test_downloads_hold_the_export_and_the_family_record(browser, db, zoe):
     play(db, protocol({"trials": 2}), who=[zoe])
     study, family = (
@@ -214,15 +237,14 @@ def test_the_example_is_labelled_and_kept_apart(browser, db):
 
 def test_a_roster_is_uploaded_and_a_backup_downloaded_and_restored(browser, db):
     def upload(**choices):
-        return browser.post(
-            "/data", form="import", table=(io.BytesIO(b"ID;DOB\n007;03/04/2020\n"), "../x.csv"), **choices
-        ).text
+        return import_table(browser, b"ID;DOB\n007;03/04/2020\n", "../x.csv", **choices)
 
-    assert 'the choice "Dates"' in html.unescape(upload())
-    assert "Added 1 children" in upload(dates="day-first")
+    assert 'the choice "Dates"' in upload()
+    assert "Added 1 child" in upload(dates="day-first")
     backup = browser.post("/data", form="backup").data
     enrolled(db, "newer")
-    assert "is kept as" in browser.post("/restore", backup=(io.BytesIO(backup), "b.db")).text
+    checked = browser.post("/restore/check", backup=(io.BytesIO(backup), "b.db")).text
+    assert "Restored." in browser.post("/restore/confirm", token=hidden_fields(checked)["token"]).text
     assert [(each.code, str(each.born)) for each in select_children(db)] == [("007", "2020-04-03")]
 
 

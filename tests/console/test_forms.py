@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 from fextask.children import goals, notes, outcomes
 from fextask.children.details import find_child, usual_settings
 from fextask.console.server import create_app
-from fextask.console.sessions.protocol_form import ProtocolForm
+from fextask.console.sessions.board_game_rules import RulesForm
+from fextask.console.sessions.witch_protocol_form import WitchProtocolForm
 from fextask.console.state import Console
 from fextask.console.web import forms
 from fextask.store.people import erasure
@@ -81,7 +82,7 @@ def caseload(db, anna):
     with db.writing() as connection:
         settle_children(connection)  # as a merge does, when two laptops have given the same ID
     with Flask(__name__).test_request_context():
-        save_protocol("hats", ProtocolForm(purpose="training", figures="fex", response="cauldron").settings())
+        save_protocol("hats", WitchProtocolForm(purpose="training", figures="fex", response="cauldron").settings())
 
 
 def marked(name):
@@ -306,7 +307,7 @@ def declared_number_fields():
     numbers = (wtforms.IntegerField, wtforms.FloatField, wtforms.DecimalField)
     return {
         name
-        for form in forms.Form.__subclasses__()
+        for form in forms.Form.__subclasses__() + RulesForm.__subclasses__()
         if form.__module__.startswith("fextask.")
         for name, field in vars(form).items()
         if issubclass(getattr(field, "field_class", object), numbers)

@@ -1,7 +1,6 @@
 """The command line and the console call the same use cases, and so give the same answers."""
 
 import html
-import io
 import json
 from datetime import date
 
@@ -12,7 +11,7 @@ from fextask.play.simulated import tap
 from fextask.store.audit import latest_log
 from fextask.store.people.children import child_by_uuid
 from fextask.store.people.consents import consent_history
-from tests.support.console import opened
+from tests.support.console import import_table, opened
 from tests.support.playing import Scripted, enrolled
 from tests.support.studying import PLAN, days_ago, give, locked_study
 
@@ -165,12 +164,9 @@ def test_each_front_end_names_its_own_setting_and_leaves_the_users_text_alone(db
     assert "with --dates day-first|month-first" in said and "with --decimal point|comma" in said
 
     def upload(**choices):
-        sent = {"form": "import", "kind": "outcomes", "table": (io.BytesIO(table.encode()), "t.csv")}
-        return html.unescape(browser.post("/data", **sent | choices).text)
+        return import_table(browser, table.encode(), kind="outcomes", **choices)
 
     page = upload()
     assert 'the choice "Dates": day-first' in page and 'the choice "Decimals": point' in page
     assert 'under "--dates"' in page
-    assert "1 added, 0 changed, 0 already there. These columns were left out: notes." in upload(
-        dates="day-first", decimal="comma"
-    )
+    assert "1 added, 0 changed, 0 already there." in upload(dates="day-first", decimal="comma")

@@ -186,7 +186,7 @@ def test_a_protocol_is_opened_changed_tried_out_and_retired(she, db, game, anna)
 
 def test_a_protocol_made_in_the_example_is_not_kept(she, monkeypatch):
     monkeypatch.setattr(
-        "fextask.console.children.caseload.fill_example", lambda db: add_child(db, "sim-001", simulated=True)
+        "fextask.console.children.example.fill_example", lambda db: add_child(db, "sim-001", simulated=True)
     )
     she.go("button", "See a simulated example")
     she.go("link", "Protocols")

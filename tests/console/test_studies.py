@@ -68,7 +68,7 @@ def test_an_assessor_sees_no_arm_training_or_score_on_any_page_even_after_a_rest
     for _ in range(2):
         give(db, children[0], "play-1", ago=14, plan=study.protocol("hard"))
     telling = re.compile(r"arm-one|arm-two|\bhard\b|\beasy\b|play-\d|Ability|Accuracy")
-    routes = every_route(browser, children[0]) - {"/static/lock.js", "/ethics/README.md"}
+    routes = every_route(browser, children[0]) - {"/static/lock.js"}
     assert sum(bool(telling.search(browser.get(path).get_data().decode("latin-1"))) for path in routes) >= 5
 
     assert "not the same" in browser.post("/study/assessor", form="on", passphrase="open sesame", again="x").text

@@ -1,6 +1,7 @@
 """The console through Flask's test client."""
 
 import html
+import io
 import re
 
 import pytest
@@ -45,12 +46,12 @@ def browser(stranger):
 def every_route(browser, child):
     values = {
         "uuid": child.uuid,
-        "visit": "x",
+        "session_uuid": "x",
         "entry": "x",
         "number": 0,
         "audience": "parents",
         "ending": "pdf",
-        "name": "README.md",
+        "name": "witch-demo",
         "filename": "lock.js",
     }
     return {
@@ -65,6 +66,14 @@ def opened(path):
     browser.get(f"/?key={browser.state.secret}")
     browser.post("/unlock", pin="4711")
     return browser
+
+
+def import_table(browser, content, name="table.csv", **choices):
+    """Preview a table and, if that can be done, confirm it. Returns the last page's text."""
+    preview = browser.post("/import/preview", table=(io.BytesIO(content), name), **choices).text
+    if 'value="confirm"' not in preview:
+        return html.unescape(preview)
+    return html.unescape(browser.post("/import/confirm", **hidden_fields(preview), **choices, form="confirm").text)
 
 
 def hidden_fields(page):

@@ -1,25 +1,23 @@
-"""One child's progress and next session, and how their sessions are given."""
+"""A child's overview: start a session, and see their course, progress and sessions so far."""
 
-from dataclasses import asdict
 from datetime import date, datetime
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
-from wtforms import BooleanField, IntegerField, SelectField, StringField
+from wtforms import SelectField, StringField
 
 from fextask.children.consent import standing
-from fextask.children.details import find_child, save_settings
+from fextask.children.details import find_child
 from fextask.children.notes import participation
 from fextask.children.phase_marks import phase_marks
-from fextask.console.results.scores import may_resume, template_rows
+from fextask.console.results.rows import template_rows
+from fextask.console.sessions.resuming import may_resume
 from fextask.console.state import child_or_404, console, database, in_example, players_options
 from fextask.console.web import forms
 from fextask.document.names import protocol_name
 from fextask.errors import FextaskError
-from fextask.files.languages import language_folders
 from fextask.play.protocol.base import AnyProtocol
-from fextask.play.records import Accommodations, Input, Settings
 from fextask.reports.progress import NO_FONT, as_html, child_progress
 from fextask.reports.typesetting import printable
 from fextask.results.loading import load_results
@@ -33,38 +31,16 @@ from fextask.store.people.enrolments import study_names
 from fextask.store.played.chronology import clock_warning
 from fextask.store.played.selection import Selection
 from fextask.studies.leaving import Leaving
-from fextask.studies.placing import settings_for
 from fextask.studies.queries import select_enrolments
+from fextask.tasks.games import GAMES
 from fextask.tasks.protocols import usable_protocols
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
-NOT_OFFERED = ("witch-timing", "example-")  # how their names begin
-INPUTS = {"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
-LANGUAGES = {
-    "en": "English",
-    "es": "Spanish (machine translation, no voice)",
-    "de": "German (machine translation, no voice)",
-}
 
 
 class StartForm(forms.Form):
     protocol = SelectField("Protocol")
     partner = StringField("The other child's ID", description="Leave it empty for a guest.")
-
-
-class AccommodationsForm(forms.Form):
-    language = SelectField("Language")
-    input = SelectField("The child answers by", choices=INPUTS)
-    large_targets = BooleanField("Larger targets")
-    confirm = BooleanField("Select, then confirm")
-    adult_entry = BooleanField("The adult enters the answers", description="No times are recorded.")
-    reduced_motion = BooleanField("Reduced motion")
-    repeat_filter_ms = IntegerField("Ignore repeated taps for (ms)", description="0 is off. Try 800 for a tremor.")
-    deadline_factor = forms.NumberField("Multiply deadlines by")
-
-    def settings(self) -> Settings:
-        aids = self.data
-        return Settings(aids.pop("language"), Input(aids.pop("input")), accommodations=Accommodations(**aids))
 
 
 @pages.app_template_global()
@@ -79,11 +55,11 @@ def overview(uuid: str) -> ResponseReturnValue:
     labels = {name: _label(name, each) for name, each in protocols.items()}
     form.protocol.choices = labels
     if form.accepted() and _start(form, child, protocols[form.protocol.data]):
-        return redirect(url_for("guard.unlock"))
-    form.protocol.choices = {name: label for name, label in labels.items() if not name.startswith(NOT_OFFERED)}
+        return redirect(url_for("lock.unlock"))
+    form.protocol.choices = {name: labels[name] for name, each in protocols.items() if _is_offered(name, each)}
 
     results = load_results(db, Selection([child.uuid]))
-    visits = template_rows(results.sessions)[::-1]
+    sessions = template_rows(results.sessions)[::-1]
     completed = credited(results.sessions)
     weeks, due = course_for(completed), next_suggested(completed)
     if not form.sent:
@@ -93,7 +69,7 @@ def overview(uuid: str) -> ResponseReturnValue:
         "children/child.html",
         child=child,
         form=form,
-        visits=visits,
+        sessions=sessions,
         unfinished=[row for row in template_rows(unfinished(results.sessions)) if may_resume(row)],
         took_part=participation(db, uuid),
         consent=standing(db, child),
@@ -110,11 +86,18 @@ def overview(uuid: str) -> ResponseReturnValue:
 
 def _label(name: str, protocol: AnyProtocol) -> str:
     called = protocol_name(name)
-    return f"{called} ({name})" if called != name else ": ".join(filter(None, [name, protocol.title]))
+    if called != name:
+        return f"{called} ({name})"
+    return f"{name}: {protocol.title}" if protocol.title else name
+
+
+def _is_offered(name: str, protocol: AnyProtocol) -> bool:
+    """The examples for researchers and the checks of equipment are not for a child."""
+    return not name.startswith(("example-", *GAMES[protocol.game].equipment_checks))
 
 
 def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:
-    """All that can be refused is refused here, beside its field, before the console locks."""
+    """Returns whether it started. The checks come first, so that a refusal shows beside its field before the lock."""
     db, playing = database(), [child]
     with form.refusals(beside="protocol"):
         if in_example():
@@ -130,17 +113,3 @@ def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:
     if not form.errors:
         console().start(["run", *players_options(playing, protocol.players), "--", form.protocol.data], child)
     return not form.errors
-
-
-@pages.route("/accommodations", methods=["GET", "POST"])
-def accommodations(uuid: str) -> ResponseReturnValue:
-    db, child = database(), child_or_404(uuid)
-    now = settings_for(db, child) or Settings()
-    form = AccommodationsForm(language=now.language, input=now.input.value, **asdict(now.accommodations))
-    form.language.choices = {code: LANGUAGES.get(code, code) for code in language_folders()}
-    if form.accepted():
-        with form.refusals():
-            save_settings(db, child, form.settings())
-            flash("Saved. New sessions will be given this way.")
-            return redirect(url_for("child.overview", uuid=uuid))
-    return render_template("children/accommodations.html", child=child, form=form)

@@ -33,7 +33,7 @@ class ConsentForm(SignedForm):
     tasks = BooleanField("The tasks", description="Needed for any session.")
     bluffing = BooleanField("The bluffing game", description="Witches' Soup practises bluffing.")
     research = BooleanField("Research use", description="Without it, the child is left out of study exports.")
-    entries = HiddenField()  # in the history that the page showed
+    entries = HiddenField()  # how many the history had when the page was opened
     shown_version = HiddenField()
 
 
@@ -69,9 +69,9 @@ def _record(form: ConsentForm, child: Child) -> list[str]:
     ticked = [scope for scope in Scope if form[scope].data]
     withdrawn = [scope for scope in signed if scope not in ticked]
     new_version = form.shown_version.data not in (None, version)
-    # Whoever comes to withdraw one scope merely leaves the other boxes ticked. That is no new signature.
+    # Someone who unticks one box leaves the others ticked. That does not mean that those were signed again.
     grant = [scope for scope in ticked if new_version or not withdrawn or scope not in signed]
-    stated_day = None if day == date.today() else day  # today is filled in for her
+    stated_day = None if day == date.today() else day  # the box starts as today, so today may not have been meant
     with db.writing():
         unchanged = consent.record_consent(db, child, grant, withdrawn, stated_day, version)
         misdated = [signed[scope] for scope in unchanged] if stated_day and unchanged == ticked else []
@@ -90,7 +90,7 @@ def _named(scopes: Iterable[Scope]) -> str:
 
 @pages.route("/children/<uuid>/consent/<entry>", methods=["GET", "POST"])
 def correct(uuid: str, entry: str) -> ResponseReturnValue:
-    """With the entry go the others that were taken from the same form."""
+    """Corrects this entry, and the others that were copied from the same signed form."""
     db, child = database(), child_or_404(uuid)
     history = consent_history(db, uuid)
     chosen = next((each for each in history if each.uuid == entry), None) or abort(404)

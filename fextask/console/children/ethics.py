@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, send_from_directory, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import StringField
 
-from fextask.assets import shipped_folder
 from fextask.children.consent_forms import note_printed
 from fextask.children.institution import DETAILS, OF_THE_WORK, clean_detail, institution_details, save_institution
 from fextask.console.state import database, require_own_database
@@ -68,11 +67,10 @@ def index() -> ResponseReturnValue:
 
 
 @pages.get("/ethics/<name>")
-def template(name: str) -> ResponseReturnValue:
-    """Any other ending gives the template's source, as text."""
+def download(name: str) -> ResponseReturnValue:
     asked, study = PurePosixPath(name), _chosen_study()
     if asked.suffix not in _FORMATS or asked.stem not in FOR_FAMILIES | FOR_THE_BOARD:
-        return send_from_directory(shipped_folder("ethics"), name, mimetype="text/plain")
+        abort(404)
     paper, write = papers(database(), study)[asked.stem], _FORMATS[asked.suffix]
     if paper.lacks and "draft" in request.args:
         return attachment(f"draft-{name}", write(paper.as_draft()))
@@ -93,7 +91,7 @@ def _has_fonts(study: Study | None) -> bool:
 
 
 def _chosen_study() -> Study | None:
-    """The first with a locked plan, unless the address names another, or none."""
+    """The study in the address, where "study=" means none. By default, the first whose plan is locked."""
     locked = {study.uuid: study for study in all_studies(database()) if study.locks}
     uuid = request.args.get("study", next(iter(locked), ""))
     if uuid and uuid not in locked:
@@ -105,18 +103,14 @@ def _asked_for(study: Study | None) -> Mapping[str, list[str]]:
     """The details, under their headings."""
     groups = {"The sheets need these": _NEEDED}
     if study:
-        title = [] if study.plan.title.strip() else ["study or service"]
-        allocation = ["allocation"] if len(study.plan.arms) > 1 else []
-        groups["This study needs these"] = [
-            *title,
-            *_FOR_RESEARCH,
-            "place",
-            "session length",
-            *allocation,
-            "ethical review",
-        ]
+        for_the_study = [] if study.plan.title.strip() else ["study or service"]
+        for_the_study += [*_FOR_RESEARCH, "place", "session length"]
+        if len(study.plan.arms) > 1:
+            for_the_study.append("allocation")
+        for_the_study.append("ethical review")
+        groups["This study needs these"] = for_the_study
     else:
         groups["Only if you pass results on for research"] = _FOR_RESEARCH
-    asked = {"allocation", *(name for names in groups.values() for name in names)}
-    groups["Optional: each adds a line to the sheets"] = [name for name in DETAILS if name not in asked]
+    not_optional = {"allocation"}.union(*groups.values())  # the allocation is either needed or has no use
+    groups["Optional: each adds a line to the sheets"] = [name for name in DETAILS if name not in not_optional]
     return groups

@@ -6,25 +6,23 @@ from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import SelectField, StringField, TextAreaField
+from wtforms import SelectField, TextAreaField
 
 from fextask.children import notes, outcomes
 from fextask.children.details import check_day
 from fextask.children.outcome_queries import directions
 from fextask.children.outcome_table import outcome_frame
 from fextask.children.phase_marks import phase_marks
+from fextask.console.children.outcomes import OutcomeForm, add_value
 from fextask.console.state import child_or_404, console, database
 from fextask.console.web import forms
-from fextask.errors import FextaskError
 from fextask.files.tables.cells import typed_day
 from fextask.sessions import phases
 from fextask.stats.care_phases import CarePhase
 from fextask.store.people.children import Child
 from fextask.store.played.selection import Selection
-from fextask.wording import counted
 
 pages = Blueprint("notes", __name__)
-BETTER = {"higher": "Higher is better", "lower": "Lower is better"}
 
 
 class NoteForm(forms.Form):
@@ -43,25 +41,12 @@ class PhaseForm(forms.Form):
 def _phase_form(suggested: phases.NextMark) -> PhaseForm:
     """Each phase in the list carries its own first day, which the page puts in the box beside it."""
     form = PhaseForm("phase", phase=suggested.phase.value, start=suggested.starts[suggested.phase])
-    form.phase.choices = [
-        *((phase.value, phase.value, {"data-suggestion": day}) for phase, day in suggested.starts.items()),
-        ("none", "remove that day's mark", {"data-suggestion": date.today()}),
+    choices: list[Any] = [
+        (phase.value, phase.value, {"data-suggestion": day}) for phase, day in suggested.starts.items()
     ]
+    choices.append(("none", "remove that day's mark", {"data-suggestion": date.today()}))
+    form.phase.choices = choices
     return form
-
-
-class OutcomeForm(forms.Form):
-    outcome = StringField(
-        "What was measured", [forms.checked_by(outcomes.clean_name)], description="Such as a teacher's rating."
-    )
-    value = forms.NumberField("Value")
-    on = forms.DayField("Date", default=date.today)
-    better = SelectField("Which way is better", choices={"": "As before, or not known"} | BETTER, default="")
-
-
-class ScaleForm(forms.Form):
-    name = StringField("Name", [forms.checked_by(outcomes.clean_name)])
-    better = SelectField("Which way is better", choices={"": "Not known"} | BETTER)
 
 
 @pages.route("/children/<uuid>/notes", methods=["GET", "POST"])
@@ -76,7 +61,7 @@ def index(uuid: str) -> ResponseReturnValue:
     elif phase_form.accepted() and (said := _mark(child, phase_form)):
         flash(said)
     elif outcome_form.accepted():
-        flash(_add_outcome(child, outcome_form.data))
+        flash(add_value(child, outcome_form.data))
     elif forms.posted("remove"):
         outcomes.remove_outcome(db, child, request.form["name"], typed_day(request.form["date"]))
         flash("The value is removed.")
@@ -108,15 +93,6 @@ def _mark(child: Child, form: PhaseForm) -> str | None:
     return f"The mark of {day} is removed."
 
 
-def _add_outcome(child: Child, typed: dict[str, Any]) -> str:
-    tally = outcomes.add_outcome(database(), child, typed["outcome"], typed["value"], typed["on"])
-    if typed["better"]:
-        outcomes.set_direction(database(), outcomes.clean_name(typed["outcome"]), typed["better"])
-    if tally.changed:
-        return "The value is saved, in place of the one that was there for that day."
-    return "The value is saved." if tally.added else "That value was already there."
-
-
 @pages.route("/children/<uuid>/notes/<entry>", methods=["GET", "POST"])
 def change(uuid: str, entry: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
@@ -132,20 +108,3 @@ def change(uuid: str, entry: str) -> ResponseReturnValue:
         return render_template("children/note.html", child=child, form=form)
     console().unsaved.forget_entry(entry)
     return redirect(url_for("notes.index", uuid=uuid))
-
-
-@pages.route("/children/<uuid>/outcomes/<int:number>", methods=["GET", "POST"])
-def scale(uuid: str, number: int) -> ResponseReturnValue:
-    """The outcome is numbered among the child's, since its name would stay in the browser's history."""
-    db, child = database(), child_or_404(uuid)
-    names = sorted(set(outcome_frame(db, Selection([uuid]))["outcome"]))
-    if number >= len(names) or request.form.get("was", names[number]) != names[number]:
-        raise FextaskError("The outcomes were changed after that page was opened. Open them again.")
-    name = names[number]
-    form = ScaleForm(name=name, better=directions(db).get(name.casefold(), ""))
-    if form.accepted():
-        with form.refusals():
-            renamed = outcomes.change_outcome(db, name, form.data["name"], form.data["better"] or None)
-            flash(f"Saved, and {counted(renamed, 'value')} renamed." if renamed else "Saved.")
-            return redirect(url_for("notes.index", uuid=uuid))
-    return render_template("children/scale.html", child=child, form=form, name=name)

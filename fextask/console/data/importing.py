@@ -63,7 +63,7 @@ class ImportForm(forms.Form):
         return _IMPORTERS[ImportKind(self.kind.data)]
 
     def answers(self) -> list[str]:
-        """To the preview's questions. Each is an option and its value, then a tab, then what the user was shown."""
+        """The answers to the preview's questions. Each is "option=value", a tab, and then the words that were shown."""
         prefix = f"{self.kind.data}-answer-"
         return list(dict.fromkeys(value for name, value in request.form.items() if name.startswith(prefix)))
 
@@ -139,7 +139,7 @@ class Preview:
         return self.table.questions if self.table else []
 
     def fingerprint(self) -> str:
-        """Of all that the page shows, so that nothing is imported which the user has not seen."""
+        """A digest of all that the page shows, so that nothing is imported which the user has not seen."""
         if not (self.table and self.plan):
             return ""
         shown = [*self.importer.account(self.table), self.plan.first_rows, self.plan.forecast, self.plan.remarks]
@@ -197,26 +197,6 @@ def imports_to_undo() -> list[tuple[ImportKind, str, str]]:
     """Each one's kind, stamp and local time."""
     stamps = {kind: stamp for kind in ImportKind if (stamp := last_import(database(), kind))}
     return [(kind, at, f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}") for kind, at in stamps.items()]
-
-
-def imported_at_once(form: ImportForm) -> bool:
-    """For a form that was sent to the page of data itself, with no preview."""
-    if form.accepted():
-        with form.refusals(beside="table"):
-            importer, choices = form.importer(), form.choices()
-            table = importer.open(uploaded_table(form.table.data), choices)
-            try:
-                plan = importer.check(database(), table, choices)
-            except FextaskError as error:
-                asked = [f"{each.text} Preview the import to answer." for each in table.questions]
-                raise FextaskError("\n".join([error.problem, *asked])) from error
-            said = [plan.write()]
-            if importer is not ROSTER and (unused := [table.header.cells[n] for n in table.other_columns()]):
-                said.append(f"These columns were left out: {', '.join(unused)}.")
-            said += [*rows_left_out(table, with_text=False), *how_cells_were_read(table), *plan.remarks]
-            flash(" ".join(said)[:_LONGEST_FLASH])
-            return True
-    return False
 
 
 def _preview(form: ImportForm, file: TableFile) -> Preview:

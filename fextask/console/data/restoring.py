@@ -43,15 +43,9 @@ def let_go_of_the_database() -> None:
         opened.close()
 
 
-@pages.route("", methods=["GET", "POST"])
-def index() -> ResponseReturnValue:
-    """A file that is sent here is restored at once. The page itself sends it to `check`."""
-    form = RestoreForm()
-    if form.sent and with_upload(
-        form, "backup", lambda path: [*restore_backup(console().database, path).remarks, "Restored."]
-    ):
-        return redirect(url_for("caseload.index"))
-    return _page(form)
+@pages.get("")
+def index() -> str:
+    return _page(RestoreForm())
 
 
 @pages.post("/check")

@@ -5,27 +5,28 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, SelectField, StringField
 
 from fextask.children.details import find_child
-from fextask.console.children.child import INPUTS, LANGUAGES
-from fextask.console.sessions.protocol_form import FIGURES
+from fextask.console.children.accommodations import INPUTS, language_choices
+from fextask.console.sessions.board_game_rules import RULES_FORMS, RulesForm
 from fextask.console.state import console, database, require_own_database
 from fextask.console.web import forms
 from fextask.errors import EntryError, FextaskError
-from fextask.files.languages import language_folders
 from fextask.sessions.booking import book_resume, require_may_play
 from fextask.store.people.children import Child
+from fextask.tasks.games import GAMES
+from fextask.wording import counted
 
-pages = Blueprint("games", __name__)
+pages = Blueprint("board_games", __name__)
 _AS_SAVED = {"": "As saved for the child"}
 
 
-class TableForm(forms.Form):
-    game = SelectField("Game", choices={"witch": "Clumsy Witch", "soup": "Witches' Soup"})
+class BoardGameForm(forms.Form):
+    game = SelectField("Game", choices={name: GAMES[name].title for name in RULES_FORMS})
     players = SelectField(
         "People",
-        choices=forms.choices("1234"),
+        choices=forms.choices(["1", "2", "3", "4"]),
         coerce=int,
         default=2,
-        description="In Witches' Soup, computer witches fill the table to four.",
+        description=" ".join(rules.about_people for rules in RULES_FORMS.values() if rules.about_people),
     )
     children = StringField(
         "Children's IDs", default="", description="Optional, with commas. Everyone else plays as a guest."
@@ -33,56 +34,51 @@ class TableForm(forms.Form):
     language = SelectField("Language", default="")
     input = SelectField("The players answer by", choices=_AS_SAVED | INPUTS, default="")
     teach = BooleanField("Show the rules first", default=True)
-    way = SelectField("Way to play", choices={"turns": "Take turns", "quick": "Quick: all race at once"})
-    figures = SelectField("Figures", choices=FIGURES)
-    green = BooleanField("Green die", description="The arrow gives the direction.")
-    blue = BooleanField("Blue die", description="Face or hat: in front or behind.")
-    beat_that = BooleanField("Beat that", description="The figures are placed after the dice are covered.")
-    swap_rule = BooleanField("Swap rule", description="A player may swap instead of rolling.")
 
     def options(self) -> list[str]:
-        chosen = self.data
-        options = [f"--{name}={chosen[name]}" for name in ("players", "language", "input") if chosen[name]]
-        options.append("--teach" if chosen["teach"] else "--no-teach")
-        if chosen["game"] == "soup":
-            return options + ["--swap-rule"] * chosen["swap_rule"]
-        dice = ",".join(["purple", *(die for die in ("green", "blue") if chosen[die])])
-        options += [f"--way={chosen['way']}", f"--figures={chosen['figures']}", f"--dice={dice}"]
-        return options + ["--beat-that"] * chosen["beat_that"]
+        options = [f"--{name}={self[name].data}" for name in ("players", "language", "input") if self[name].data]
+        options.append("--teach" if self.teach.data else "--no-teach")
+        return options
 
 
 @pages.route("/games", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    form = TableForm()
-    form.language.choices = _AS_SAVED | {code: LANGUAGES.get(code, code) for code in language_folders()}
-    if form.accepted():
+    form = BoardGameForm()
+    form.language.choices = _AS_SAVED | language_choices()
+    rules = {name: rules_form() for name, rules_form in RULES_FORMS.items()}
+    if form.accepted() and rules[form.game.data].accepted():
         require_own_database()
         with form.refusals():
-            _start(form, resume=forms.posted("resume"))
-            return redirect(url_for("guard.unlock"))
-    return render_template("sessions/games.html", form=form)
+            _start(form, rules[form.game.data], resume=forms.posted("resume"))
+            return redirect(url_for("lock.unlock"))
+    return render_template("sessions/board_games.html", form=form, rules=rules, games=GAMES)
 
 
-def _start(form: TableForm, resume: bool) -> None:
+def _start(form: BoardGameForm, rules: RulesForm, resume: bool) -> None:
     game, people = form.data["game"], form.data["players"]
-    if game == "witch" and people == 1:
-        raise EntryError("Clumsy Witch takes 2 to 4 here. For one child, start it from the child's page.", "players")
+    if people < rules.fewest_people:
+        takes = f"{GAMES[game].title} takes {rules.fewest_people} to 4 here."
+        raise EntryError(f"{takes} For one child, start it from the child's page.", "players")
     try:
-        named = _named(form.data["children"], game, people)
+        named = _named_children(form.data["children"], game, people)
         if resume:
             book_resume(database(), f"{game}-play", named)
     except FextaskError as error:
         raise EntryError(error.problem, "children") from error
-    options = [*form.options(), *(f"--child={child.code}" for child in named)]
-    console().start(["play", game, *options, *["--resume"] * resume])
+    options = form.options() + rules.options() + [f"--child={child.code}" for child in named]
+    if resume:
+        options.append("--resume")
+    console().start(["play", game, *options])
 
 
-def _named(typed: str, game: str, people: int) -> list[Child]:
+def _named_children(typed: str, game: str, people: int) -> list[Child]:
     named = [find_child(database(), code) for code in typed.replace(";", ",").split(",") if code.strip()]
     if len({child.uuid for child in named}) < len(named):
         raise FextaskError("A child is named twice. Name each player once.")
     if len(named) > people:
-        raise FextaskError(f"That is {len(named)} children, at a table for {people}. Choose more people.")
+        raise FextaskError(
+            f"That is {counted(len(named), 'child', 'children')}, at a table for {people}. Choose more people."
+        )
     for child in named:
         require_may_play(database(), child, game)
     return named

@@ -1,4 +1,4 @@
-"""Tell the adult how a game ended. The stored session is trusted, since PsychoPy may exit with 0 on an error."""
+"""Tell the adult how a game ended. This goes by the stored session, since PsychoPy may exit with 0 on an error."""
 
 from flask import flash, url_for
 
@@ -37,4 +37,4 @@ def report_on(launch: Launch) -> str:
         flash(f"The session did not run to its end. {failure or ''} {_KEPT}", "warning")
     if launch.child is None or blind():
         return launch.page
-    return url_for("results.session", uuid=launch.child, visit=session)
+    return url_for("session.index", uuid=launch.child, session_uuid=session)

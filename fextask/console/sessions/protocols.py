@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from fextask.console.sessions.protocol_form import ProtocolForm, as_typed
+from fextask.console.sessions.witch_protocol_form import WitchProtocolForm, as_typed
 from fextask.console.state import console, database, require_own_database
 from fextask.console.web import forms
 from fextask.files import protocols as files
@@ -24,7 +24,7 @@ def index() -> ResponseReturnValue:
         files.bring_back(request.form["which"])
         flash(f'"{request.form["which"]}" can be chosen again.')
         return redirect(request.path)
-    form = ProtocolForm()
+    form = WitchProtocolForm()
     if form.accepted():
         with form.refusals(beside="name"):
             require_own_database()
@@ -51,9 +51,9 @@ def protocol(name: str) -> ResponseReturnValue:
     loaded, own = load_protocol(name), files.own_file(name)
     if forms.posted("try"):
         console().start(["run", "--guest", "--", name], keep=False)
-        return redirect(url_for("guard.unlock"))
+        return redirect(url_for("lock.unlock"))
     typed = as_typed(read_toml(own)) if own else None
-    form = ProtocolForm("change", **typed or {})
+    form = WitchProtocolForm("change", **typed or {})
     del form.name
     if typed and form.accepted():
         require_own_database()

@@ -29,7 +29,7 @@ class ScreenForm(forms.Form):
 
 
 @pages.route("/rig", methods=["GET", "POST"])
-def rig() -> str:
+def index() -> str:
     checks, answer = None, None
     if forms.posted():
         *checks, answer = _run_check()
@@ -46,7 +46,7 @@ def screen() -> ResponseReturnValue:
     with Database(console().database, write=True) as own:
         set_laptop_value(own, SCREEN, str(form.screen.data))
     flash(f"The games will be shown on screen {form.screen.data}.")
-    return redirect(url_for("rig.rig"))
+    return redirect(url_for("rig.index"))
 
 
 def _run_check() -> list[dict[str, str]]:

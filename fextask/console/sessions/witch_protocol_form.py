@@ -8,6 +8,7 @@ from wtforms.validators import NumberRange
 
 from fextask.console.web import forms
 from fextask.files.protocols import free_name
+from fextask.wording import counted
 
 FIGURES = {"witch": "The witch", "fex": "Fex", "both": "Both, with the orange die"}
 RESPONSES = {
@@ -25,7 +26,7 @@ def _seconds(label: str, default: float, least: float, most: float) -> forms.Num
     return forms.NumberField(label, [within], default=default)
 
 
-class ProtocolForm(forms.Form):
+class WitchProtocolForm(forms.Form):
     name = StringField(
         "Name",
         [forms.checked_by(free_name)],
@@ -66,7 +67,7 @@ def _settings(typed: Mapping[str, Any]) -> dict[str, Any]:
     if typed["purpose"] == "assessment":
         block["practice"] = {"on_fail": "continue"}
     who = "Both" if both else FIGURES[typed["figures"]]
-    title = f"{who} with {', '.join(dice)}: {typed['trials']} trials"
+    title = f"{who} with {', '.join(dice)}: {counted(typed['trials'], 'trial')}"
     return {"format": 1, "title": title, "purpose": typed["purpose"], "block": [block]}
 
 
@@ -79,6 +80,8 @@ def as_typed(written: Mapping[str, Any]) -> dict[str, Any] | None:
         typed |= {die: die in block["dice"] for die in ("green", "blue")}
         typed["purpose"], typed["after"] = written["purpose"], block["figures_appear"] == "after"
         typed["figures"] = "both" if len(block["figures"]) == 2 else block["figures"][0]
-        return typed if _settings(typed) == written else None
+        # Earlier versions titled a protocol of one trial "1 trials".
+        title = written["title"].replace(": 1 trials", ": 1 trial")
+        return typed if _settings(typed) == {**written, "title": title} else None
     except (KeyError, ValueError):
         return None

@@ -1,1 +1,1 @@
-"""What every page relies on: the lock, forms, unsaved typing, uploads and downloads."""
+"""What every page relies on: the guard and the lock, menus, forms, unsaved typing, uploads and downloads."""

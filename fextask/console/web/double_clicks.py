@@ -1,4 +1,4 @@
-"""Take a form that is sent twice only once."""
+"""If a double click sends a form twice, act on it once and give the same answer again."""
 
 import hashlib
 
@@ -11,7 +11,7 @@ pages = Blueprint("double_clicks", __name__)
 
 @pages.before_app_request
 def answer_a_repeat() -> Response | None:
-    """Each form that a page shows has its own `once`, so the same twice running is a double click."""
+    """Each form gets a random field, `once`, when it is shown. So two equal requests in a row are a double click."""
     if request.method != "POST" or request.endpoint == "drafts.keep":
         return None
     state, sent = console(), repr((request.path, sorted(request.form.items(multi=True))))
@@ -30,11 +30,12 @@ def answer_a_repeat() -> Response | None:
 
 @pages.after_app_request
 def remember_the_answer(response: Response) -> Response:
-    if request.method != "POST" or (response.location or "").startswith(url_for("guard.unlock")):
+    if request.method != "POST" or (response.location or "").startswith(url_for("lock.unlock")):
         return response
-    took_effect = response.location or request.endpoint == "rig.rig"
-    in_the_cookie = request.endpoint == "caseload.example"  # which only a second run would set again
-    if "fingerprint" in g and took_effect and response.status_code < 400 and not in_the_cookie:
+    took_effect = response.location or request.endpoint == "rig.index"
+    # Entering the example only sets the cookie, which the browser may have dropped with the first answer.
+    must_run_again = request.endpoint == "example.enter_or_leave"
+    if "fingerprint" in g and took_effect and response.status_code < 400 and not must_run_again:
         copy = Response(response.get_data(), response.status, response.headers.copy())
         console().answered = Answered(g.fingerprint, copy, list(session.get("_flashes", [])))
     return response

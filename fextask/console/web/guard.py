@@ -1,34 +1,25 @@
 """Who may see the console: this computer's browser, with the launch secret, while it is unlocked."""
 
-import secrets
-from contextlib import suppress
-from urllib.parse import urlsplit
-
-from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, session, url_for
+from flask import Blueprint, Response, abort, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
-from wtforms import PasswordField
 
-from fextask.console.sessions.endings import report_on
 from fextask.console.state import blind, console
-from fextask.console.web import forms
-from fextask.console.web.drafts import is_held, this_address
+from fextask.console.web.lock import same_secret, to_the_lock
 
 pages = Blueprint("guard", __name__)
-SHORTEST_PIN, TRIES, WAIT_S = 4, 5, 30
-_WHILE_LOCKED = ("static", "guard.unlock", "guard.status", "drafts.keep")
+_WHILE_LOCKED = ("static", "lock.unlock", "lock.status", "drafts.keep")
 # Named one by one, so that a new page is hidden from assessors until somebody decides otherwise.
 _FOR_ASSESSORS = (
-    "studies.today",
-    "studies.laptops",
-    "studies.assessor",
+    "due.index",
+    "laptops.index",
+    "assessor.index",
     "consent.index",
     "consent.correct",
-    "child.accommodations",
-    "rig.rig",
+    "accommodations.index",
+    "rig.index",
     "rig.screen",
-    "guard.lock",
-    "guard.awake",
+    "lock.lock",
+    "lock.awake",
     "guard.mode",
 )
 _HEADERS = {
@@ -40,14 +31,6 @@ _HEADERS = {
 }
 
 
-class PinForm(forms.Form):
-    pin = PasswordField("PIN")
-
-
-def _same(a: str, b: str) -> bool:
-    return secrets.compare_digest(a.encode(), b.encode())
-
-
 @pages.before_app_request
 def admit() -> ResponseReturnValue | None:
     state = console()
@@ -56,18 +39,23 @@ def admit() -> ResponseReturnValue | None:
         abort(400, "The console answers only at its own address.")
     if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
         abort(403, "That request came from another site.")
-    if "key" in request.args and _same(request.args["key"], state.secret):
+    if "key" in request.args and same_secret(request.args["key"], state.secret):
         session["admitted"] = True
         return redirect(url_for("caseload.index"))
-    if not session.get("admitted"):
+    if not is_admitted():
         abort(403, "Open the console from the fextask shortcut, or with the link that it printed.")
     if request.endpoint in _WHILE_LOCKED:
         return None
     if state.locked:
-        return _to_the_lock()
-    if request.endpoint != "guard.mode":  # a page asks that by itself, so it is not use
+        return to_the_lock()
+    if request.endpoint != "guard.mode":  # pages ask that on a timer, whether or not anybody is there
         state.keep_awake()
-    return None if may_see(request.endpoint) else redirect(url_for("studies.today"))
+    return None if may_see(request.endpoint) else redirect(url_for("due.index"))
+
+
+def is_admitted() -> bool:
+    """Whether this browser has shown the launch secret."""
+    return bool(session.get("admitted"))
 
 
 def may_see(endpoint: str | None) -> bool:
@@ -80,78 +68,7 @@ def protect(response: Response) -> Response:
     return response
 
 
-@pages.route("/unlock", methods=["GET", "POST"])
-def unlock() -> ResponseReturnValue:
-    state = console()
-    if state.playing:
-        return render_template("sessions/playing.html")
-    form = PinForm()
-    if form.sent:
-        if fault := _pin_fault(form.pin.data or ""):
-            form.refuse("pin", fault)
-        else:
-            state.keep_awake()
-            return redirect(_after_unlocking())
-    return render_template("unlock.html", form=form, choosing=state.pin is None)
-
-
-def _pin_fault(pin: str) -> str | None:
-    state = console()
-    if state.pin is None:
-        if len(pin) < SHORTEST_PIN:
-            return f"Use at least {SHORTEST_PIN} characters."
-        state.pin = pin
-    if state.clock() < state.no_pins_until:
-        return f"Too many wrong tries. Wait {WAIT_S} seconds."
-    state.wrong_pins = 0 if _same(pin, state.pin) else state.wrong_pins + 1
-    if state.wrong_pins >= TRIES:
-        state.no_pins_until = state.clock() + WAIT_S
-    return (
-        "That is not the PIN. If you have forgotten it, close fextask and start it again." if state.wrong_pins else None
-    )
-
-
-def _after_unlocking() -> str:
-    launch, console().launch = console().launch, None
-    return report_on(launch) if launch else _page(request.args.get("next")) or url_for("caseload.index")
-
-
-def _page(address: str | None) -> str | None:
-    """Its path and query, if that is a page to come back to, and not a download or something for a script."""
-    _, _, path, query, _ = urlsplit(address or "")
-    local = f"{path}?{query}" if query else path
-    if is_held(local):
-        return local
-    with suppress(HTTPException):
-        endpoint, _ = current_app.url_map.bind("").match(path, "GET")
-        if not (endpoint.startswith("guard.") or "." in path or path.startswith("//") or path == "/"):
-            return local
-    return None
-
-
-def _to_the_lock() -> ResponseReturnValue:
-    return redirect(url_for("guard.unlock", next=_page(this_address()) or _page(request.referrer)))
-
-
-@pages.post("/lock")
-def lock() -> ResponseReturnValue:
-    console().unlocked_until = 0.0
-    return _to_the_lock()
-
-
-@pages.get("/status")
-def status() -> dict[str, bool]:
-    """Asked by every open page, so that it hides itself when the console locks. Asking is not use."""
-    return {"locked": console().locked, "playing": console().playing}
-
-
 @pages.get("/mode")
 def mode() -> dict[str, bool]:
     """Asked by every page that an assessor may not see, so that it goes when assessor's mode begins."""
     return {"blind": blind()}
-
-
-@pages.get("/awake")
-def awake() -> tuple[str, int]:
-    """Typing into a form is use."""
-    return "", 204

@@ -15,7 +15,8 @@ from fextask.files.scratch import scratch_folder
 from fextask.files.tables.grid import TableFile
 from fextask.files.tables.rows import MAX_BYTES
 
-MOST_HELD, HELD_S = 5, 3600
+MOST_HELD = 5
+HELD_S = 3600
 
 
 class HeldTables:
@@ -57,7 +58,10 @@ def _chosen(upload: FileStorage | None) -> FileStorage:
 
 
 def with_upload(form: Form, field: str, use: Callable[[Path], list[str]]) -> bool:
-    """The file is read under a safe name and then deleted. A refusal goes beside its field."""
+    """Give `use` a temporary copy of the file, and show the sentences that it returns. Returns whether that worked.
+
+    A refusal is shown beside the field.
+    """
     with scratch_folder() as scratch:
         prefix = str(Path(scratch, "file-"))
         try:

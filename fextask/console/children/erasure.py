@@ -1,0 +1,36 @@
+"""Erase a child, and finish an erasure that was interrupted."""
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import StringField
+
+from fextask.children import details
+from fextask.console.state import child_or_404, database
+from fextask.console.web import forms
+from fextask.store.people import erasure
+
+pages = Blueprint("erasure", __name__)
+
+
+class EraseForm(forms.Form):
+    confirm = StringField("Type the child's ID to confirm")
+
+
+@pages.route("/children/<uuid>/erase", methods=["GET", "POST"])
+def erase(uuid: str) -> ResponseReturnValue:
+    child = child_or_404(uuid)
+    form = EraseForm()
+    if form.sent:
+        if details.clean_text(form.confirm.data or "", "ID", details.MAX_NAME) == child.code:
+            erasure.erase(database(), child.uuid)
+            flash("The child's record is erased.")
+            return redirect(url_for("caseload.index"))
+        form.refuse("confirm", "That is not this child's ID. Nothing was erased.")
+    return render_template("children/erase.html", child=child, form=form)
+
+
+@pages.post("/erasure/finish")
+def finish() -> ResponseReturnValue:
+    erasure.scrub(database())
+    flash("The erasure is finished.")
+    return redirect(url_for("caseload.index"))
