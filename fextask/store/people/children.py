@@ -99,6 +99,13 @@ def select_children(db: Database, code: str | None = None) -> list[Child]:
     return _read(db, _everyone() if code is None else _everyone().where(answers))
 
 
+def codes_by_uuid(db: Database) -> dict[str, str]:
+    """Everyone's ID. It is much quicker than `select_children`, which looks up each child's latest details."""
+    query = select(_CHILDREN.uuid, _CHILDREN.code).where(_CHILDREN.code != "")
+    with db.reading() as connection:
+        return {uuid: code for uuid, code in connection.execute(query).all()}
+
+
 def sharing_an_id(db: Database) -> list[Child]:
     return _read(db, _everyone().where(_CHILDREN.shared_code.is_not(None)))
 
