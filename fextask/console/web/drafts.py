@@ -16,7 +16,8 @@ from fextask.console.state import blind, console, database, in_example
 from fextask.console.web import forms
 from fextask.console.web.unsaved import Page
 from fextask.errors import StoreError
-from fextask.store.people.children import select_children
+from fextask.store.database import Database
+from fextask.store.people.children import codes_by_uuid
 
 pages = Blueprint("drafts", __name__)
 _ATTRIBUTE = re.compile(r'data-drafts="[^"]*"')
@@ -36,7 +37,7 @@ class Change(FormOnPage):
 
 @pages.post("/draft")
 def keep() -> tuple[str, int]:
-    """Taken while locked too, as the last letters may arrive just after the lock. It gives nothing back."""
+    """This works while locked, as the last letters may arrive just after the lock. It reveals nothing."""
     try:
         change = Change.model_validate(request.get_json())
     except ValidationError:
@@ -44,6 +45,7 @@ def keep() -> tuple[str, int]:
     if change.field is None:
         console().unsaved.forget(change.page, change.form)
     else:
+        _note_who_is_here()
         console().unsaved.keep(change.page, change.form, change.field, change.values)
     return "", 204
 
@@ -62,16 +64,28 @@ def this_address() -> str:
 
 
 def _this_page() -> Page:
-    mode = "assessor" if blind() else "example" if in_example() else "own"
+    if blind():
+        mode = "assessor"
+    elif in_example():
+        mode = "example"
+    else:
+        mode = "own"
     return Page(mode, (request.view_args or {}).get("uuid", ""), this_address())
 
 
+def _note_who_is_here() -> None:
+    """Before the first typing is held, so that `_notice_erasures` can tell who has been erased since."""
+    if console().unsaved.is_empty:
+        with suppress(StoreError), Database(console().database, write=False) as own:
+            console().unsaved.codes = codes_by_uuid(own)
+
+
 def _notice_erasures() -> None:
-    """The database is asked, since a merge or a command can erase a child too."""
+    """The database is asked, since a merge or a command can erase a child too. With nothing held, there is no need."""
+    if console().unsaved.is_empty or in_example():
+        return
     with suppress(StoreError):  # the page that restores a damaged database must still open
-        if not in_example():
-            codes = {child.uuid: child.code for child in select_children(database())}
-            console().unsaved.forget_children_who_left(codes)
+        console().unsaved.forget_children_who_left(codes_by_uuid(database()))
 
 
 def is_held(address: str) -> bool:
@@ -107,5 +121,6 @@ def clear_up_after_a_form(response: Response) -> Response:
     is_a_page = response.status_code == 200 and not response.direct_passthrough
     has_no_address = request.url_rule is not None and "GET" not in (request.url_rule.methods or ())
     if is_a_page and has_no_address:
+        _note_who_is_here()
         unsaved.held_pages[_this_page()] = response.get_data(as_text=True)
     return response

@@ -22,6 +22,10 @@ class Unsaved:
     held_pages: dict[Page, str] = field(default_factory=dict)
     codes: Mapping[str, str] = field(default_factory=dict)  # of the children who were there at the last look, by UUID
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.held_pages and not any(self.drafts.values())
+
     def keep(self, page: Page, form: str, name: str, values: list[str]) -> None:
         draft = self.drafts.setdefault(page, {}).setdefault(form, {})
         if any(_ADDRESS_WITH_A_PASSWORD.match(value) for value in values):
@@ -33,7 +37,7 @@ class Unsaved:
         self.drafts.get(page, {}).pop(form, None)
 
     def forget_entry(self, uuid: str) -> None:
-        """What was typed on the page of one note or goal."""
+        """Forget what was typed on the page of one note or goal."""
         self.drafts = {page: forms for page, forms in self.drafts.items() if uuid not in page.address}
 
     def forget_children_who_left(self, codes: Mapping[str, str]) -> None:
