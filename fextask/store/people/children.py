@@ -103,7 +103,7 @@ def codes_by_uuid(db: Database) -> dict[str, str]:
     """Everyone's ID. It is much quicker than `select_children`, which looks up each child's latest details."""
     query = select(_CHILDREN.uuid, _CHILDREN.code).where(_CHILDREN.code != "")
     with db.reading() as connection:
-        return {uuid: code for uuid, code in connection.execute(query).all()}
+        return {row.uuid: row.code for row in connection.execute(query)}
 
 
 def sharing_an_id(db: Database) -> list[Child]:
