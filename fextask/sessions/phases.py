@@ -1,4 +1,4 @@
-"""Mark the phases of a child's care, and suggest which to mark next and from when."""
+"""Suggest which phase of a child's care to mark next, and from when, going by the sessions that they have played."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,18 +7,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from fextask.children import phase_marks as phases
-from fextask.children.details import check_born_by, check_not_long_ago
-from fextask.errors import FextaskError
+from fextask.children.phase_marks import phase_marks
+from fextask.children.phases import enter_phase
 from fextask.results.loading import load_sessions
 from fextask.results.over_time import JUDGED_PURPOSES, counting
 from fextask.sessions.course import ASSESSMENT, credited, next_suggested
 from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database
-from fextask.store.people.children import child_by_uuid
 from fextask.store.played.selection import Selection
 
-MOST_WEEKS_AHEAD = 12  # enough to plan the whole of a ten-week course
 _ORDER = list(CarePhase)
 Marks = Sequence[tuple[str, str]]  # the day and the phase, earliest first
 
@@ -26,7 +23,7 @@ Marks = Sequence[tuple[str, str]]  # the day and the phase, earliest first
 @dataclass(frozen=True)
 class NextMark:
     phase: CarePhase
-    starts: dict[CarePhase, date]  # the suggested first day of each phase, since she may choose another
+    starts: dict[CarePhase, date]  # the suggested first day of each phase, since the therapist may choose another
 
 
 class _Played(NamedTuple):
@@ -37,20 +34,9 @@ class _Played(NamedTuple):
 
 def mark_phase(db: Database, child: str, day: date | None, phase: CarePhase | None) -> None:
     """Without a day, the phase starts on the suggested one. Without a phase, that day's mark is removed."""
-    if phase is None:
-        phases.mark_phase(db, child, day or date.today(), None)
-        return
-    day = day or next_mark(db, child).starts[phase]
-    if day > date.today() + timedelta(weeks=MOST_WEEKS_AHEAD):
-        raise FextaskError(
-            f"The date {day} is more than {MOST_WEEKS_AHEAD} weeks ahead. "
-            "Check its year, and the order of day and month."
-        )
-    found = child_by_uuid(db, child)
-    if found and not found.simulated:  # whose birth date is made up, and not known to whoever marks them
-        check_born_by(found, day)
-    check_not_long_ago(day)
-    phases.mark_phase(db, child, day, phase)
+    if day is None:
+        day = next_mark(db, child).starts[phase] if phase else date.today()
+    enter_phase(db, child, day, phase)
 
 
 def is_still_to_mark(phase: CarePhase, marks: Marks) -> bool:
@@ -61,7 +47,7 @@ def is_still_to_mark(phase: CarePhase, marks: Marks) -> bool:
 def next_mark(db: Database, child: str) -> NextMark:
     """The phase that the suggested course has reached or, once that is marked, the one after the latest mark."""
     sessions = load_sessions(db, Selection([child]))
-    marks = phases.phase_marks(db, [child]).get(child, [])
+    marks = phase_marks(db, [child]).get(child, [])
     due = next_suggested(credited(sessions))
     reached = due.week.phase if due else CarePhase.TREATMENT
     ahead = [phase for phase in _ORDER[_ORDER.index(reached) :] if is_still_to_mark(phase, marks)]
@@ -73,7 +59,8 @@ def next_mark(db: Database, child: str) -> NextMark:
 
 
 def _since_the_latest_mark(sessions: pd.DataFrame, marks: Marks) -> list[_Played]:
-    first_day, today = date.fromisoformat(marks[-1][0]) if marks else date.min, date.today()
+    first_day = date.fromisoformat(marks[-1][0]) if marks else date.min
+    today = date.today()
     rows = counting(sessions).query("clock_suspect == 0").to_dict("records")
     played = [_Played(date.fromisoformat(row["played"][:10]), row["protocol"], row["purpose"]) for row in rows]
     return [each for each in played if first_day <= each.day <= today]
@@ -85,7 +72,8 @@ def _suggested_start(phase: CarePhase, played: Sequence[_Played], marks: Marks) 
     A mark covers its whole day. So if the child was also measured earlier on that day, as with a last baseline, the
     phase starts on the day after, and that result stays in the phase in which it was taken.
     """
-    start, measured_on = date.today(), set()
+    start = date.today()
+    measured_on = set()
     for session in played:
         if is_still_to_mark(phase, marks) and _opens(phase, session):
             start = session.day

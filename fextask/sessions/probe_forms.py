@@ -1,20 +1,14 @@
 """Which form of a protocol a child is given. It stays the same until a therapist starts a new series."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from fextask.errors import EntryError, near_match
 from fextask.play.protocol.base import AnyProtocol, Form
-from fextask.results.loading import Results, load_results, load_sessions
-from fextask.results.over_time import counting, score_children
-from fextask.results.scoring import USUAL
-from fextask.stats.rows import in_time_order
 from fextask.store.database import Database
 from fextask.store.people.children import Child, edit_child, latest_edit
 from fextask.store.people.months import age_months, born_about
-from fextask.store.played.selection import Selection
 from fextask.studies.queries import select_enrolments
-from fextask.tasks.catalogue import TASKS
 
 
 @dataclass(frozen=True)
@@ -24,45 +18,48 @@ class FormChoice:
 
 
 def next_form(db: Database, child: Child | None, protocol: AnyProtocol, day: date) -> FormChoice:
-    """None is a guest."""
+    """For a guest, `child` is None."""
     if child is None:
-        return FormChoice(_for_age(protocol, None)[-1], "as for the youngest children")
+        return FormChoice(_for_age(protocol, None), "as for the youngest children")
     return held_form(db, child, protocol) or fitting_form(db, child, protocol, day)
 
 
 def held_form(db: Database, child: Child, protocol: AnyProtocol) -> FormChoice | None:
-    """A session that the child refused, or that is excluded, holds no form."""
+    """The form of the series that the child is in: as a therapist chose it, or else as it was last given."""
     forms = _forms(protocol)
     _, chosen = latest_edit(db, child.uuid, _field(protocol)) or (None, None)
     if chosen in forms:
         return FormChoice(forms[chosen], "as chosen for this series")
-    sessions = counting(load_sessions(db, Selection([child.uuid])))
-    given = in_time_order(sessions[(sessions["protocol"] == protocol.name) & sessions["form"].isin(forms)])["form"]
-    return FormChoice(forms[given.iloc[-1]], "as last time") if len(given) else None
+
+    from fextask.sessions.past_results import last_form  # slow to load
+
+    last = last_form(db, child, protocol)
+    return None if last is None else FormChoice(forms[last], "as last time")
 
 
 def fitting_form(db: Database, child: Child, protocol: AnyProtocol, day: date) -> FormChoice:
     """From the latest assessment or else by age, but never one with a rule that the child is known not to have."""
-    next_session = TASKS[protocol.game].next_session
-    assert next_session and _forms(protocol)
-    results = load_results(db, Selection([child.uuid]), replace(USUAL, errors=False))
-    rung, age = _rung_reached(results, next_session.rung_measure), _age(db, child, day)
-    if rung is not None and (reached := _for_rung(protocol, rung)):
-        form, reason = reached[-1], f"from the latest assessment, which reached rung {rung}"
+    from fextask.sessions.past_results import readiness  # slow to load
+
+    forms = list(_forms(protocol).values())
+    ready = readiness(db, child, protocol)
+    if ready.assessed:
+        form, reason = ready.assessed
     else:
-        form = _for_age(protocol, age)[-1]
+        age = _age(db, child, day)
+        form = _for_age(protocol, age)
         reason = "as for the youngest children, with no age or assessment" if age is None else "by age"
-    tables = score_children(results.sessions, results.frames)
-    easier = protocol.forms[: protocol.forms.index(form) + 1]
-    possible = [each for each in easier if not next_session.too_soon(protocol.in_form(each.name), tables)] or easier[:1]
-    if possible[-1] != form:
-        return FormChoice(possible[-1], "which leaves out a rule that has not been learned")
+    possible = [each for each in forms[: forms.index(form) + 1] if each not in ready.too_soon]
+    hardest = possible[-1] if possible else forms[0]
+    if hardest != form:
+        return FormChoice(hardest, "which leaves out a rule that has not been learned")
     return FormChoice(form, reason)
 
 
 def start_series(db: Database, child: Child, protocol: AnyProtocol, name: str | None) -> str:
     """In the named form, or else the one that fits now. Returns what happened, for the therapist."""
-    forms, held = _forms(protocol), held_form(db, child, protocol)
+    forms = _forms(protocol)
+    held = held_form(db, child, protocol)
     if name is not None and name not in forms:
         raise EntryError(f'{protocol.name} has no form "{name}". {near_match(name, forms)}', "probe_form")
     choice = FormChoice(forms[name], "as chosen") if name else fitting_form(db, child, protocol, date.today())
@@ -82,27 +79,20 @@ def _field(protocol: AnyProtocol) -> str:
     return f"form:{protocol.name}"
 
 
-def _for_rung(protocol: AnyProtocol, rung: int) -> list[Form]:
-    return [form for form in protocol.forms if form.from_rung is not None and form.from_rung <= rung]
-
-
-def _for_age(protocol: AnyProtocol, months: int | None) -> list[Form]:
-    """Those that the child is old enough for, or else the one for the youngest."""
-    aged = {form: form.from_age_months for form in protocol.forms if form.from_age_months is not None}
-    return [form for form, least in aged.items() if least <= (months or 0)] or [*aged, *protocol.forms][:1]
+def _for_age(protocol: AnyProtocol, months: int | None) -> Form:
+    """The last form that the child is old enough for, or else the one for the youngest."""
+    least_ages = {form: form.from_age_months for form in protocol.forms if form.from_age_months is not None}
+    old_enough = [form for form, least in least_ages.items() if least <= (months or 0)]
+    if old_enough:
+        return old_enough[-1]
+    return next(iter(least_ages), protocol.forms[0])
 
 
 def _age(db: Database, child: Child, day: date) -> int | None:
-    """A study's other laptops need not know the birth date."""
+    """In months. A study's other laptops may have no birth date, and then go by the age at enrolment."""
     if child.born:
         return age_months(child.born, day)
-    enrolled = [each for each in select_enrolments(db, child=child.uuid) if each.age_months is not None]
-    return next((age_months(born_about(each.age_months or 0, each.start), day) for each in enrolled), None)
-
-
-def _rung_reached(results: Results, measure: str) -> int | None:
-    """In the latest ladder that the child finished and kept trying at."""
-    scores = results.scores[(results.scores["measure"] == measure) & results.scores["value"].notna()]
-    ladders = in_time_order(counting(results.sessions).query("status == 'complete'").merge(scores))
-    valid = ladders.loc[~ladders["flag"].str.contains("disengaged"), "value"]
-    return round(valid.iloc[-1]) if len(valid) else None
+    for enrolment in select_enrolments(db, child=child.uuid):
+        if enrolment.age_months is not None:
+            return age_months(born_about(enrolment.age_months, enrolment.start), day)
+    return None

@@ -11,7 +11,7 @@ from fextask.document.history import History
 from fextask.document.parts import Chapter
 from fextask.document.phrases import Phrases
 from fextask.play.log import State
-from fextask.play.protocol.base import AnyProtocol, Design
+from fextask.play.protocol.base import AnyProtocol, Design, Form
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method, Weights
 from fextask.store.database import Database
@@ -115,7 +115,8 @@ class NextSession(Generic[P]):
     """What a child's results decide of their next session. Frames are that child's rows of `OfChildren`."""
 
     informed: Callable[[State, Frames], State]  # adds what the child's results mean for a protocol with levels
-    rung_measure: str  # the measure that a form's `from_rung` is compared with
+    # Is given the child's sessions that count, and their scores. Returns the form that they point to, and why.
+    assessed_form: Callable[[P, pd.DataFrame, pd.DataFrame], tuple[Form, str] | None]
     too_soon: Callable[[P, Frames], bool]  # whether this form needs something that the child has not learned
 
 

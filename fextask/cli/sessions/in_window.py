@@ -15,15 +15,14 @@ if TYPE_CHECKING:
     from fextask.play.language import Language
     from fextask.play.ports import Stage
     from fextask.sessions.request import SessionRequest
+    from fextask.store.database import Database
 
 
 def give(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
-    from fextask.results.loading import load_results
     from fextask.sessions.conducting import conduct
     from fextask.sessions.request import book_request
     from fextask.stages.window.stage import open_stage
     from fextask.store.laptop import in_assessor_mode
-    from fextask.store.played.selection import Selection
     from fextask.store.running import about_to_run
 
     @contextmanager
@@ -38,13 +37,19 @@ def give(context: typer.Context, db: str | None, request: "SessionRequest", scre
         for remark in remarks:
             tell(remark)
         ending = conduct(database, booking, opened)
-
-        from fextask.reports.summary import after_session  # only now, so that the window opens sooner
-
         if not in_assessor_mode(database):
-            show(after_session(load_results(database, Selection(sessions=[booking.session.uuid]))))
+            _show_scores(database, booking.session.uuid)
         tell(f"Saved in {database.path}.")
     return ending
+
+
+def _show_scores(database: "Database", session: str) -> None:
+    """The analysis is loaded only now, after the session, so that the window does not wait for it."""
+    from fextask.reports.summary import after_session
+    from fextask.results.loading import load_results
+    from fextask.store.played.selection import Selection
+
+    show(after_session(load_results(database, Selection(sessions=[session]))))
 
 
 def _typed_options(context: typer.Context) -> list[str]:

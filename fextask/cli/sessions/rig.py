@@ -10,7 +10,6 @@ from fextask.cli.common import DbOption, database_path, open_database, show
 from fextask.cli.sessions.in_window import ScreenNumber, Windowed
 from fextask.errors import DisplayError, FextaskError, StoreError
 from fextask.play.records import Check, Verdict
-from fextask.stages.window.checks import QUESTION, overall
 from fextask.stages.window.screen import Screen
 
 app = typer.Typer()
@@ -28,6 +27,7 @@ def rig(
     """Check this machine's screen, input, sound and database folder. Exits non-zero if a check fails."""
     from fextask.files.languages import load_language
     from fextask.reports.terminal import plain_table
+    from fextask.stages.window.checks import QUESTION, overall
     from fextask.stages.window.rig import long_checks
     from fextask.stages.window.stage import open_stage
     from fextask.store import place
