@@ -85,7 +85,7 @@ def clinic(tmp_path_factory):
         anna = enrolled(db, "anna")
         add_child(db, "ben")
         study = locked_study(db, [anna])
-        enrol(db, study, enrolled(db, "cleo", born=date(2020, 3, 14)), "north", date.today())
+        enrol(db, study, enrolled(db, "cleo", None, date(2020, 3, 14)), "north", date.today())
         session = give(db, anna, "pre")
         add_outcome(db, anna, "reading", 5, date(2025, 1, 2))
         set_covariate(db, anna, "hand", "left")

@@ -10,6 +10,7 @@ from typing import Any
 from fextask.errors import DisplayError
 from fextask.play.scene import HEIGHT, WIDTH
 from fextask.stages.window.clock import now_ms
+from fextask.stages.window.deferred import UNUSED_BY_THE_WINDOW, deferring
 from fextask.stages.window.display_link import limit_the_wait
 from fextask.stages.window.screen import Screen
 
@@ -36,7 +37,8 @@ def _psychopy_window(screen: Screen) -> Any:
     import pyglet
 
     pyglet.options["debug_gl"] = False
-    from psychopy import logging, monitors, visual
+    with deferring(UNUSED_BY_THE_WINDOW):
+        from psychopy import logging, monitors, visual
 
     logging.console.setLevel(logging.CRITICAL)
     screens = pyglet.canvas.get_display().get_screens()
