@@ -14,7 +14,8 @@ from pathlib import Path
 
 from environment import REQUIREMENT_FILES, ROOT, RUN_PACKAGES, Environment, fingerprint, report_missing_packages, say
 
-SOURCE_FOLDERS = ["fextask", "protocols", "ethics", "launchers"]
+SOURCE_FOLDERS = ["fextask", "protocols", "ethics", "docs", "launchers"]
+SOURCE_FILES = ["README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE", "data/README.md", "data/codebook.csv"]
 
 # Paths arrive as variables, so that none is read as PowerShell. Windows knows where the desktop has been moved to.
 WINDOWS_SHORTCUT = (
@@ -65,6 +66,7 @@ def make_shortcut(command: list[str]) -> None:
 def set_up(app: Path) -> None:
     environment = Environment(app / "env", base_python=sys.executable, get_uv=lambda: os.environ["UV"])
     paths = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*")]
+    paths += [ROOT / name for name in SOURCE_FILES]
     sources = [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
     stamp = fingerprint(REQUIREMENT_FILES + sources)
     if environment.update(stamp, "--exact", "--reinstall-package=fextask", ".[postgres]"):

@@ -30,6 +30,7 @@ from fextask.console.children import (
     outcomes,
 )
 from fextask.console.data import importing, overview, restoring
+from fextask.console.help import help_pages
 from fextask.console.results import norms, reports, session
 from fextask.console.sessions import board_games, levels, protocols, rig
 from fextask.console.state import Console, blind, in_example
@@ -74,6 +75,7 @@ _MODULES_WITH_PAGES = (
     importing,
     overview,
     restoring,
+    help_pages,
 )
 
 

@@ -20,6 +20,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from fextask.console.help.contents import manual_files
 from tests.support import ROOT
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -89,11 +90,18 @@ def check_own_code_and_protocols(install, folder):
     assert shipped <= set(listed.split())
 
 
+def check_manual(install, folder):
+    listing = "from fextask.console.help.contents import manual_files; print(*manual_files(), sep='\\n')"
+    assert run(install.python, "-c", listing, cwd=folder).splitlines() == list(manual_files())
+
+
 @pytest.mark.window
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_install_runs_its_own_code_finds_every_protocol_and_plays_the_demo(repository, way, tmp_path, xvfb):
     install = install_from(repository, way, tmp_path)
     check_own_code_and_protocols(install, tmp_path)
+    if way == "wheel":
+        check_manual(install, tmp_path)
     results = run(
         install.python, ROOT / "tests" / "support" / "robot.py", "demo", "--windowed", cwd=tmp_path, env=xvfb.env
     )
@@ -103,10 +111,12 @@ def test_an_install_runs_its_own_code_finds_every_protocol_and_plays_the_demo(re
 @pytest.mark.slow
 def test_an_editable_install_follows_the_checkout(tmp_path):
     checkout = tmp_path.resolve() / "checkout"
-    for name in PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]:
+    wheel = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]
+    for name in wheel["only-include"]:
         shutil.copytree(ROOT / name, checkout / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, checkout)
+    for name in ("pyproject.toml", *wheel["force-include"]):
+        (checkout / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / name, checkout / name)
     install = install_from(checkout, "editable", tmp_path)
     check_own_code_and_protocols(install, tmp_path)
     with (checkout / "protocols" / "witch-demo.toml").open("a", encoding="utf-8") as file:

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tomllib
 from importlib import import_module
 
 import pytest
@@ -149,6 +150,12 @@ def test_the_macos_launcher_uses_the_library_folder(laptop):
     write_program(laptop.bin / "uname", '[ "$1" = -s ] && echo Darwin || echo arm64')
     assert laptop.run(laptop.project / "launchers/fextask-macos.command").returncode == 0
     assert (laptop.home / "Library/Application Support/fextask-app/env/bin/python").exists()
+
+
+def test_a_change_to_anything_in_the_wheel_brings_a_new_install(desktop):
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]["targets"]["wheel"]
+    watched = desktop.SOURCE_FOLDERS + desktop.SOURCE_FILES + [path.name for path in desktop.REQUIREMENT_FILES]
+    assert set(wheel["only-include"]).union(wheel["force-include"]) <= set(watched)
 
 
 def test_a_mac_gets_a_command_file(laptop, desktop, monkeypatch):

@@ -44,6 +44,7 @@ def browser(stranger):
 
 
 def every_route(browser, child):
+    """Apart from the help, which is open while the console is locked and holds nothing from the database."""
     values = {
         "uuid": child.uuid,
         "session_uuid": "x",
@@ -57,7 +58,7 @@ def every_route(browser, child):
     return {
         rule.build({name: values[name] for name in rule.arguments})[1]
         for rule in browser.app.url_map.iter_rules()
-        if "GET" in rule.methods
+        if "GET" in rule.methods and not rule.endpoint.startswith("help.")
     }
 
 

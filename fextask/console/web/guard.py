@@ -44,7 +44,8 @@ def admit() -> ResponseReturnValue | None:
         return redirect(url_for("caseload.index"))
     if not is_admitted():
         abort(403, "Open the console from the fextask shortcut, or with the link that it printed.")
-    if request.endpoint in _WHILE_LOCKED:
+    # The help holds no child's data, so it is always open. Reading it does not put off the lock.
+    if request.endpoint in _WHILE_LOCKED or request.blueprint == "help":
         return None
     if state.locked:
         return to_the_lock()

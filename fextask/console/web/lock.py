@@ -74,8 +74,8 @@ def _page_to_return_to(address: str | None) -> str | None:
         return local
     with suppress(HTTPException):
         endpoint, _ = current_app.url_map.bind("").match(path, "GET")
-        is_for_a_script, is_a_file = endpoint.startswith(("guard.", "lock.")), "." in path
-        if not (is_for_a_script or is_a_file or path.startswith("//") or path == "/"):
+        is_a_page = "." not in path and not endpoint.startswith(("guard.", "lock.", "help."))
+        if is_a_page and path != "/" and not path.startswith("//"):
             return local
     return None
 

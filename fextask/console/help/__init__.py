@@ -1,0 +1,1 @@
+"""The manual, shown as pages of the console."""
