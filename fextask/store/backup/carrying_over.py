@@ -1,7 +1,12 @@
 """What a restore carries over from the database into the backup's copy, before that copy takes its place.
 
-An old copy must not bring back an erased child, a withdrawn consent or a removed note. Nor may it unlock a study or
-shorten the log. Links come too, since a linked child's erasure or withdrawal may stand under their other UUID.
+Say that a laptop is backed up on Monday. On Tuesday Anna is erased, Ben's family withdraws consent, and Cleo plays a
+session. Restoring Monday's backup on Wednesday takes Cleo's session away, as a restore should. But Anna must stay
+erased and Ben's consent withdrawn. So erasures and consents are first merged into a copy of the backup, and that copy
+is what is restored.
+
+The same goes for removed notes, for studies' plans, which must stay locked, and for the logs. Links come too, since a
+linked child's erasure or withdrawal may be recorded under their other UUID.
 """
 
 from dataclasses import dataclass, field
@@ -41,6 +46,7 @@ class HeldBack:
 
 
 def carry_over(present: Database, incoming: Database, undoing: bool) -> HeldBack:
+    """Merge what must outlive a restore from the `present` database into `incoming`, the copy of the backup."""
     with present.reading() as here, incoming.writing() as connection:
         codes = {child.uuid: child.code for child in select_children(incoming)}
         granted = [key for key, consent in standing_consents(connection).items() if consent.granted]
@@ -80,19 +86,26 @@ def carry_over(present: Database, incoming: Database, undoing: bool) -> HeldBack
 
 
 def erase_as_the_backup_did(present: Database, incoming: Database) -> None:
-    """Another laptop's backup may know of an erasure. The copy that is kept for undoing must not hold that child."""
+    """Apply the backup's erasures to the present database, before a copy of it is kept for undoing the restore.
+
+    Say that laptop A erased Anna, and its backup is restored on laptop B, which still has her. Without this, she would
+    live on in the copy that B keeps, and undoing the restore would bring her back.
+    """
     with incoming.reading() as connection:
         facts = {table: rows_of(connection, select(table)) for table in (schema.links, schema.erasures)}
     with present.reading() as connection:
         known = erased_uuids(connection)
     if any(row["child"] not in known for row in facts[schema.erasures]):
-        take_in(present, facts, changes := Changes())
+        changes = Changes()
+        take_in(present, facts, changes)
         finish_erasures(present)
         remember_erased(incoming, changes.erased_ids)
 
 
 def _only_studies_of(copy: Connection, carried: Facts) -> Facts:
-    """A study that came with the wrong backup goes with it."""
+    """Keep only the studies that `copy` has. If the wrong backup was restored, undoing that takes its studies away
+    again.
+    """
     known = set(copy.scalars(select(schema.study_plans.c.study)))
     return {
         table: [row for row in rows if "study" not in table.c or row["study"] in known]
@@ -101,17 +114,21 @@ def _only_studies_of(copy: Connection, carried: Facts) -> Facts:
 
 
 def _removed_notes(here: Connection, backed_up: list[Row]) -> tuple[set[str], list[Row]]:
-    """The marks of all removed notes, and those of the backup's notes that they cover.
+    """Returns the marks of all the notes that were removed here, and those of the backup's notes that must stay
+    removed.
 
-    Up to schema 0003 a removed note left only its UUID, as an edited one does. It was edited if a note of the same time
-    is still here. The same rule finds a note whose mark was made under another UUID of a linked child.
+    A removed note leaves a mark, by which every version of it is recognised. Up to schema 0003 it left only its UUID,
+    as an edited note does. Such a note was edited, and not removed, if a note of the same time is still here. The same
+    rule finds a note whose mark was made under another UUID of a linked child.
     """
     removals, kept = all_removals(here), kept_uuids(here)
     still_here = {note_mark(note) for note in all_notes(here)}
     marks, removed = note_marks(removals), []
     for note in backed_up:
         mark = note_mark(note | {"child": kept.get(note["child"], note["child"])})
-        if mark in marks or note_mark(note) in marks or (note["uuid"] in removals and mark not in still_here):
+        is_marked = mark in marks or note_mark(note) in marks
+        left_only_its_uuid = note["uuid"] in removals and mark not in still_here
+        if is_marked or left_only_its_uuid:
             marks.add(mark)
             removed.append(note)
     return marks, removed
@@ -127,15 +144,20 @@ def _carry_over_settings(present: Database, incoming: Database, undoing: bool) -
     # An assessor's backup keeps a new laptop blind. Otherwise no restore begins or ends assessor's mode.
     if select_children(present) or laptop_value(present, ASSESSOR) is not None:
         set_laptop_value(incoming, ASSESSOR, laptop_value(present, ASSESSOR))
-    for key in () if undoing else (INSTITUTION, SERVER):
-        set_laptop_value(incoming, key, laptop_value(incoming, key) or laptop_value(present, key))
+    if not undoing:
+        for key in (INSTITUTION, SERVER):
+            set_laptop_value(incoming, key, laptop_value(incoming, key) or laptop_value(present, key))
     with present.reading() as here:
         for key, day in here.execute(select(schema.laptop).where(schema.laptop.c.key.startswith(REMEMBERED))):
             set_laptop_value(incoming, key, max(day, laptop_value(incoming, key) or day))
 
 
 def _remember_dropped_withdrawals(present: Database, incoming: Database) -> None:
-    """A child who is newer than the backup goes, and may be imported again from the same old list."""
+    """Remember, by ID, the withdrawals of the children whom the restore takes away.
+
+    Say that Ben was added after the backup, and then withdrew. The restore takes away his whole record. If the old list
+    is imported again, its column of consent must not undo that withdrawal.
+    """
     staying = {child.uuid for child in select_children(incoming)}
     dropped = {child.uuid: child for child in select_children(present) if child.uuid not in staying}
     with present.reading() as here:

@@ -32,7 +32,7 @@ class Contents:
 
 
 def read_contents(db: Database) -> Contents:
-    """Without consent, which no restore takes away."""
+    """What a restore could take away. Consents are left out, since they are always carried over."""
     queries = [
         select(table.c.uuid, table.c.child, _kind(table)) for table in OF_A_CHILD if table is not schema.consents
     ]
@@ -62,7 +62,7 @@ def _kind(table: Table) -> ColumnElement[str]:
 
 
 def is_damaged(path: Path) -> bool:
-    """A file whose very start is lost is taken for a database only if it is named as one."""
+    """Whether this is a damaged database. A file with no SQLite header counts as one only if its name ends in .db."""
     if not path.is_file():
         return False
     try:
@@ -74,10 +74,10 @@ def is_damaged(path: Path) -> bool:
 
 
 def kind_of(copy: Database) -> CopyKind | None:
-    """None for an unmarked copy with a study and no sign of either kind, such as one that holds only a plan.
+    """Whether a copy is a backup or a study file. None if that cannot be told, as when it holds only a study's plan.
 
-    Earlier versions did not mark their copies. But a database logs each consent that it records or merges, and the log
-    does not go into a study file.
+    A copy is marked with its kind, but those that earlier versions wrote are not. Such a copy is a backup if it has
+    what a study file never has: entries in the log, sessions that were played on it, or children outside any study.
     """
     if marked := laptop_value(copy, KIND):
         return CopyKind(marked)

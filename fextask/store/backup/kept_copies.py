@@ -1,4 +1,4 @@
-"""The copies that fextask keeps beside the database."""
+"""The automatic copies that fextask keeps beside the database, from before a migration, a merge or a restore."""
 
 import shutil
 import sqlite3

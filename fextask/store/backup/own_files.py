@@ -18,6 +18,7 @@ _FOLDERS = ("protocols", "languages", "norms")
 
 
 def read_all() -> OwnFiles:
+    """Every protocol, language and norms file in the user's data folder."""
     home = user_folder()
     return read(
         Path(folder, name).relative_to(home)
@@ -45,7 +46,7 @@ def pack(copy: sqlite3.Connection, files: OwnFiles) -> None:
 
 
 def take_out(copy: Database) -> OwnFiles:
-    """Removes the table, and returns those of its files that differ from the data folder's."""
+    """Drop the table of files from a copy of a backup. Returns the files that differ from those in the data folder."""
     if not copy.unwrapped("SELECT 1 FROM sqlite_master WHERE name = 'own_files'"):
         return {}
     files = {Path(os.fsdecode(name)): content for name, content in copy.unwrapped("SELECT * FROM own_files")}
@@ -78,7 +79,7 @@ def write(files: OwnFiles, folder: Path) -> None:
 
 @contextmanager
 def put_back(files: OwnFiles) -> Iterator[None]:
-    """Into the data folder, whose other files stay. An error in the block undoes it."""
+    """Write the files into the data folder, whose other files stay. An error in the block undoes it."""
     if not files:
         yield
         return

@@ -80,7 +80,7 @@ def restore_backup(database: Path, backup: Path, anyway: bool = False) -> Restor
 
 
 def lost_by_undoing(database: Path, last: LastRestore) -> str:
-    """Empty if nothing is."""
+    """What undoing the restore would take away, in words. Empty if nothing."""
     return _lost(swapping.preview(database, last.kept, undoing=True))
 
 
@@ -145,16 +145,20 @@ def _holdings(contents: Contents) -> str:
 
 
 def _lost(change: Replacement) -> str:
-    before, after = change.before or Contents(), change.after
-    cut_short = [uuid for uuid, revision in after.sessions.items() if revision < before.sessions.get(uuid, 0)]
+    """What the restore takes away, in words. Empty if nothing."""
+    before = change.before or Contents()
+    after = change.after
+    lost = []
+    if children := _lost_children(change):
+        lost.append(counted(len(children), "child", "children"))
+    if sessions := before.sessions.keys() - after.sessions.keys():
+        lost.append(counted(len(sessions), "session"))
+    if cut_short := [uuid for uuid, revision in after.sessions.items() if revision < before.sessions.get(uuid, 0)]:
+        lost.append(counted(len(cut_short), "session's later part", "sessions' later parts"))
     entries = Counter(kind for _, kind in _lost_entries(change))
-    kinds = (
-        (len(_lost_children(change)), "child", "children"),
-        (len(before.sessions.keys() - after.sessions.keys()), "session", "sessions"),
-        (len(cut_short), "session's later part", "sessions' later parts"),
-        *((number, f"new or changed {kind}", f"new or changed {kind}s") for kind, number in sorted(entries.items())),
-    )
-    return "; ".join(counted(number, one, several) for number, one, several in kinds if number)
+    for kind, number in sorted(entries.items()):
+        lost.append(counted(number, f"new or changed {kind}"))
+    return "; ".join(lost)
 
 
 def _lost_entries(change: Replacement) -> list[tuple[str, str]]:

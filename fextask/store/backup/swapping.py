@@ -1,4 +1,4 @@
-"""Bring a backup back, show first what that would replace, and undo it."""
+"""Replace the database with a backup. A preview prepares the same replacement, and an undo restores the kept copy."""
 
 import shutil
 import sqlite3
@@ -71,7 +71,7 @@ class _Present:
         return cls(db, db.unwrapped("PRAGMA data_version")[0][0])
 
     def require_unchanged(self) -> None:
-        """A withdrawal that was recorded after the others were carried over would be lost."""
+        """Refuse if anything was written since `watching`. It could be a withdrawal, which was not carried over."""
         if self.watching(self.db).version != self.version:
             raise StoreError("Something was recorded while the backup was read, so nothing was restored. Try again.")
 
@@ -103,7 +103,9 @@ def restore(database: Path, backup: Path, anyway: bool = False) -> Restored:
 
 
 def last_restore(database: Path) -> LastRestore | None:
-    """The latest, if it can be undone: not twice, nor once an erasure has deleted the copy that it kept."""
+    """The latest restore, if it can be undone. It cannot be undone twice, nor once an erasure has deleted the kept
+    copy.
+    """
     rows = schema.audit_log.c
     query = select(schema.audit_log).where(rows.action.in_([_RESTORED, _UNDONE])).order_by(rows.at.desc())
     with Database(database, write=False) as db, db.reading() as connection:
@@ -191,7 +193,7 @@ def _replace(database: Path, incoming: _Incoming, kept: Path, action: str) -> Re
 
 
 def _replace_contents(present: _Present, incoming: _Incoming, kept: Path) -> None:
-    """Through SQLite, in one transaction, so that other programs may have the database open."""
+    """Overwrite a sound database through SQLite, in one transaction, so that other programs may have it open."""
     erase_as_the_backup_did(present.db, incoming.db)
     kept.parent.mkdir(mode=0o700, exist_ok=True)
     write_copy(present.db, kept, CopyKind.BACKUP, incoming.displaced)
@@ -207,13 +209,16 @@ def _replace_file(database: Path, incoming: _Incoming, kept: Path) -> None:
     """A damaged database is moved only once there is a whole one to take its place."""
     kept.parent.mkdir(mode=0o700, exist_ok=True)
     with scratch_folder(database.parent) as draft, ExitStack() as undo:
-        write_copy(incoming.db, whole := draft / "whole.db", CopyKind.BACKUP, {})
+        whole = draft / "whole.db"
+        write_copy(incoming.db, whole, CopyKind.BACKUP, {})
         undo.callback(shutil.rmtree, _files_folder(kept), ignore_errors=True)
         own_files.write(incoming.displaced, _files_folder(kept))
         with own_files.put_back(incoming.files):
             for ending in ("-shm", "-wal", ""):
-                if (part := Path(f"{database}{ending}")).exists():
-                    undo.callback(part.rename(f"{kept}{ending}").rename, part)
+                part = Path(f"{database}{ending}")
+                if part.exists():
+                    moved = part.rename(f"{kept}{ending}")
+                    undo.callback(moved.rename, part)
             whole.rename(database)
             undo.pop_all()
 

@@ -25,12 +25,12 @@ class CopyKind(StrEnum):
 
 
 def back_up(db: Database, destination: Path) -> None:
-    """With the user's own protocols and languages."""
+    """Write a backup, with the user's own protocols, languages and norms in it."""
     write_copy(db, destination, CopyKind.BACKUP, own_files.read_all())
 
 
 def write_copy(db: Database, destination: Path, kind: CopyKind, files: own_files.OwnFiles) -> None:
-    """One moment's state, in one file, even while a session writes. It gets its name only once it is checked."""
+    """Copy the database as it is at one moment, even while a session writes. The file is named once it is checked."""
     refuse_address(str(destination))
     if destination.exists():
         raise StoreError(f"{destination} already exists. Choose a new name for the {kind}.")

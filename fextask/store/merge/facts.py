@@ -1,4 +1,8 @@
-"""Merge all but the sessions: links, then erasures, then the union of the append-only rows."""
+"""Merge the "facts", which are all the records but sessions: children, their entries, studies, links and erasures.
+
+These rows are only ever added, and each has its own key. So merging them is mostly adding the rows that the target
+lacks.
+"""
 
 from dataclasses import dataclass, field
 
@@ -40,41 +44,64 @@ def read_facts(connection: Connection) -> Facts:
 
 
 def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:
+    """Add to this database the facts that it lacks, and record in `changes` what that did.
+
+    The order matters. Say that two laptops each registered Anna, that one linked the two records as one child, and that
+    the other erased her. Links come first, so that the erasure reaches both of her UUIDs. Erasures come next, so that
+    none of her rows is written. Then comes everything else.
+    """
     changes.rows += _insert_missing(connection, schema.links, facts.get(schema.links, []))
     apply_links(connection)
     kept = kept_uuids(connection)
     erased = _apply_erasures(connection, facts.get(schema.erasures, []), kept, changes)
+    present = _add_children(connection, facts.get(schema.children, []), kept, erased, changes)
 
-    present = {row.uuid: row.created_at for row in connection.execute(select(schema.children))}
-    for row in facts.get(schema.children, []):
-        child = kept.get(row["uuid"]) or row["uuid"]
-        if child in present and row["created_at"] < present[child]:
-            keep_earlier(connection, child, row["created_at"])
-        elif child not in present and child not in erased:
-            unsettled = {"uuid": child, "code": "", "shared_code": None, "archived": False}
-            connection.execute(insert(schema.children), row | unsettled)
-            present[child] = row["created_at"]
-            changes.children.add(child)
     for table in OF_NO_CHILD:
         if table is not schema.outcome_directions:
             changes.rows += _insert_missing(connection, table, facts.get(table, []))
+
     removals = all_removals(connection)
     drop_removed(connection, removals)
     for table in OF_A_CHILD:
-        moved = (row | {"child": kept.get(row["child"], row["child"])} for row in facts.get(table, []))
-        wanted = [row for row in moved if row["child"] in present and not is_removed(row, removals)]
+        rows = [_under_kept_uuid(row, kept) for row in facts.get(table, [])]
+        wanted = [row for row in rows if row["child"] in present and not is_removed(row, removals)]
         changes.rows += _insert_missing(connection, table, wanted)
-    measured = outcome_names(connection)  # any other name may be an erased child's, or that of one who stays behind
+
+    # An outcome's name is typed text, so it is taken only if a child in this database has such an outcome.
+    measured = outcome_names(connection)
     directions = [row for row in facts.get(schema.outcome_directions, []) if row["name"] in measured]
     changes.rows += _insert_missing(connection, schema.outcome_directions, directions)
-    counted = (
-        row | {"child": kept.get(row["child"], row["child"])}
-        for table in (schema.enrolments, schema.erased_enrolments)
-        for row in facts.get(table, [])
-        if row["field"] in COUNTED_FIELDS and row["child"] in erased
-    )
-    changes.rows += _insert_missing(connection, schema.erased_enrolments, list(counted))
+
+    # A study still counts its erased children, by arm and by cluster.
+    enrolments = facts.get(schema.enrolments, []) + facts.get(schema.erased_enrolments, [])
+    of_erased = [
+        _under_kept_uuid(row, kept) for row in enrolments if row["field"] in COUNTED_FIELDS and row["child"] in erased
+    ]
+    changes.rows += _insert_missing(connection, schema.erased_enrolments, of_erased)
     settle_children(connection)
+
+
+def _under_kept_uuid(row: Row, kept: dict[str, str]) -> Row:
+    """Of two records that were linked as one child, one UUID is kept, and the other's rows move to it."""
+    return row | {"child": kept.get(row["child"], row["child"])}
+
+
+def _add_children(
+    connection: Connection, incoming: list[Row], kept: dict[str, str], erased: set[str], changes: Changes
+) -> set[str]:
+    """Returns the UUIDs of all the children who are here afterwards."""
+    created_at = {row.uuid: row.created_at for row in connection.execute(select(schema.children))}
+    for row in incoming:
+        child = kept.get(row["uuid"]) or row["uuid"]
+        if child in created_at and row["created_at"] < created_at[child]:
+            keep_earlier(connection, child, row["created_at"])
+        elif child not in created_at and child not in erased:
+            # `settle_children` fills these in, once the child's edits have arrived.
+            unsettled = {"uuid": child, "code": "", "shared_code": None, "archived": False}
+            connection.execute(insert(schema.children), row | unsettled)
+            created_at[child] = row["created_at"]
+            changes.children.add(child)
+    return set(created_at)
 
 
 def _apply_erasures(connection: Connection, incoming: list[Row], kept: dict[str, str], changes: Changes) -> set[str]:
@@ -91,6 +118,7 @@ def _apply_erasures(connection: Connection, incoming: list[Row], kept: dict[str,
 
 
 def _insert_missing(connection: Connection, table: Table, rows: list[Row]) -> int:
+    """Insert the rows whose primary key the table lacks. Returns how many."""
     if not rows:
         return 0
     keys = table.primary_key.columns

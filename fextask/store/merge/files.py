@@ -23,7 +23,7 @@ from fextask.store.read_only_copy import checked_copy
 
 
 def merge_files(db: Database, files: Sequence[Path]) -> Changes:
-    """All of them or none. The files are only read."""
+    """Merge all of the files or, if one fails, none. The files are only read."""
     for file in files:
         if is_address(str(file)):
             raise StoreError("merge takes files.", command="To pool with a server, run: fextask sync URL")
@@ -53,7 +53,7 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
 
 
 def write_study_file(db: Database, study: str, sessions: Collection[str], destination: Path, names: bool) -> Changes:
-    """A database that holds one study, with no notes. Children who have withdrawn are kept as in a server's pool."""
+    """Write a database that holds one study, with no notes. Of a child who has withdrawn, see `without_unconsented`."""
 
     def wanted(seats: list[Row]) -> bool:
         return seats[0]["session"] in sessions and all_registered(seats)
@@ -64,8 +64,11 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             facts = read_facts(reading)
             enrolled = {row["child"] for row in facts[schema.enrolments] if row["study"] == study}
             studied = studied_children(reading)
-            facts = without_unconsented(only_about(facts, enrolled.__contains__, [study]), studied.__contains__)
-            facts = without_unowned(without_arms(facts) if in_assessor_mode(db) else facts)
+            facts = only_about(facts, lambda child: child in enrolled, [study])
+            facts = without_unconsented(facts, lambda child: child in studied)
+            if in_assessor_mode(db):
+                facts = without_arms(facts)
+            facts = without_unowned(facts)
             standing_in = stand_ins(reading, enrolled & studied, sessions)
             facts[schema.enrolments] += [row for row in standing_in if row["study"] == study]
             carried = ("name", "born") if names else ()

@@ -21,7 +21,11 @@ _SEATS, _SESSIONS, _ROWS = schema.seats.c, schema.sessions.c, schema.enrolments.
 
 
 def stand_ins(connection: Connection, travelling: Container[str], among: Container[str] | None = None) -> list[Row]:
-    """Rows for the `travelling` children, of all sessions or those `among`. The same game always gives the same row."""
+    """The rows of enrolment that stand in for the games which stay behind.
+
+    `travelling` has the children whose records are sent. `among` limits it to these sessions. The same game always
+    gives the same row, so sending it twice adds nothing.
+    """
     shared = select(_SEATS.session).where(_SEATS.seat > 1, _SEATS.kind.in_([SeatKind.CHILD, SeatKind.GUEST]))
     query = (
         select(

@@ -1,4 +1,4 @@
-"""Pool records with other laptops, by file or through a server. Each returns what the user should be told."""
+"""Merge files or sync with a server, and say in sentences what changed."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -14,7 +14,7 @@ from fextask.store.database import compact_json
 from fextask.store.migrate import APPLICATION_ID, known_revisions, upgrade
 
 # A laptop that drops off the network must neither hang itself nor keep the others waiting for its lock.
-_PATIENCE = {
+_TIMEOUTS = {
     "connect_timeout": 15,
     "keepalives_idle": 15,
     "keepalives_interval": 5,
@@ -30,7 +30,7 @@ def connection_options(given: Mapping[str, Any]) -> dict[str, Any]:
     hosts = ",".join(str(given.get(key) or os.environ.get(f"PG{key.upper()}", "")) for key in ("host", "hostaddr"))
     local = all(host in _LOCAL or host.startswith("/") for host in hosts.split(","))
     encrypted = {} if local or "PGSSLMODE" in os.environ else {"sslmode": "require"}
-    return {**_PATIENCE, "application_name": "fextask", "client_encoding": "utf8", **encrypted, **given}
+    return {**_TIMEOUTS, "application_name": "fextask", "client_encoding": "utf8", **encrypted, **given}
 
 
 class Pool:
@@ -132,8 +132,8 @@ class Pool:
         except DBAPIError as error:
             if not type(error.orig).__module__.startswith("psycopg"):
                 raise
-            # Only the first line: later ones may quote a row.
-            said = str(error.orig).strip().partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
+            first_line = str(error.orig).strip().partition("\n")[0]  # later ones may quote a row
+            said = first_line.rpartition("failed: ")[2].removeprefix("FATAL:").strip()
             if "password" in said:
                 raise PasswordError(
                     f"{self.address} did not accept the user and password. "

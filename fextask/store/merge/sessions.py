@@ -1,4 +1,10 @@
-"""Merge sessions, each one whole. Of two copies the later stands, and what was added to either is combined."""
+"""Merge sessions. Each is copied whole, so the trials of two copies are never mixed.
+
+Say that laptop A stops a session after 20 trials, and its database is copied to laptop B. If A then finishes the
+session, A's copy got further, and replaces B's. If B has meanwhile excluded the session or put it with a visit, those
+"marks" are kept too, since marks are combined from both copies. If both laptops resumed it, the copies have "diverged":
+`_rank` picks one, and the user is told.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -32,11 +38,11 @@ class Store(Protocol):
 
 @dataclass(frozen=True)
 class _Admission:
-    """Whose sessions the target takes."""
+    """Whose sessions the target takes, and under which UUIDs."""
 
-    kept: dict[str, str]
+    kept: dict[str, str]  # for each linked record's UUID, the one that the child goes by
     erased: set[str]
-    welcome: set[str]
+    welcome: set[str]  # the children whose sessions may come in
 
     @classmethod
     def of(cls, connection: Connection, research_only: bool) -> "_Admission":
@@ -44,7 +50,11 @@ class _Admission:
         return cls(kept_uuids(connection), erased_uuids(connection), set(connection.scalars(children)))
 
     def admitted(self, bundle: SessionRows) -> SessionRows | None:
-        """Erased children are taken out before anything is written, so that they never touch the disk."""
+        """The session as the target may store it, or None if it may not.
+
+        An erased child's rows are taken out of a shared game before anything is written, so that they never touch the
+        disk.
+        """
         seats = [self._as_known_here(seat) for seat in bundle[schema.seats]]
         empty = {seat["seat"] for seat in seats if seat["kind"] == SeatKind.ERASED}
         children = {seat["child"] for seat in seats if seat["child"]}
@@ -66,7 +76,11 @@ def all_registered(seats: list[Row]) -> bool:
 
 
 class SessionMerge:
-    """Made once the target has absorbed the facts. `wanted` is given a session's seats."""
+    """Compares the two stores' sessions when it is made, and copies them when it is `run`.
+
+    Make it after the target has absorbed the facts, so that it knows the children. `wanted` is given a session's seats,
+    and says whether to copy that session.
+    """
 
     def __init__(
         self, source: Store, target: Store, wanted: Callable[[list[Row]], bool], research_only: bool = False
@@ -75,16 +89,19 @@ class SessionMerge:
         with source.reading() as connection:
             offered = _read(connection, _OUTLINE)
         with target.reading() as connection:
-            gate, held = _Admission.of(connection, research_only), _read(connection, _OUTLINE)
+            admission, held = _Admission.of(connection, research_only), _read(connection, _OUTLINE)
             # What is written as a session is played. The later copy's rows take the place of the earlier's.
             self._played = tuple(
                 table for table in (*OF_A_SESSION, *task_tables(connection)) if table not in (schema.seats, *MARKS)
             )
-        self._whole: list[str] = []
-        self._outline_only: list[str] = []
+        self._whole: list[str] = []  # the target lacks these, or has an earlier copy
+        self._outline_only: list[str] = []  # the target has their trials, but lacks a mark or a corrected age
         self.diverged: list[str] = []
         for uuid, bundle in sorted(offered.items()):
-            if not wanted(bundle[schema.seats]) or not (new := gate.admitted(bundle)):
+            if not wanted(bundle[schema.seats]):
+                continue
+            new = admission.admitted(bundle)
+            if not new:
                 continue
             old = held.get(uuid)
             if old is None or _rank(new) > _rank(old):
@@ -118,11 +135,11 @@ class SessionMerge:
         whole: bool,
         changes: Changes,
     ) -> None:
-        """The target is read again, since another laptop may have changed it meanwhile."""
-        gate, held = _Admission.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
+        """Write one batch. The target is read again, since another laptop may have changed it meanwhile."""
+        admission, held = _Admission.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
         inserts: SessionRows = defaultdict(list)
         for uuid, bundle in bundles.items():
-            new, old = gate.admitted(bundle), held.get(uuid)
+            new, old = admission.admitted(bundle), held.get(uuid)
             if new is None or (old is None and not whole):
                 continue
             session = new[schema.sessions][0] | {"merged_in": True}
@@ -173,7 +190,11 @@ def _runs(bundle: SessionRows) -> list[tuple[int, str]]:
 
 
 def _rank(bundle: SessionRows) -> tuple[Any, ...]:
-    """It rises as a session goes on. Between copies that were resumed apart, it prefers one that was finished."""
+    """How far a copy of a session got. Of two copies, the one with the greater rank is kept.
+
+    A finished copy beats an unfinished one. Next comes the revision, which rises as a session is played. The runs'
+    start times break a tie, so that every laptop picks the same copy.
+    """
     session = bundle[schema.sessions][0]
     return session["status"] == Status.COMPLETE, session["revision"], _runs(bundle)
 
@@ -198,8 +219,14 @@ def _update_ages(connection: Connection, seats: list[Row]) -> int:
 
 
 def _settle_titles(connection: Connection, offered: dict[str, Row]) -> None:
-    """A protocol's title is no part of its hash, so two laptops may hold one protocol under two."""
+    """A protocol's title is no part of its hash, so two laptops may hold one protocol under two titles.
+
+    The one whose JSON sorts last is kept. That is arbitrary, but the same whichever way the merge goes.
+    """
     protocols = schema.protocols
     for row in connection.execute(select(protocols)).all():
-        if row.hash in offered and compact_json(theirs := offered[row.hash]["resolved"]) > compact_json(row.resolved):
+        if row.hash not in offered:
+            continue
+        theirs = offered[row.hash]["resolved"]
+        if compact_json(theirs) > compact_json(row.resolved):
             connection.execute(update(protocols).where(protocols.c.hash == row.hash).values(resolved=theirs))

@@ -1,8 +1,9 @@
 """Sync a laptop with a PostgreSQL pool, and read a pool.
 
-The pool holds no names, birth dates or notes, and only children with research consent. Of a child who has withdrawn it
-keeps the UUID, the history of consent, the arm and the mark of their cluster. The first two stop an old laptop from
-sending them again.
+The pool holds no names, birth dates or notes, and only children with research consent. Say that laptop A sends Anna's
+withdrawal. The pool then deletes her sessions and entries, but keeps her UUID and her history of consent. So when
+laptop B, which has not heard of it, syncs next week, it cannot send her again. The pool also keeps her arm and the mark
+of her cluster, so that the study can count her.
 """
 
 from collections.abc import Callable, Iterator
@@ -37,7 +38,7 @@ def sync(db: Database, pool: Pool) -> tuple[Changes, Changes]:
     """Returns what was received and what was sent. The laptop is never locked while it waits for the network."""
     require_no_session(db.path, "sync")
     received, sent = Changes(), Changes()
-    take_in(db, _concerning(db, pool), received)
+    take_in(db, _facts_for_this_laptop(db, pool), received)
     finish_erasures(db)
     _send_facts(db, pool, sent)
     incoming = SessionMerge(pool, db, all_registered)
@@ -68,7 +69,8 @@ def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]
     """
     with scratch_database() as db:
         with pool.reading() as reading, db.writing() as connection:
-            absorb(connection, facts := read_facts(reading), Changes())
+            facts = read_facts(reading)
+            absorb(connection, facts, Changes())
             SessionMerge(pool, db, all_registered).run(Changes())
         yield db
         with db.reading() as connection:
@@ -81,7 +83,7 @@ def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]
                 tell(f"The deviation could not be logged on the server, so record it yourself. {error}")
 
 
-def _concerning(db: Database, pool: Pool) -> Facts:
+def _facts_for_this_laptop(db: Database, pool: Pool) -> Facts:
     """The pool's rows on this laptop's children and studies. Other people's stay on the server."""
     with pool.reading() as connection:
         theirs, kept = read_facts(connection), kept_uuids(connection)
@@ -92,7 +94,7 @@ def _concerning(db: Database, pool: Pool) -> Facts:
     enrolments = theirs[schema.enrolments]
     studies |= {row["study"] for row in enrolments if row["child"] in held}
     held |= {row["child"] for row in enrolments if row["study"] in studies}
-    return without_unowned(only_about(theirs, held.__contains__, studies))
+    return without_unowned(only_about(theirs, lambda child: child in held, studies))
 
 
 def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
@@ -104,17 +106,17 @@ def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
     consented |= {row["uuid"] for row in facts[schema.children] if row["simulated"]}
     joined = (row for row in facts[schema.enrolments] if row["child"] in consented)
     studies = {row["study"] for row in (*joined, *facts[schema.erased_enrolments])}
-    facts = only_about(facts, consented.__contains__, studies)
+    facts = only_about(facts, lambda child: child in consented, studies)
     with pool.writing() as connection:
-        # Consent goes first, since another laptop may have sent a later withdrawal than this one knows of.
+        # Consent goes first, since another laptop may have sent a withdrawal that this one has not heard of.
         absorb(connection, without_unconsented(facts, lambda child: False), sent)
         studied, kept = studied_children(connection), kept_uuids(connection)
         absorb(connection, only_about(facts, lambda child: kept.get(child, child) in studied), sent)
         sent.children &= studied
-        _forget(connection)
+        _delete_replaced_and_withdrawn(connection)
 
 
-def _forget(connection: Connection) -> None:
+def _delete_replaced_and_withdrawn(connection: Connection) -> None:
     """Drop replaced edits, and what was sent of children who have since withdrawn."""
     edits = rows_of(connection, select(schema.child_edits))
     for replaced in {row["uuid"] for row in edits} - {row["uuid"] for row in latest_only(edits)}:
