@@ -1,7 +1,7 @@
 """All that was done otherwise than a study's plan says.
 
-Most are worked out from stored facts, so none is lost when a laptop has not yet heard of the lock, and none is doubled
-by a merge.
+Most deviations are not stored, but worked out from the stored facts whenever they are asked for. So a laptop that has
+not yet heard of the lock cannot fail to record one, and a merge cannot record one twice.
 """
 
 from collections.abc import Iterator
@@ -19,7 +19,6 @@ from fextask.studies.queries import (
     GivenSession,
     given_elsewhere,
     given_sessions,
-    select_enrolments,
     study_log,
 )
 from fextask.studies.schedule import appointments, concerns
@@ -57,33 +56,45 @@ class Deviation:
 
 def deviations(db: Database, study: Study) -> list[Deviation]:
     with db.reading():
-        children, given = select_enrolments(db, study.uuid), given_sessions(db, study.uuid)
-        logged, spells = study_log(db, study.uuid), withdrawn_spells(db, (Scope.TASKS, Scope.RESEARCH))
-        clusters, elsewhere = Clusters.of(db, study), given_elsewhere(db, study.uuid)
+        clusters = Clusters.of(db, study)
+        given = given_sessions(db, study.uuid)
+        elsewhere = given_elsewhere(db, study.uuid)
+        logged = study_log(db, study.uuid)
+        spells = withdrawn_spells(db, (Scope.TASKS, Scope.RESEARCH))
     found = [Deviation(each.kind, each.detail, _day(each.at)) for each in logged]
-    found += [
-        Deviation("amendment", f"{each.changes}. Reason: {each.reason}", _day(each.at)) for each in amendments(study)
-    ]
-    found += [Deviation("split_cluster", f"{each.name}: {' and '.join(each.arms)}") for each in clusters.split()]
-    for child in (each for each in children if each.code):
-        if len(set(child.arms)) > 1:
-            found.append(Deviation("reallocated", ", then ".join(child.arms), child=child))
-        if clusters.moved_across(child):
-            found.append(
-                Deviation("moved_cluster", f"{child.analysed_in}, then {clusters.name_now(child)}", child=child)
-            )
-        played = [*given[child.child], *elsewhere[child.child]]
-        faults = [(each, *fault) for each in played for fault in _session_deviations(study, child, each)]
-        faults += [
-            (each, "after_withdrawal", f"{each.protocol}, without {' or '.join(scopes)} consent")
-            for each in played
-            if each.study == study.uuid and (scopes := _withdrawn_for(each, spells[child.child]))
-        ]
-        for visit in appointments(study, child, given[child.child]):
-            repeats = [each for name in visit.protocols for each in visit.completed(name)[1:]]
-            faults += [(each, "visit_repeated", f"{each.protocol} was already complete") for each in repeats]
-        found += [Deviation(kind, detail, each.day, child, each) for each, kind, detail in faults]
+    for amendment in amendments(study):
+        found.append(Deviation("amendment", f"{amendment.changes}. Reason: {amendment.reason}", _day(amendment.at)))
+    for cluster in clusters.split():
+        found.append(Deviation("split_cluster", f"{cluster.name}: {' and '.join(cluster.arms)}"))
+    for child in clusters.children:
+        if child.code:
+            found += _of_arm(child, clusters)
+            found += _of_sessions(study, child, given[child.child], elsewhere[child.child], spells[child.child])
     return sorted(found, key=lambda each: each.day or date.min)
+
+
+def _of_arm(child: Enrolment, clusters: Clusters) -> Iterator[Deviation]:
+    if len(set(child.arms)) > 1:
+        yield Deviation("reallocated", ", then ".join(child.arms), child=child)
+    if clusters.moved_across(child):
+        yield Deviation("moved_cluster", f"{child.analysed_in}, then {clusters.name_now(child)}", child=child)
+
+
+def _of_sessions(
+    study: Study, child: Enrolment, given: list[GivenSession], elsewhere: list[GivenSession], spells: list[Spell]
+) -> Iterator[Deviation]:
+    played = given + elsewhere
+    for session in played:
+        for kind, detail in _session_deviations(study, child, session):
+            yield Deviation(kind, detail, session.day, child, session)
+    for session in played:
+        if session.study == study.uuid and (scopes := _withdrawn_for(session, spells)):
+            detail = f"{session.protocol}, without {' or '.join(scopes)} consent"
+            yield Deviation("after_withdrawal", detail, session.day, child, session)
+    for appointment in appointments(study, child, given):
+        for protocol in appointment.protocols:
+            for repeat in appointment.completed(protocol)[1:]:
+                yield Deviation("visit_repeated", f"{protocol} was already complete", repeat.day, child, repeat)
 
 
 def _day(at: str) -> date:
@@ -91,13 +102,21 @@ def _day(at: str) -> date:
 
 
 def _withdrawn_for(given: GivenSession, spells: list[Spell]) -> list[str]:
-    """A session that was put with no visit was not given for the study, so it needs no research consent."""
+    """The scopes of consent that were withdrawn when a session was played.
+
+    A session that belongs to no visit was not given for the study, so it needs no research consent.
+    """
     during = {each.scope for each in spells if each.since < given.played_at < (each.until or "9999")}
     return sorted(during if given.visit else during & {Scope.TASKS})
 
 
 def _session_deviations(study: Study, child: Enrolment, given: GivenSession) -> Iterator[tuple[str, str]]:
-    """By the plan that its laptop had when it was last played, and the arm that the child then had."""
+    """The kind and detail of each way in which one session departs from the plan.
+
+    It is judged by the plan that its laptop had when it was last played, and by the arm that the child then had. Say
+    that the lead's laptop amends a visit's protocol, and another laptop gives the old one before it has heard of that.
+    That is an "old_plan", and not a "wrong_protocol".
+    """
     then = study.versions.get(given.plan, study)
     visit = then.visits.get(given.visit or "") if given.study == study.uuid else None
     if visit is None:

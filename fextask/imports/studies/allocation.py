@@ -102,14 +102,21 @@ def _take_cluster(db: Database, study: Study, child: Child, typed: str) -> None:
 
 
 def _require_whole_clusters(db: Database, study: Study, table: Sheet, rows: Mapping[str, Row]) -> None:
-    """Once the arms are written, which a refusal takes back. `rows` has those that changed an arm, by child."""
-    clusters, children = Clusters.of(db, study), select_enrolments(db, study.uuid)
+    """Refuse a list that splits a cluster. `rows` has the rows that changed an arm, by child.
+
+    It is called once the arms are written, and a refusal rolls them back.
+    """
+    clusters = Clusters.of(db, study)
     faulted = set()
-    for child in (each for each in children if each.child in rows):
-        cluster, row = clusters.now_in(child), rows[child.child]
+    for child in clusters.children:
+        if child.child not in rows:
+            continue
+        row = rows[child.child]
+        cluster = clusters.now_in(child)
+        arms = {*cluster.arms, child.arm or ""} if cluster else set()
         if not clusters.name_now(child):
             table.fault(row, f"{quoted(child.code)} has no cluster. Give their class in a column cluster.")
-        elif cluster and cluster.mark not in faulted and len(arms := {*cluster.arms, child.arm or ""}) > 1:
+        elif cluster and cluster.mark not in faulted and len(arms) > 1:
             faulted.add(cluster.mark)
             table.fault(
                 row,
@@ -119,9 +126,10 @@ def _require_whole_clusters(db: Database, study: Study, table: Sheet, rows: Mapp
     table.refuse_faults()
     if clusters.are_sites:
         table.notes.append("No child has a cluster, so each site is taken as one.")
-    if unlisted := sum(not (each.arm or each.left) and bool(clusters.now_in(each)) for each in children):
+    unlisted = [each for each in clusters.children if not each.arm and not each.left and clusters.now_in(each)]
+    if unlisted:
         table.notes.append(
-            f"The list leaves out {counted(unlisted, 'child', 'children')} whose cluster has an arm. "
+            f"The list leaves out {counted(len(unlisted), 'child', 'children')} whose cluster has an arm. "
             "To give them that arm, run: fextask study allocate"
         )
-    table.notes.append(cluster_summary(db, study))
+    table.notes.append(cluster_summary(study, clusters))

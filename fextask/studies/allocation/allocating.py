@@ -27,6 +27,7 @@ NO_CLUSTER = (
     "Add a column cluster, with each child's class, to the list of enrolment, and run: fextask study enrol FILE"
 )
 Tell = Callable[[str], object]
+Ties = Mapping[str, Mapping[str, str]]  # by child, the fields of enrolment that fix the cluster they are analysed in
 
 
 def allocate(db: Database, study: Study, seed: int, tell: Tell = print) -> int:
@@ -46,24 +47,34 @@ def drawn_with(db: Database, study: Study, seed: int) -> int:
     return sum(each.allocated_by == f"seed {seed}" for each in select_enrolments(db, study.uuid))
 
 
-def set_arms(
-    db: Database, study: Study, arms: Mapping[str, str], allocated_by: str, how: AllocatedHow | None = None
-) -> None:
-    """By child. With their first arm, a child is tied to the cluster that they are then in."""
+def set_arms(db: Database, study: Study, arms: Mapping[str, str], allocated_by: str) -> None:
+    """`arms` is by child's UUID. With their first arm, a child is tied to the cluster that they are then in."""
     with db.writing():
-        ties = _ties_to_clusters(db, study) if study.plan.by_cluster and arms else {}
-        for child, arm in arms.items():
-            facts = {"arm": arm, "allocated_by": allocated_by, **ties.get(child, {})}
-            edit_enrolment(db, study.uuid, child, facts | ({"allocated_how": how} if how else {}))
+        ties = _ties(study, Clusters.of(db, study)) if study.plan.by_cluster and arms else {}
+        _store_arms(db, study, arms, ties, allocated_by)
 
 
-def _ties_to_clusters(db: Database, study: Study) -> dict[str, dict[str, str]]:
-    clusters, ties = Clusters.of(db, study), {}
-    for child in select_enrolments(db, study.uuid):
-        if not child.cluster_mark and (name := clusters.name_now(child)):
-            joined = clusters.now_in(child)
-            name = joined.name if joined and joined.name else name
-            ties[child.child] = tie_to_cluster(study.uuid, child.site, name)
+def _store_arms(
+    db: Database, study: Study, arms: Mapping[str, str], ties: Ties, allocated_by: str, how: AllocatedHow | None = None
+) -> None:
+    for child, arm in arms.items():
+        fields = {"arm": arm, "allocated_by": allocated_by, **ties.get(child, {})}
+        if how:
+            fields["allocated_how"] = how
+        edit_enrolment(db, study.uuid, child, fields)
+
+
+def _ties(study: Study, clusters: Clusters) -> Ties:
+    """For each child who has a cluster and is not yet tied to one."""
+    ties = {}
+    for child in clusters.children:
+        name = clusters.name_now(child)
+        if child.cluster_mark or not name:
+            continue
+        joined = clusters.now_in(child)
+        if joined and joined.name:
+            name = joined.name  # the one that it was allocated under
+        ties[child.child] = tie_to_cluster(study.uuid, child.site, name)
     return ties
 
 
@@ -71,12 +82,13 @@ def _allocate_children(db: Database, study: Study, children: Sequence[Enrolment]
     ageless = [each.code for each in children if not each.arm and each.age_months is None]
     if ageless and study.plan.age_bands_months:
         raise FextaskError(
-            f"Allocation is stratified by age, and there is no birth date for: {', '.join(ageless[:MOST_NAMED])}. "
-            "Add it in the console, under the child's Details."
+            "Allocation is stratified by age, and there is no birth date for: "
+            f"{listed_up_to(MOST_NAMED, ageless)}. Add it in the console, under the child's Details."
         )
     candidates = [Candidate(each.code, each.site, each.age_months, each.arm) for each in children]
-    drawn, alone = draw_arms(study.plan, candidates, seed), by_lottery(child_units(study.plan, candidates))
-    _store_draw(db, study, {each.code: [each] for each in children}, drawn, alone, seed)
+    drawn = draw_arms(study.plan, candidates, seed)
+    lottery = by_lottery(child_units(study.plan, candidates))
+    _store_draw(db, study, {each.code: [each] for each in children}, drawn, lottery, seed, ties={})
 
 
 def _store_draw(
@@ -84,12 +96,14 @@ def _store_draw(
     study: Study,
     members: Mapping[str, Sequence[Enrolment]],
     drawn: Mapping[str, str],
-    alone: set[str],
+    lottery: set[str],
     seed: int,
+    ties: Ties,
 ) -> None:
-    for how, codes in ((AllocatedHow.DEALT, drawn.keys() - alone), (AllocatedHow.LOTTERY, alone)):
+    """`members` and `drawn` have the children and the arm of each unit. `lottery` has the units that were not dealt."""
+    for how, codes in ((AllocatedHow.DEALT, drawn.keys() - lottery), (AllocatedHow.LOTTERY, lottery)):
         arms = {child.child: drawn[code] for code in sorted(codes) for child in members[code]}
-        set_arms(db, study, arms, f"seed {seed}", how)
+        _store_arms(db, study, arms, ties, f"seed {seed}", how)
 
 
 def _allocate_clusters(db: Database, study: Study, waiting: Sequence[Enrolment], seed: int, tell: Tell) -> None:
@@ -109,38 +123,49 @@ def _allocate_clusters(db: Database, study: Study, waiting: Sequence[Enrolment],
     if split := [each for each in joining if len(each.arms) > 1]:
         raise FextaskError(f"Nobody was allocated. {split_in_words(split[0])}")
 
-    late = {child.child: cluster.arms[0] for cluster, children in joining.items() for child in children}
-    set_arms(db, study, late, WITH_CLUSTER, AllocatedHow.JOINED)
+    ties = _ties(study, clusters)
     for cluster, children in joining.items():
+        arm = cluster.arms[0]
+        _store_arms(db, study, {child.child: arm for child in children}, ties, WITH_CLUSTER, AllocatedHow.JOINED)
         codes = listed_up_to(MOST_NAMED, [f'"{each.code}"' for each in children])
         name = clusters.name_now(children[0])
-        tell(f'{codes} joined the cluster "{name}" after it was allocated, and got its arm: {cluster.arms[0]}.')
-    if new:
-        units = _cluster_units(Clusters.of(db, study), new)
-        drawn = draw_cluster_arms(study.plan.arms, units, seed)
-        _store_draw(db, study, new, drawn, by_lottery(units), seed)
-        if clusters.are_sites:
-            tell("No child has a cluster, so whole sites were allocated.")
-        tell(cluster_summary(db, study))
+        tell(f'{codes} joined the cluster "{name}" after it was allocated, and got its arm: {arm}.')
+    if not new:
+        return
+    if joining:
+        clusters = Clusters.of(db, study)  # the draw balances the numbers of children, which have just changed
+    units = _cluster_units(clusters, new)
+    drawn = draw_cluster_arms(study.plan.arms, units, seed)
+    _store_draw(db, study, new, drawn, by_lottery(units), seed, ties)
+    if clusters.are_sites:
+        tell("No child has a cluster, so whole sites were allocated.")
+    tell(cluster_summary(study, Clusters.of(db, study)))
 
 
 def _cluster_units(clusters: Clusters, new: Mapping[str, Sequence[Enrolment]]) -> list[Unit]:
-    """A site that has only one cluster cannot be balanced in itself, so all such sites form one stratum."""
-    units = [Unit(key, children[0].site, 0, None, len(children)) for key, children in new.items()]
+    """The new and the allocated clusters, as units for a draw.
+
+    A site that has only one cluster cannot be balanced in itself, so all such sites form one stratum.
+    """
+    units = [Unit(key, children[0].site, band=0, arm=None, children=len(children)) for key, children in new.items()]
     for each in clusters.allocated.values():
-        if sites := Counter(child.site for child in each.members if child.site):
-            units.append(Unit(each.mark, sites.most_common(1)[0][0], 0, each.arms[0], len(each.members)))
+        sites = Counter(child.site for child in each.members if child.site)
+        if sites:
+            main_site, _ = sites.most_common(1)[0]
+            units.append(Unit(each.mark, main_site, band=0, arm=each.arms[0], children=len(each.members)))
     in_site = Counter(each.site for each in units)
     return [each if in_site[each.site] > 1 else replace(each, site="") for each in units]
 
 
-def cluster_summary(db: Database, study: Study) -> str:
-    allocated, parts, too_few = Clusters.of(db, study).allocated.values(), [], False
+def cluster_summary(study: Study, clusters: Clusters) -> str:
+    parts = []
+    too_few = False
     for arm in study.plan.arms:
-        own = [each for each in allocated if arm in each.arms]
+        own = [each for each in clusters.allocated.values() if arm in each.arms]
         children = counted(sum(len(each.members) for each in own), "child", "children")
         parts.append(f"{arm} has {counted(len(own), 'cluster')} with {children}")
-        too_few |= len(own) < FEWEST_IN_AN_ARM
+        if len(own) < FEWEST_IN_AN_ARM:
+            too_few = True
     warning = f" Arms can be compared only once each has {FEWEST_IN_AN_ARM} clusters or more." if too_few else ""
     return f"In all, {listed(parts)}.{warning}"
 

@@ -19,7 +19,7 @@ FEWEST_IN_AN_ARM = 2  # with one cluster in an arm, the arm's effect cannot be t
 
 @dataclass(frozen=True)
 class Cluster:
-    """One that has been allocated."""
+    """A cluster that has been allocated. Its `mark` identifies it without its name, and so outlives an erasure."""
 
     mark: str
     name: str  # empty if all its children are erased
@@ -39,28 +39,30 @@ def _most_common_key(name: str, members: Sequence[Enrolment]) -> str:
 
 
 class Clusters:
-    """There are none unless the plan allocates by cluster."""
+    """A study's allocated clusters, by mark, as they were when this was made. It has none if children are allocated."""
 
     def __init__(self, study: Study, children: Sequence[Enrolment], erased: Sequence[ErasedChild]) -> None:
         self._study = study
-        self.allocated: dict[str, Cluster] = {}
-        members, gone = defaultdict(list), defaultdict(set)
+        self.children = children
+        members = defaultdict(list)
+        arms_of_erased = defaultdict(set)
         if study.plan.by_cluster:
             for child in children:
                 if child.arm and (mark := self.mark_of(child)):
                     members[mark].append(child)
             for each in erased:
                 if each.arm and each.cluster_mark:
-                    gone[each.cluster_mark].add(each.arm)
-        for mark in sorted({*members, *gone}):
-            self.allocated[mark] = _cluster(mark, members[mark], gone[mark])
-        # Where two classes have been joined, the one that kept its name comes last, and so stands.
+                    arms_of_erased[each.cluster_mark].add(each.arm)
+        marks = sorted({*members, *arms_of_erased})
+        self.allocated = {mark: _cluster(mark, members[mark], arms_of_erased[mark]) for mark in marks}
+
+        # If class 1b has been joined to 1a, both now go by "1a". That name means the first 1a, so it is put in last.
         in_order = sorted(self.allocated.values(), key=lambda each: each.known_as == cluster_key(each.name))
         self._by_key = {each.known_as: each for each in in_order if each.name}
+
         # A plan that allocates clusters, with children who have only sites, can only mean whole sites.
-        self.are_sites = not any(child.cluster for child in children) and len(
-            study.plan.sites
-        ) >= FEWEST_IN_AN_ARM * len(study.plan.arms)
+        enough_sites = len(study.plan.sites) >= FEWEST_IN_AN_ARM * len(study.plan.arms)
+        self.are_sites = enough_sites and not any(child.cluster for child in children)
 
     @classmethod
     def of(cls, db: Database, study: Study) -> "Clusters":
@@ -68,22 +70,22 @@ class Clusters:
             return cls(study, select_enrolments(db, study.uuid), erased_children(db, study.uuid))
 
     def mark_of(self, child: Enrolment) -> str | None:
-        """Of the cluster that the child is analysed in."""
+        """The mark of the cluster that the child is analysed in."""
         return child.cluster_mark or (child.cluster and cluster_mark(self._study.uuid, child.cluster))
 
     def name_now(self, child: Enrolment) -> str | None:
-        """Of the cluster that the child is in now. None if they have none."""
+        """The name of the cluster that the child is in now. None if they have none."""
         whole_site = self.are_sites or cluster_mark(self._study.uuid, child.site) in self.allocated
         return child.site if whole_site else child.cluster
 
     def now_in(self, child: Enrolment) -> Cluster | None:
-        """None if the cluster that they are in now has no arm."""
+        """The cluster that the child is in now. None if it has not been allocated."""
         if not (name := self.name_now(child)):
             return None
         return self._by_key.get(cluster_key(name)) or self.allocated.get(cluster_mark(self._study.uuid, name))
 
     def moved_across(self, child: Enrolment) -> bool:
-        """They are now in a cluster of another arm than that of their own cluster."""
+        """Whether the child has moved to a cluster of another arm than the one that they were allocated in."""
         own, now = self.allocated.get(self.mark_of(child) or ""), self.now_in(child)
         return bool(child.arm and own and now and set(own.arms).isdisjoint(now.arms))
 

@@ -70,24 +70,33 @@ def draw_arms(plan: Plan, children: Sequence[Candidate], seed: int) -> dict[str,
 
 
 def draw_cluster_arms(arms: Sequence[str], clusters: Sequence[Unit], seed: int) -> dict[str, str]:
-    """Of many draws that balance the numbers of clusters, one of those that best balance the numbers of children.
+    """An arm for each cluster that has none.
 
-    The very best alone would follow from the sizes, so draws are kept until every cluster's arm is in doubt.
+    Many draws are made, and each balances the numbers of clusters. They are ranked by how well they also balance the
+    numbers of children, and one of the best is picked by lot. Always taking the very best would let anyone work the
+    arms out from the clusters' sizes. So the best are kept until no cluster has the same arm in more than three
+    quarters of them.
     """
     draws = [_draw(arms, clusters, seed, f"{seed}/{number}") for number in range(1, CANDIDATE_DRAWS + 1)]
     draws.sort(key=lambda drawn: _unevenness(arms, clusters, drawn))
-    settled, kept = by_lottery(clusters), 0
-    times = Counter[tuple[str, str]]()
+    settled = by_lottery(clusters)  # these have the same arm in every draw
+    kept = 0
+    times: Counter[tuple[str, str]] = Counter()  # by cluster and arm
     for drawn in draws:
         kept += 1
-        times.update(pair for pair in drawn.items() if pair[0] not in settled)
+        times.update((code, arm) for code, arm in drawn.items() if code not in settled)
         if kept >= FEWEST_KEPT and max(times.values(), default=0) <= MOST_IN_ONE_ARM * kept:
             break
     return draws[_lot(seed) % kept]
 
 
 def by_lottery(units: Sequence[Unit]) -> set[str]:
-    """Those who wait alone in their stratum once others have arms. Joining the smallest arm would give theirs away."""
+    """The codes of the units that get their arm by a lottery, and are not dealt one.
+
+    Say that most children have arms, and one more joins, alone in their site and age band. If they simply got the
+    smallest arm, whoever enrols them would know it beforehand. So they draw lots, with odds that favour the smaller
+    arms.
+    """
     if not any(each.arm for each in units):
         return set()
     waiting = [each for each in units if not each.arm]
@@ -96,22 +105,26 @@ def by_lottery(units: Sequence[Unit]) -> set[str]:
 
 
 def _lot(*parts: object) -> int:
+    """A large random number that depends only on these parts."""
     return int(hashlib.sha256("/".join(map(str, parts)).encode()).hexdigest(), 16)
 
 
 def _draw(arms: Sequence[str], units: Sequence[Unit], lottery_seed: int, seed: int | str) -> dict[str, str]:
-    """Lotteries come first, so that those who are dealt can make up for them."""
+    """One draw. Lotteries come first, so that the units which are then dealt can even out their results."""
     sizes = Counter((group, each.arm) for each in units if each.arm for group in each.groups)
-    waiting, alone = [each for each in units if not each.arm], by_lottery(units)
-    company, dealt = Counter(each.stratum for each in waiting), Counter[tuple[tuple[str, int], str]]()
+    waiting = [each for each in units if not each.arm]
+    alone = by_lottery(units)
+    waiting_in = Counter(each.stratum for each in waiting)
+    dealt: Counter[tuple[tuple[str, int], str]] = Counter()  # by stratum and arm
     drawn = {}
     for unit in sorted(waiting, key=lambda each: (each.code not in alone, each.stratum, _lot(seed, each.code))):
         counts = {arm: [sizes[group, arm] for group in unit.groups] for arm in arms}
         if unit.code in alone:
             arm = _lottery(counts, _lot(lottery_seed, unit.code))
         else:
-            most = max(1, int(MOST_IN_ONE_ARM * company[unit.stratum]))
+            most = max(1, int(MOST_IN_ONE_ARM * waiting_in[unit.stratum]))
             with_room = [arm for arm in arms if dealt[unit.stratum, arm] < most] or arms
+            # The smallest arm in the stratum. Ties go to the smallest in the site, then overall, and then by lot.
             _, _, arm = min((counts[arm], _lot(seed, unit.code, arm), arm) for arm in with_room)
         drawn[unit.code] = arm
         dealt[unit.stratum, arm] += 1
@@ -124,7 +137,9 @@ def _lottery(counts: Mapping[str, Sequence[int]], lot: int) -> str:
     by_group = list(zip(*counts.values(), strict=True))
     sizes = next((each for each in by_group if len(set(each)) > 1), by_group[0])
     tickets = [TICKETS[min(size - min(sizes), len(TICKETS) - 1)] for size in sizes]
-    return list(counts)[bisect_right(list(accumulate(tickets)), lot % sum(tickets))]
+    winning_ticket = lot % sum(tickets)
+    winner = bisect_right(list(accumulate(tickets)), winning_ticket)
+    return list(counts)[winner]
 
 
 def _unevenness(arms: Sequence[str], clusters: Sequence[Unit], drawn: Mapping[str, str]) -> int:
