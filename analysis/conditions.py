@@ -6,14 +6,16 @@ all the contrasts on the same measure. The figure's intervals are of the means, 
 
 import argparse
 from fnmatch import fnmatchcase
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
 import study
-from scipy import stats
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.weightstats import DescrStatsW
 
 import fextask
+from fextask.wording import counted
 
 # For each game: the exported table, the column that it is split by, and its measures.
 TABLES = {
@@ -28,7 +30,8 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> dict[str, p
     sessions = study.series(tables, arguments)
     finished = sessions[sessions["status"] == "complete"]
     if len(finished) < len(sessions):
-        print(f"{len(sessions) - len(finished)} unfinished session(s) are left out.")
+        unfinished = len(sessions) - len(finished)
+        print(f"{counted(unfinished, 'unfinished session is', 'unfinished sessions are')} left out.")
     name, by, measures = TABLES.get(sessions["game"].iloc[0], TABLES["witch"])
     rows = tables[name].merge(finished[["session", "seat"]])
     found = {each: rows.pivot_table(each, "child", by) for each in measures if rows[each].notna().any()}
@@ -42,15 +45,22 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> dict[str, p
 def estimate(values: pd.Series) -> dict[str, float]:
     """The mean with its 95% interval, and the p value against 0."""
     values = values.dropna()
-    mean, error, freedom = values.mean(), stats.sem(values), len(values) - 1
-    half = stats.t.ppf(0.975, freedom) * error if freedom > 0 else np.nan
-    p = 2 * stats.t.sf(abs(mean) / error, freedom) if error > 0 else np.nan
-    return {"value": mean, "ci_low": mean - half, "ci_high": mean + half, "p": p, "n": len(values)}
+    low = high = p = np.nan
+    if len(values) > 1:
+        sample = DescrStatsW(values.to_numpy(float))
+        low, high = sample.tconfint_mean()
+        if sample.std_mean > 0:
+            _, p, _ = sample.ttest_mean()
+    return {"value": values.mean(), "ci_low": low, "ci_high": high, "p": p, "n": len(values)}
 
 
 def holm(p: pd.Series) -> pd.Series:
-    ranked = p.dropna().sort_values()
-    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1)
+    """Contrasts without a p value do not count."""
+    tested = p.dropna()
+    if tested.empty:
+        return tested
+    _, adjusted, _, _ = multipletests(tested, method="holm")
+    return pd.Series(adjusted, index=tested.index)
 
 
 def side(scores: pd.DataFrame, pattern: str) -> pd.Series:
@@ -61,7 +71,7 @@ def side(scores: pd.DataFrame, pattern: str) -> pd.Series:
 
 def results(measures: dict[str, pd.DataFrame], pairs: list[list[str]] | None) -> pd.DataFrame:
     known = sorted({str(name) for scores in measures.values() for name in scores})
-    for pattern in (each for pair in pairs or () for each in pair):
+    for pattern in chain.from_iterable(pairs or []):
         if not any(name == pattern or fnmatchcase(name, pattern) for name in known):
             raise fextask.FextaskError(f'No condition matches "{pattern}". There are: {", ".join(known)}.')
     parts = []

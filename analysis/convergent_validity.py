@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import study
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 
 import fextask
 from fextask import scoring
@@ -26,7 +27,11 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> tuple[pd.Da
     played = set(tables["sessions"]["protocol"])
     usual = [f"{protocol}:{measure}" for protocol, measure in HEADLINES.items() if protocol in played]
     names = arguments.measure or [*usual, *tables["outcomes"]["outcome"].unique()]
-    outcomes = {name: values for name in names if len(values := scoring.outcome_values(tables, name))}
+    outcomes = {}
+    for name in names:
+        values = scoring.outcome_values(tables, name)
+        if len(values):
+            outcomes[name] = values
     columns, firsts = {}, []
     for name in (each for each in names if each not in outcomes):
         protocol, _, measure = name.rpartition(":")
@@ -47,18 +52,25 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> tuple[pd.Da
 
 
 def correlation(one: pd.Series, other: pd.Series, age: pd.Series | None = None) -> dict[str, float]:
-    """Pearson's, or with `age` the partial one."""
-    rows = pd.concat([one, other, *([] if age is None else [age])], axis=1).dropna().to_numpy(float)
-    n, unknown = len(rows), {"r": np.nan, "ci_low": np.nan, "ci_high": np.nan}
+    """Pearson's, or with `age` the partial one: that of what is left of each once age and its square are fitted."""
+    columns = [one, other] if age is None else [one, other, age]
+    rows = pd.concat(columns, axis=1).dropna().to_numpy(float)
+    n = len(rows)
+    unknown = {"r": np.nan, "ci_low": np.nan, "ci_high": np.nan, "n": n}
     if n < FEWEST_CHILDREN:
-        return unknown | {"n": n}
-    design = np.ones((n, 1)) if age is None else np.vander(rows[:, 2] - rows[:, 2].mean(), 3)
-    fitted, _, rank, _ = np.linalg.lstsq(design, rows[:, :2], rcond=None)
-    left = rows[:, :2] - design @ fitted
-    if left.std(axis=0).min() < 1e-9:
-        return unknown | {"n": n}
-    r = float(np.corrcoef(left.T)[0, 1])
-    z, half = np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)), stats.norm.ppf(0.975) / np.sqrt(n - 2 - rank)
+        return unknown
+    terms = [np.ones(n)]
+    if age is not None:
+        centred_age = rows[:, 2] - rows[:, 2].mean()
+        terms += [centred_age, centred_age**2]
+    first = OLS(rows[:, 0], np.column_stack(terms)).fit()
+    second = OLS(rows[:, 1], np.column_stack(terms)).fit()
+    if min(first.resid.std(), second.resid.std()) < 1e-9:
+        return unknown
+    r = float(stats.pearsonr(first.resid, second.resid).statistic)
+    # SciPy's own interval would not allow for the terms that were taken out.
+    z = np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12))
+    half = stats.norm.ppf(0.975) / np.sqrt(first.df_resid - 2)
     return {"r": r, "ci_low": np.tanh(z - half), "ci_high": np.tanh(z + half), "n": n}
 
 

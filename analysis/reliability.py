@@ -11,7 +11,8 @@ def retest(sessions: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """For the other tasks: ICC(2,1) between each child's first two complete sessions."""
     finished = sessions[sessions["status"] == "complete"]
     numbered = finished.assign(number=finished.groupby("child").cumcount()).query("number < 2")
-    years = (numbered.groupby("child")["age_months"].transform("first") / 12 - 1) // 2 * 2 + 1
+    first_age_years = numbered.groupby("child")["age_months"].transform("first") / 12
+    years = (first_age_years - 1) // 2 * 2 + 1  # the start of a band of two years: 5, 7, 9 and so on
     banded = numbered.assign(ages=years.map(lambda low: f"{low:.0f} to {low + 1:.0f}", na_action="ignore"))
     values = pd.concat([numbered.assign(ages="all"), banded]).merge(
         scores.drop(columns="child"), on=["session", "seat"]

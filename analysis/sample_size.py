@@ -17,6 +17,7 @@ from scipy import stats
 
 import fextask
 from fextask import scoring
+from fextask.studies.effects.table import DEFAULT_MEASURE
 
 SHARES, FEWEST_CHILDREN = (0.25, 0.5), 10
 WANTED, MOST_CHILDREN = 0.8, 10_000
@@ -75,7 +76,7 @@ def forms(arguments: argparse.Namespace) -> Iterator[Form]:
         tables = fextask.load(arguments.source, study=arguments.study)
     else:
         tables = fextask.simulate(
-            arguments.protocol or "witch-assess", children=arguments.pool, sessions=2, day_to_day=True
+            arguments.protocol or study.DEFAULT_PROTOCOL, children=arguments.pool, sessions=2, day_to_day=True
         )
     if arguments.measure and len(values := scoring.outcome_values(tables, arguments.measure)):
         arguments.simulated = bool(values["simulated"].any())
@@ -86,7 +87,7 @@ def forms(arguments: argparse.Namespace) -> Iterator[Form]:
             f'That protocol does not give "{arguments.measure}". Name one that does with --protocol. '
             "For an outside outcome, name a pilot's database or give --retest."
         )
-    arguments.protocol = arguments.protocol or scoring.protocol_with(tables, arguments.measure or "ability")
+    arguments.protocol = arguments.protocol or scoring.protocol_with(tables, arguments.measure or DEFAULT_MEASURE)
     sessions = study.series(tables, arguments)
     scores = sessions.merge(tables["scores"])
     arguments.measure = arguments.measure or scores["measure"].iloc[0]
@@ -123,11 +124,15 @@ def main() -> None:
     arguments = parse_arguments()
     size, sites = arguments.cluster_size, arguments.sites
     sizes = [count * size for count in (CLUSTERS if size > 1 else CHILDREN) if count >= sites]
-    sizes = [
-        per_arm for per_arm in sizes if per_arm * (1 - arguments.dropout) > sites + arguments.covariates + 2
-    ] or sizes
-    design = {"dropout": arguments.dropout, "cluster_size": size, "icc": arguments.icc or 0.0, "sites": sites}
-    design["covariates"] = arguments.covariates
+    large_enough = [each for each in sizes if each * (1 - arguments.dropout) > sites + arguments.covariates + 2]
+    sizes = large_enough or sizes
+    design = {
+        "dropout": arguments.dropout,
+        "cluster_size": size,
+        "icc": arguments.icc or 0.0,
+        "sites": sites,
+        "covariates": arguments.covariates,
+    }
     curves, axes = [], study.plot()
     for form in forms(arguments):
         powers = [scoring.power(form.effect, per_arm, form.retest, **design) for per_arm in sizes]
@@ -140,9 +145,13 @@ def main() -> None:
     axes.axhline(WANTED, color="grey", linewidth=0.8)
     axes.set(xlabel="children allocated to each arm", ylabel="power at the 5% level", ylim=(0, 1.02))
     axes.legend(frameon=False)
-    title = f"power for an effect of {arguments.effect} SD" + (f" in {arguments.measure}" if arguments.measure else "")
-    title += f", classes of {size} with an ICC of {arguments.icc}" if size > 1 else ""
-    title += f", {arguments.dropout:.0%} dropping out" if arguments.dropout else ""
+    title = f"power for an effect of {arguments.effect} SD"
+    if arguments.measure:
+        title += f" in {arguments.measure}"
+    if size > 1:
+        title += f", classes of {size} with an ICC of {arguments.icc}"
+    if arguments.dropout:
+        title += f", {arguments.dropout:.0%} dropping out"
     study.save("sample_size", pd.concat(curves).dropna(axis="columns", how="all"), axes, title, arguments)
 
 

@@ -1,4 +1,4 @@
-"""Score a study: a row for each session, a column for each measure, and ability over each child's visits."""
+"""Score a study: a row for each session, a column for each measure, and ability over each child's sessions."""
 
 import study
 from matplotlib.ticker import MaxNLocator
@@ -23,8 +23,8 @@ def main() -> None:
     table = table.merge(others.reset_index(), how="left").assign(trimming=arguments.trimming)
 
     axes = study.plot()
-    for _, visits in table.groupby("child"):
-        axes.plot(visits["number"], visits["ability"], "o-", color="grey", alpha=0.4, markersize=3, linewidth=0.8)
+    for _, own in table.groupby("child"):
+        axes.plot(own["number"], own["ability"], "o-", color="grey", alpha=0.4, markersize=3, linewidth=0.8)
     axes.plot(table.groupby("number")["ability"].mean(), "o-", color="purple", linewidth=2.5, label="mean")
     axes.set(xlabel="session", ylabel="ability (logits)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

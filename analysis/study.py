@@ -17,6 +17,7 @@ from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
 from fextask.imports.studies import allocation_table
 
 Tables = dict[str, pd.DataFrame]
+DEFAULT_PROTOCOL = "witch-assess"
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,7 +32,7 @@ def parser(description: str | None, source_optional: bool = False) -> argparse.A
         "source", nargs="?" if source_optional else None, help="a database, a PostgreSQL URL, or a CSV export's folder"
     )
     made.add_argument("--study", help="only this study")
-    made.add_argument("--protocol", default="witch-assess")
+    made.add_argument("--protocol", default=DEFAULT_PROTOCOL)
     made.add_argument("--form", help="for a protocol with several, such as witch-probe")
     made.add_argument(
         "--simulated", action="store_true", help="use the simulated sessions (the default if there are no others)"
@@ -86,7 +87,7 @@ def _p_as_reported(p: float) -> str:
 def save(
     name: str, table: pd.DataFrame, axes: Axes, title: str, arguments: argparse.Namespace, shown: Sequence[str] = ()
 ) -> None:
-    """It prints the columns `shown`, or else the first few."""
+    """Write a table and its figure, and print the table's columns `shown`, or else its first few."""
     title = f"SIMULATED: {title}" if arguments.simulated else title
     axes.set_title(title, loc="left", parse_math=False, wrap=True)
     arguments.output.mkdir(parents=True, exist_ok=True)

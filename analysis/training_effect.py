@@ -14,11 +14,12 @@ from matplotlib.axes import Axes
 
 import fextask
 from fextask import scoring
+from fextask.studies.effects.table import DEFAULT_MEASURE
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = study.parser(__doc__)
-    parser.add_argument("--measure", default="ability", help="any task's measure, or an outside outcome")
+    parser.add_argument("--measure", default=DEFAULT_MEASURE, help="any task's measure, or an outside outcome")
     parser.add_argument("--control", default="control", help="the control arm's name")
     parser.add_argument("--covariate", action="append", default=[], metavar="NAME", help="adjust for it; repeatable")
     parser.add_argument("--baseline", metavar="VISIT")
@@ -45,7 +46,8 @@ def children_table(arguments: argparse.Namespace) -> tuple[study.Tables, pd.Data
             covariates=arguments.covariate,
             simulated=arguments.simulated,
         )
-    if not arguments.study and len(names := tables["visits"]["study"].unique()) == 1:
+    names = tables["visits"]["study"].unique()
+    if not arguments.study and len(names) == 1:
         # Again, now scored as the study's plan says.
         tables = fextask.load(arguments.source, study=names[0], covariates=bool(arguments.covariate))
     return tables, scoring.study_children(
@@ -65,7 +67,12 @@ def main() -> None:
 
     arguments.simulated, protocol = children.attrs["simulated"], children.attrs["protocol"]
     games = set(tables["sessions"].loc[tables["sessions"]["protocol"] == protocol, "game"])
-    kind = "an outside outcome" if not protocol else "the trained task" if "witch" in games else "an untrained task"
+    if not protocol:
+        kind = "an outside outcome"
+    elif "witch" in games:
+        kind = "the trained task"
+    else:
+        kind = "an untrained task"
     title = f"{' or '.join(effects['arm'].unique())} minus {arguments.control}, on {kind} ({arguments.measure})"
     shown = ["arm", "analysis", "effect", "se", "ci_low", "ci_high", "df", "p", "n", "imputed", "clusters", "icc"]
     study.save("training_effect", effects, figure(children, arguments.measure), title, arguments, shown)
@@ -78,7 +85,8 @@ def figure(children: pd.DataFrame, measure: str) -> Axes:
         across = arm["baseline"] if has_baseline else [label] * len(arm)
         axes.plot(across, arm["outcome"], marker, alpha=0.7, label=label)
     if has_baseline:
-        axes.axline((children["baseline"].mean(),) * 2, slope=1, color="grey", linewidth=0.8, label="no change")
+        middle = children["baseline"].mean()
+        axes.axline((middle, middle), slope=1, color="grey", linewidth=0.8, label="no change")
     axes.set_xlabel(f"{measure} at baseline" if has_baseline else "arm", parse_math=False)
     axes.set_ylabel(f"{measure} afterwards", parse_math=False)
     axes.figure.legend(frameon=False, loc="outside lower center", ncols=5)

@@ -1,4 +1,4 @@
-"""Findings as plain sentences."""
+"""Small helpers for sentences: counts, lists, days and durations."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -10,7 +10,10 @@ SIMULATED = "SIMULATED: made by a model, not by children"
 
 
 def counted(number: int, one: str, several: str | None = None) -> str:
-    return f"{number} {one if number == 1 else several or f'{one}s'}"
+    """Such as "1 child" and "2 children". Without `several`, the plural ends in s."""
+    if number == 1:
+        return f"1 {one}"
+    return f"{number} {several or one + 's'}"
 
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -27,11 +30,13 @@ def duration(minutes: float) -> str:
 
 
 def listed(words: Iterable[str], joined_by: str = "and") -> str:
+    """Such as "a, b and c"."""
     *others, last = words
     return f"{', '.join(others)} {joined_by} {last}" if others else last
 
 
 def listed_up_to(most: int, names: Sequence[object]) -> str:
+    """Such as "a, b and 5 more"."""
     more = [f"{len(names) - most} more"] if len(names) > most else []
     return listed([*map(str, names[:most]), *more])
 
@@ -51,4 +56,5 @@ def first_and_last(items: Sequence[T]) -> list[T]:
 
 
 def age_text(months: float) -> str:
-    return "{} y {} m".format(*divmod(round(months), 12))
+    years, rest = divmod(round(months), 12)
+    return f"{years} y {rest} m"

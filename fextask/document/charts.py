@@ -1,22 +1,20 @@
-"""Small SVG charts. They use no styles or scripts, and only the ladder has IDs, so any page can hold several."""
+"""Small SVG charts. They use no styles, scripts or IDs, so any page can hold several."""
 
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from html import escape
 from typing import NamedTuple
 
-from fextask.assets import art_path
+from fextask.document import svg
 from fextask.document.history import Score
 from fextask.document.parts import Chart
+from fextask.document.svg import INK, WIDTH
 from fextask.wording import day_text
 
-WIDTH, LEFT, RIGHT, TOP, BOTTOM = 680, 58, 10, 22, 24
-FONT_SIZE, LETTER_WIDTH = 11, 6.2
-INK, GRID, LINE, PALE_LINE, ACCENT = "#33303b", "#d9d6e0", "#553c8b", "#9d8cc4", "#a8420a"
+LEFT, RIGHT, TOP, BOTTOM = 58, 10, 22, 24  # margins
+LETTER_WIDTH = 6.2
+GRID, LINE, PALE_LINE, ACCENT = "#d9d6e0", "#553c8b", "#9d8cc4", "#a8420a"
 PHASE_FILLS = {"familiarisation": "#f3f3f3", "baseline": "#e8f0f8", "treatment": "#eaf5e8", "follow-up": "#fbf3e2"}
-_RUNG_LOOKS = {True: ("#d9efd6", "✓ "), False: ("#fde3c4", ""), None: ("#efedf3", "")}
 MOST_DATES, CROWDED = 6, 40
 
 Scale = Callable[[float], float]
@@ -45,23 +43,25 @@ def over_time(
     ticks = _ticks([end for _, s in points for end in (s.value, s.low, s.high) if math.isfinite(end)], least_span)
     floor = height - BOTTOM
     y = _scale(ticks[0], ticks[-1], floor, TOP)
+    # Each phase's band begins a little before its first session.
     starts = [(LEFT if when <= first else x(when - margin / 3), phase) for when, phase in phases if when <= last]
     parts = list(_bands(starts, floor))
     for tick in ticks:
-        parts.append(_line(LEFT, y(tick), WIDTH - RIGHT, y(tick), GRID))
+        parts.append(svg.line(LEFT, y(tick), WIDTH - RIGHT, y(tick), GRID))
         if numbered:
-            parts.append(_text(LEFT - 7, y(tick) + 4, str(tick), "end"))
-    parts.append(f'<g transform="rotate(-90)">{_text(-(TOP + floor) / 2, 16 if numbered else 44, axis)}</g>')
+            parts.append(svg.text(LEFT - 7, y(tick) + 4, str(tick), "end"))
+    parts.append(f'<g transform="rotate(-90)">{svg.text(-(TOP + floor) / 2, 16 if numbered else 44, axis)}</g>')
+    with_years = (last - first).days > 300
     for when in _dates(first, last):
-        parts += [_line(x(when), floor, x(when), floor + 4, INK)]
-        parts += [_text(x(when), floor + 17, day_text(when, (last - first).days > 300))]
+        parts.append(svg.line(x(when), floor, x(when), floor + 4, INK))
+        parts.append(svg.text(x(when), floor + 17, day_text(when, with_years)))
     path = " ".join(f"{x(when):.1f},{y(score.value):.1f}" for when, score in points)
     parts.append(f'<polyline points="{path}" fill="none" stroke="{LINE}" stroke-width="1.5"/>')
     for when, score in points:
         if math.isfinite(score.low):
-            parts.append(_line(x(when), y(score.low), x(when), y(score.high), PALE_LINE, 2.5))
-        parts.append(_dot(x(when), y(score.value), LINE, 2 if len(points) > CROWDED else 4))
-    return _chart(parts, height, alternative, caption)
+            parts.append(svg.line(x(when), y(score.low), x(when), y(score.high), PALE_LINE, 2.5))
+        parts.append(svg.dot(x(when), y(score.value), LINE, 2 if len(points) > CROWDED else 4))
+    return svg.chart(parts, height, alternative, caption)
 
 
 def intervals(
@@ -78,19 +78,19 @@ def intervals(
     x = _scale(ticks[0], ticks[-1], left, right)
     parts = []
     if ends:
-        parts.append(_line(left, floor, right, floor, GRID))
-        parts += [_text(left, floor + 14, ends[0], "start"), _text(right, floor + 14, ends[1], "end")]
+        parts.append(svg.line(left, floor, right, floor, GRID))
+        parts += [svg.text(left, floor + 14, ends[0], "start"), svg.text(right, floor + 14, ends[1], "end")]
     else:
         for tick in ticks:
-            parts += [_line(x(tick), 0, x(tick), floor, GRID), _text(x(tick), floor + 14, str(tick))]
+            parts += [svg.line(x(tick), 0, x(tick), floor, GRID), svg.text(x(tick), floor + 14, str(tick))]
     for n, (label, score) in enumerate(scores.items()):
         y, colour = row * n + 11, ACCENT if label in marked else LINE
         parts += [
-            _text(left - 12, y + 4, label, "end", bold=label in marked),
-            _line(x(score.low), y, x(score.high), y, ACCENT if label in marked else PALE_LINE, 2.5),
-            _dot(x(score.value), y, colour, 4),
+            svg.text(left - 12, y + 4, label, "end", bold=label in marked),
+            svg.line(x(score.low), y, x(score.high), y, ACCENT if label in marked else PALE_LINE, 2.5),
+            svg.dot(x(score.value), y, colour, 4),
         ]
-    return _chart(parts, floor + 20, alternative, caption)
+    return svg.chart(parts, floor + 20, alternative, caption)
 
 
 def centiles(months: Sequence[float], curves: Mapping[int, Sequence[float]], axis: str, caption: str) -> Chart:
@@ -98,18 +98,18 @@ def centiles(months: Sequence[float], curves: Mapping[int, Sequence[float]], axi
     height, right = 260, WIDTH - RIGHT - 30
     ticks, floor = _ticks([value for curve in curves.values() for value in curve], least_span=2), height - BOTTOM
     x, y = _scale(months[0], max(months[-1], months[0] + 1), LEFT, right), _scale(ticks[0], ticks[-1], floor, TOP)
-    parts = [f'<g transform="rotate(-90)">{_text(-(TOP + floor) / 2, 16, axis)}</g>']
+    parts = [f'<g transform="rotate(-90)">{svg.text(-(TOP + floor) / 2, 16, axis)}</g>']
     for tick in ticks:
-        parts += [_line(LEFT, y(tick), right, y(tick), GRID), _text(LEFT - 7, y(tick) + 4, str(tick), "end")]
+        parts += [svg.line(LEFT, y(tick), right, y(tick), GRID), svg.text(LEFT - 7, y(tick) + 4, str(tick), "end")]
     every = 12 * math.ceil((months[-1] - months[0] + 1) / 144)
     for age in range(math.ceil(months[0] / 12) * 12, int(months[-1]) + 1, every):
-        parts += [_line(x(age), floor, x(age), floor + 4, INK), _text(x(age), floor + 17, f"{age // 12} years")]
+        parts += [svg.line(x(age), floor, x(age), floor + 4, INK), svg.text(x(age), floor + 17, f"{age // 12} years")]
     for percentile, curve in curves.items():
         path = " ".join(f"{x(age):.1f},{y(value):.1f}" for age, value in zip(months, curve, strict=True))
         colour, width = (LINE, 2.5) if percentile == 50 else (PALE_LINE, 1.5)
         parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>')
-        parts.append(_text(right + 5, y(curve[-1]) + 4, str(percentile), "start"))
-    return _chart(parts, height, f"Centile curves of {axis.lower()} over age.", caption)
+        parts.append(svg.text(right + 5, y(curve[-1]) + 4, str(percentile), "start"))
+    return svg.chart(parts, height, f"Centile curves of {axis.lower()} over age.", caption)
 
 
 class Predicted(NamedTuple):
@@ -131,64 +131,33 @@ def observed_and_predicted(rows: Sequence[Predicted], axis: str, alternative: st
     x = _scale(percents[0] / 100, percents[-1] / 100, left, right)
 
     def observed(low: float, value: float, high: float, y: float) -> str:
-        return _line(low, y, high, y, GRID, 12) + _line(value, y - 8, value, y + 8, INK, 2)
+        return svg.line(low, y, high, y, GRID, 12) + svg.line(value, y - 8, value, y + 8, INK, 2)
 
     def before(at: float, y: float) -> str:
-        return _line(at - 4, y - 4, at + 4, y + 4, ACCENT, 2) + _line(at - 4, y + 4, at + 4, y - 4, ACCENT, 2)
+        return svg.line(at - 4, y - 4, at + 4, y + 4, ACCENT, 2) + svg.line(at - 4, y + 4, at + 4, y - 4, ACCENT, 2)
 
     def after(at: float, y: float) -> str:
-        return _dot(at, y, LINE, 4)
+        return svg.dot(at, y, LINE, 4)
 
-    parts = [observed(10, 25, 40, 12), _text(48, 16, "observed, with its 95% interval", "start")]
-    parts += [before(left + 10, 12), _text(left + 22, 16, "predicted before fitting", "start")]
-    parts += [after(left + 200, 12), _text(left + 212, 16, "predicted after fitting", "start")]
+    parts = [observed(10, 25, 40, 12), svg.text(48, 16, "observed, with its 95% interval", "start")]
+    parts += [before(left + 10, 12), svg.text(left + 22, 16, "predicted before fitting", "start")]
+    parts += [after(left + 200, 12), svg.text(left + 212, 16, "predicted after fitting", "start")]
     for percent in percents:
         at = x(percent / 100)
-        parts += [_line(at, top, at, floor, GRID, 0.5), _text(at, floor + 14, f"{percent}%")]
-    parts.append(_text((left + right) / 2, floor + 32, axis))
+        parts += [svg.line(at, top, at, floor, GRID, 0.5), svg.text(at, floor + 14, f"{percent}%")]
+    parts.append(svg.text((left + right) / 2, floor + 32, axis))
     for n, row in enumerate(rows):
         above = top + n * row_height
         y, seen = above + row_height / 2, row.observed
         if n == 0 or row.group != rows[n - 1].group:
-            parts += [_line(10, above, right, above, GRID), _text(10, y + 4, row.group, "start", bold=True)]
+            parts += [svg.line(10, above, right, above, GRID), svg.text(10, y + 4, row.group, "start", bold=True)]
         parts += [
-            _text(left - 12, y + 4, row.label, "end"),
+            svg.text(left - 12, y + 4, row.label, "end"),
             observed(x(seen.low), x(seen.value), x(seen.high), y),
             after(x(row.after), y),
             before(x(row.before), y),
         ]
-    return _chart(parts, floor + 40, alternative, caption)
-
-
-class Rung(NamedTuple):
-    art: str
-    label: str
-    status: str  # in words
-    reached: bool | None  # None if it is not known
-
-
-def ladder(rungs: Sequence[Rung], caption: str) -> Chart:
-    """Steps that rise to the right, each with its picture standing on it."""
-    width, rise, lowest, size = WIDTH / len(rungs), 9, 42, 42
-    height = size + 3 + lowest + rise * (len(rungs) - 1)
-    parts = []
-    for n, rung in enumerate(rungs):
-        left, top = n * width, height - lowest - n * rise
-        middle, (fill, sign) = left + width / 2, _RUNG_LOOKS[rung.reached]
-        step = f'x="{left + 1:.1f}" y="{top}" width="{width - 2:.1f}" height="{height - top}"'
-        parts += [
-            f'<rect {step} rx="4" fill="{fill}"/>',
-            _picture(rung.art, middle - size / 2, top - size - 2, size),
-            _text(middle, top + 17, rung.label),
-            _text(middle, top + 33, sign + rung.status, bold=rung.reached is not None),
-        ]
-    return _chart(parts, height, " ".join(f"{rung.label}: {rung.status}." for rung in rungs), caption)
-
-
-def _picture(name: str, x: float, y: float, size: float) -> str:
-    """The game's own art. Its IDs take its name, since several pictures use the same ones."""
-    svg = re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", art_path(name).read_text(encoding="utf-8"))
-    return svg.replace("<svg ", f'<svg aria-hidden="true" x="{x:.1f}" y="{y:.1f}" width="{size}" height="{size}" ', 1)
+    return svg.chart(parts, floor + 40, alternative, caption)
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:
@@ -216,31 +185,11 @@ def _bands(starts: Sequence[tuple[float, str | None]], floor: float) -> Iterator
         if phase and end > start:
             size = f'width="{end - start:.1f}" height="{floor - TOP}"'
             yield f'<rect x="{start:.1f}" y="{TOP}" {size} fill="{PHASE_FILLS[phase]}"/>'
-            yield _line(start, TOP, start, floor, GRID)
+            yield svg.line(start, TOP, start, floor, GRID)
             width = len(phase) * LETTER_WIDTH
-            left = min(max(min((start + end - width) / 2, end - width), taken), WIDTH - width)
+            left = min((start + end - width) / 2, end - width)  # centred on its band, or ending with it
+            left = max(left, taken)  # clear of the name before it
+            left = min(left, WIDTH - width)  # inside the picture
             if taken <= left < end:
-                yield _text(left + width / 2, TOP - 7, phase)
+                yield svg.text(left + width / 2, TOP - 7, phase)
                 taken = left + width + LETTER_WIDTH
-
-
-def _line(x1: float, y1: float, x2: float, y2: float, colour: str, width: float = 1) -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{colour}" stroke-width="{width}"/>'
-
-
-def _dot(x: float, y: float, colour: str, radius: float) -> str:
-    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{colour}"/>'
-
-
-def _text(x: float, y: float, text: str, anchor: str = "middle", bold: bool = False) -> str:
-    weight = ' font-weight="bold"' if bold else ""
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{weight}>{escape(text)}</text>'
-
-
-def _chart(parts: Sequence[str], height: int, alternative: str, caption: str) -> Chart:
-    svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
-        f'aria-label="{escape(alternative)}" font-family="DejaVu Sans, sans-serif" font-size="{FONT_SIZE}" '
-        f'fill="{INK}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>{"".join(parts)}</svg>'
-    )
-    return Chart(svg, alternative, caption)

@@ -66,7 +66,7 @@ class Series:
 
     @property
     def deciding(self) -> list[ScoredSession]:
-        """Those that the verdict rests on."""
+        """The sessions that the verdict rests on."""
         roles = zip(self.sessions, self.change.roles, strict=True)
         return [session for session, role in roles if role in (Role.BEFORE, Role.AFTER)]
 

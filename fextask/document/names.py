@@ -31,7 +31,7 @@ _AIDS = {
 
 
 def protocol_name(name: str) -> str:
-    """A user's own keeps the name that she gave it."""
+    """What people call a shipped protocol. A user's own protocol keeps the name that they gave it."""
     return PROTOCOLS.get(name, name)
 
 

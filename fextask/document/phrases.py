@@ -24,7 +24,10 @@ class Phrases:
         """`key` is a section and a line, such as "done.played". A value `n` chooses between a pair of lines."""
         section, line = key.split(".")
         text = self.table[section][line]
-        return str((text if isinstance(text, str) else text[values["n"] != 1]).format(**values))
+        if not isinstance(text, str):
+            singular, plural = text
+            text = singular if values["n"] == 1 else plural
+        return str(text.format(**values))
 
     def day(self, day: date, year: bool = True) -> str:
         month = self.table["months"][day.month - 1]

@@ -21,7 +21,7 @@ def named_protocols() -> dict[str, Path]:
 
 
 def free_name(typed: str) -> str:
-    """A name that is safe as a file's on every system."""
+    """Check a name for a new protocol: it must be unused, and safe as a file's name on every system."""
     name = typed.strip().lower()
     if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{0,39}", name):
         raise ProtocolError("Use up to 40 plain letters, digits and hyphens, such as fex-hats.")
@@ -65,7 +65,7 @@ def write_new(destination: Path, text: str) -> None:
 
 
 def own_file(name: str) -> Path | None:
-    """If the protocol is one of the user's."""
+    """The file of one of the user's own protocols. None for a shipped or unknown one."""
     return None if name in shipped_protocols() else named_protocols().get(name)
 
 
@@ -74,7 +74,7 @@ def retired_protocols() -> dict[str, Path]:
 
 
 def retire(name: str) -> None:
-    """Its sessions are untouched, since each holds its own copy of the protocol."""
+    """Move a protocol out of the lists. Its sessions are untouched, since each holds its own copy of the protocol."""
     path = own_file(name)
     if path is None:
         raise ProtocolError(f'"{name}" is not one of your own protocols, or is retired already.')

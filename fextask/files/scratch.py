@@ -23,7 +23,7 @@ _in_use: set[str] = set()
 
 @contextmanager
 def scratch_folder(within: Path | None = None) -> Iterator[Path]:
-    """Hidden, and deleted afterwards. Name `within` if its files will be moved there, so that they stay on one disk."""
+    """A hidden folder that is deleted afterwards. If its files will be moved, give their destination as `within`."""
     if within:
         _sweep_folder(within)
     folder = (within or Path(tempfile.gettempdir())).absolute() / f".draft-{secrets.token_hex(4)}"
@@ -56,7 +56,8 @@ def _notes_folder() -> Path:
 
 @contextmanager
 def _noted(folder: Path) -> Iterator[None]:
-    note, lock = (_notes_folder() / f"{folder.name}.{ending}" for ending in ("note", "lock"))
+    note = _notes_folder() / f"{folder.name}.note"
+    lock = _notes_folder() / f"{folder.name}.lock"
     with ExitStack() as afterwards:
         _in_use.add(folder.name)
         afterwards.callback(_in_use.discard, folder.name)
@@ -74,8 +75,10 @@ def _noted(folder: Path) -> Iterator[None]:
 
 def _is_in_use(name: str) -> bool:
     lock = _notes_folder() / f"{name}.lock"
-    if name in _in_use or not lock.exists():
-        return name in _in_use
+    if name in _in_use:
+        return True
+    if not lock.exists():
+        return False
     try:
         with FileLock(lock).acquire(timeout=0):
             pass

@@ -60,7 +60,7 @@ def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
 
 
 def cause_and_remedy(error: OSError) -> str:
-    """Of a failure to write."""
+    """Why a write failed, and what the user can do about it."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return f"{os.strerror(error.errno)}. Free some space, or choose another disk."
     return (

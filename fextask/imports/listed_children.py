@@ -21,7 +21,7 @@ class ListedChildren:
     by_line: dict[int, Child]
 
     def child_of(self, row: Row) -> Child | None:
-        """None for a row that has a fault for that."""
+        """None if the row's ID is missing, unknown or shared. The table then has a fault on that line."""
         return self.by_line.get(row.line)
 
     def children(self, table: Sheet) -> list[Child | None]:
@@ -36,15 +36,15 @@ def find_children(db: Database, table: Sheet, registering: str = "fextask child 
     leave_out_other_rows(table, registered)
     table.require(("child",), can_name=True, only=True)
     leave_out_erased(db, table, registered)
-    children, names = children_in(db, caseload, table, registering), RegisteredNames(caseload)
+    children = children_in(db, caseload, table, registering)
+    names = RegisteredNames(caseload)
     require_own_names(table, children, names)
-    return ListedChildren(
-        caseload, names, {row.line: child for row, child in zip(table.rows, children, strict=True) if child}
-    )
+    by_line = {row.line: child for row, child in zip(table.rows, children, strict=True) if child}
+    return ListedChildren(caseload, names, by_line)
 
 
 def leave_out_erased(db: Database, table: Sheet, registered: Container[str]) -> None:
-    """So that an old list brings nobody back. An ID that was registered again by hand is in use, and stays."""
+    """Leave out erased children, so that an old list brings nobody back. An ID that was registered again stays."""
     if "child" not in table.columns or not anyone_erased(db):
         return
     column = table.columns["child"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fextask.files.tables.cells import is_date
 from fextask.files.tables.headings import fold, folded, names_a_person
-from fextask.files.tables.labels import leave_out_label_rows, shape
+from fextask.files.tables.labels import has_digit, leave_out_label_rows, shape
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
 
@@ -46,7 +46,8 @@ def leave_out_other_rows(table: Sheet, registered: Container[str] = ()) -> None:
 
     def reason(row: Row) -> str | None:
         for role in ("role", "status"):
-            if role in table.columns and fold(cell := row.cells[table.columns[role]]) in _ADULTS:
+            cell = row.cells[table.columns[role]] if role in table.columns else ""
+            if fold(cell) in _ADULTS:
                 return f"the {role} is {quoted(cell)}"
         if row.cells[key] not in registered and (_is_total(row, key) or pattern.is_broken_by(row)):
             return "a title, a total or a footer"
@@ -66,7 +67,9 @@ def _is_total(row: Row, key: int) -> bool:
     if not any(map(str.isalnum, "".join(filled))):  # a ruled line
         return True
     # The word may stand left of the IDs, as in "Total;25".
-    labels = [row.cells[key] or filled[0], *(filled[:1] if len(filled) <= 2 else [])]
+    labels = [row.cells[key] or filled[0]]
+    if len(filled) <= 2:
+        labels.append(filled[0])
     return any(_TOTAL.fullmatch(label) or label.endswith(":") for label in labels)
 
 
@@ -112,7 +115,7 @@ class _Pattern:
         if not self.has_ids:
             return any(map(str.isdigit, label))
         words_among_codes = " " in label and not any(" " in each for each in self.shapes)
-        word_among_numbers = label.isalpha() and label[0].isupper() and all("9" in each for each in self.shapes)
+        word_among_numbers = label.isalpha() and label[0].isupper() and all(map(has_digit, self.shapes))
         return (
             words_among_codes or (word_among_numbers and len(label) > 3) or (is_date(label) and not label.isdecimal())
         )

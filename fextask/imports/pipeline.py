@@ -1,4 +1,4 @@
-"""The way that every table takes into the database: it is opened, checked, accounted for, and only then written."""
+"""What the imports of class lists, outcomes and covariates share: a table is opened, checked, shown, then written."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ FIRST_ROWS = 8
 
 @dataclass(frozen=True)
 class CheckedImport:
-    """Nothing is stored until `write` is called. It returns one sentence on what it did."""
+    """A table that passed its checks. Nothing is stored until `write` is called, which says what it did."""
 
     headings: Sequence[str]
     first_rows: Sequence[Sequence[str]]  # as they would be stored

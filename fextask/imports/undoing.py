@@ -5,7 +5,7 @@ from fextask.errors import FextaskError
 from fextask.imports.writing import ImportKind, last_import, set_last_import, undo_outcomes, undo_roster
 from fextask.store.database import Database
 from fextask.store.people.entries import wipe_removed
-from fextask.wording import counted
+from fextask.wording import counted, listed_up_to
 
 _MOST_IDS = 20
 
@@ -19,12 +19,12 @@ def undo_import(db: Database, kind: ImportKind, stamp: str | None = None) -> str
         if stamp not in (None, latest):
             raise FextaskError("Nothing was undone, since that is no longer the latest import. Load the page again.")
         set_last_import(db, kind, None)
-        undo = {
-            ImportKind.ROSTER: _undo_roster,
-            ImportKind.OUTCOMES: _undo_outcomes,
-            ImportKind.COVARIATES: _undo_covariates,
-        }[kind]
-        said = undo(db, latest)
+        if kind == ImportKind.ROSTER:
+            said = _undo_roster(db, latest)
+        elif kind == ImportKind.OUTCOMES:
+            said = _undo_outcomes(db, latest)
+        else:
+            said = _undo_covariates(db, latest)
     wipe_removed(db)
     return said
 
@@ -39,7 +39,7 @@ def _undo_roster(db: Database, stamp: str) -> str:
     if undone.details_cleared:
         said += f" Cleared {counted(undone.details_cleared, 'name or birth date', 'names or birth dates')}."
     if undone.kept:
-        ids = ", ".join(undone.kept[:_MOST_IDS]) + (" and others" if len(undone.kept) > _MOST_IDS else "")
+        ids = listed_up_to(_MOST_IDS, undone.kept)
         said += f" Kept {counted(len(undone.kept), 'child', 'children')} with records made since the import: {ids}."
     return said
 

@@ -125,7 +125,11 @@ def _in_use(db: Database, connection: Connection, at: str) -> set[str]:
 
 
 def _just_after(at: str) -> str:
-    """Not now, so that a correction which was made on another laptop since the import still wins the merge."""
+    """The stamp for undoing an import: a microsecond after it, and not now.
+
+    Say that laptop A imports a value, laptop B gets it and corrects it, and then A undoes the import. When they merge,
+    the later entry wins, and that should be B's correction.
+    """
     return utc_text(datetime.fromisoformat(at) + timedelta(microseconds=1))
 
 

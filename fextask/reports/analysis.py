@@ -29,7 +29,7 @@ from fextask.stats.method import Method
 from fextask.stats.reference import FEWEST_CONTROLS, against_reference
 from fextask.tasks.catalogue import TASKS
 from fextask.tasks.task import Scoring
-from fextask.wording import NO_NORMS, SIMULATED, protocol_version
+from fextask.wording import NO_NORMS, SIMULATED, counted, protocol_version
 
 LISTED = 30  # rows; longer lists belong in an export
 _RELIABILITIES = {"split_half": "Split-half", "retest": "Retest ICC"}
@@ -61,7 +61,7 @@ class Analysis:
             yield ""
         yield from self._children()
         if excluded.any():
-            yield f"{excluded.sum()} excluded session(s) were left out."
+            yield f"{counted(excluded.sum(), 'excluded session was', 'excluded sessions were')} left out."
         yield from _outcomes(self.results.outcomes)
         yield Text(NO_NORMS, "dim")
 
@@ -69,7 +69,8 @@ class Analysis:
         yield from summary.heading(session)
         yield from summary.session_scores(session, scores)
         if self.norms:
-            yield from ("", *printed(percentile_chapters([standing(self.norms, session, scores)])))
+            yield ""
+            yield from printed(percentile_chapters([standing(self.norms, session, scores)]))
         if self.reference is not None:
             own = summary.scores_of(session, scores)
             comparable = [name for name, each in MEASURES.items() if not (each.of_machine or each.groups_only)]
@@ -87,7 +88,10 @@ class Analysis:
 
     def _breakdown(self, sessions: pd.DataFrame) -> Parts:
         breakdown = _scoring(sessions).breakdown
-        if breakdown is None or (rows := breakdown.score(sessions, self.results.frames, self.method)).empty:
+        if breakdown is None:
+            return
+        rows = breakdown.score(sessions, self.results.frames, self.method)
+        if rows.empty:
             return
         headings = [heading for heading, _ in breakdown.shown.values()]
         table = plain_table(breakdown.by.capitalize(), *headings, numbers=range(1, len(headings) + 1))
@@ -95,7 +99,8 @@ class Analysis:
             table.add_row(
                 Text(str(name)), *(shown(own[key].mean(), unit) for key, (_, unit) in breakdown.shown.items())
             )
-        yield from ("", table)
+        yield ""
+        yield table
         if len(sessions) > 1:
             yield Text("Means over the sessions. For contrasts, use analysis/conditions.py.", "dim")
 
@@ -115,14 +120,16 @@ class Analysis:
 
     def _cohort(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         scoring = _scoring(sessions)
-        yield from _title(sessions.iloc[0], f"{len(sessions)} sessions, {sessions['child'].nunique()} children")
+        children = counted(sessions["child"].nunique(), "child", "children")
+        yield from _title(sessions.iloc[0], f"{len(sessions)} sessions, {children}")
         reliable = self._reliability(sessions)
         yield _medians(scores, reliable)
         headline = MEASURES[scoring.headline]
         bands = _by_age(headline, reliable)
         has_headline = scores.loc[scores["measure"] == headline.name, "value"].notna().any()
         if bands.rows:
-            yield from ("", bands)
+            yield ""
+            yield bands
         elif scoring.reliability and has_headline and not self.quick:
             yield Text(f"Reliability needs complete sessions from at least {FEWEST_CHILDREN} children.", "dim")
         yield ""
@@ -153,7 +160,8 @@ def _scoring(sessions: pd.DataFrame) -> Scoring:
 def _title(first: Any, what: str) -> Parts:
     if first["simulated"]:
         yield Text(SIMULATED, "bold yellow")
-    yield Text(f"{protocol_version(*first[['protocol', 'form', 'protocol_hash']])}: {what}", "bold")
+    version = protocol_version(first["protocol"], first["form"], first["protocol_hash"])
+    yield Text(f"{version}: {what}", "bold")
 
 
 def _listed_measure(scoring: Scoring, scores: pd.DataFrame) -> Measure:
@@ -227,8 +235,13 @@ def _reference(compared: pd.DataFrame) -> Parts:
             *cells,
             "-" if pd.isna(test.p) else f"{2 * min(test.p, 1 - test.p):.3f}",
         )
-    yield from ("", table) if table.rows else ["The reference sample has none of this session's measures."]
-    if not (tested := compared[compared["controls"] >= FEWEST_CONTROLS]).empty:
+    if table.rows:
+        yield ""
+        yield table
+    else:
+        yield "The reference sample has none of this session's measures."
+    tested = compared[compared["controls"] >= FEWEST_CONTROLS]
+    if not tested.empty:
         unadjusted = "Not adjusted for age, which needs the child's, and ages that differ in the sample."
         yield "Adjusted for age." if tested["adjusted"].all() else unadjusted
     if (compared["controls"] < FEWEST_CONTROLS).any():
@@ -240,9 +253,11 @@ def _outcomes(outcomes: pd.DataFrame) -> Parts:
         if simulated:
             yield Text(SIMULATED, "bold yellow")
         if len(rows) > LISTED:
-            yield f"{len(rows)} outside outcomes for {rows['child'].nunique()} children. Add --child ID to list them."
+            children = counted(rows["child"].nunique(), "child", "children")
+            yield f"{len(rows)} outside outcomes for {children}. Add --child ID to list them."
             continue
         table = plain_table("Outside outcome", "Child", "Day", "Value", numbers=range(3, 4))
         for row in rows.to_dict("records"):
             table.add_row(row["outcome"], row["child"], row["date"], f"{row['value']:g}")
-        yield from (table, "")
+        yield table
+        yield ""

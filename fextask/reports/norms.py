@@ -49,7 +49,11 @@ def _rows(standing: Standing) -> Iterator[list[str]]:
 
 
 def _percentile(value: float) -> str:
-    return "under 1" if value < 1 else "over 99" if value > 99 else f"{value:.0f}"
+    if value < 1:
+        return "under 1"
+    if value > 99:
+        return "over 99"
+    return f"{value:.0f}"
 
 
 def curve_chapters(norms: NormsFile) -> list[Chapter]:

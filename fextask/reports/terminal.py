@@ -34,5 +34,6 @@ def printed(chapters: Iterable[Chapter]) -> Iterator[RenderableType]:
             elif isinstance(part, Bullets):
                 yield from map(Text, part.points)
             elif isinstance(part, TextTable):
-                yield from (filled_table(part), "")
+                yield filled_table(part)
+                yield ""
         yield ""

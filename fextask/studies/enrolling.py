@@ -24,9 +24,9 @@ def enrolment_of(db: Database, study: Study, child: Child) -> Enrolment:
 
 
 def enrol(db: Database, study: Study, child: Child, site: str, start: date | None, cluster: str = "") -> bool:
-    """Or correct an enrolment. A new one starts today unless `start` says otherwise. Says if anything changed.
+    """Enrol a child, or correct their enrolment. Returns whether anything changed.
 
-    Without `cluster`, the child keeps theirs.
+    A new enrolment starts today unless `start` says otherwise. Without `cluster`, the child keeps theirs.
     """
     before = next(iter(select_enrolments(db, study.uuid, child.uuid)), None)
     if not before and (missing := missing_scopes(db, child, (Scope.TASKS, Scope.RESEARCH))):
@@ -52,7 +52,10 @@ def enrol(db: Database, study: Study, child: Child, site: str, start: date | Non
 def _cluster_changes(study: Study, before: Enrolment | None, site: str, typed: str) -> dict[str, str]:
     old = before.cluster if before else None
     own = clean_text(typed, "cluster", MAX_NAME) or (before.cluster_in_site if before else "")
-    if not own or cluster_key(name := cluster_name(site, own)) == cluster_key(old or ""):
+    if not own:
+        return {}
+    name = cluster_name(site, own)
+    if cluster_key(name) == cluster_key(old or ""):
         return {}
     if old and before and before.arm and not before.allocated_in and study.plan.by_cluster:
         # The plan came to allocate by cluster only after this child was given an arm.
@@ -61,7 +64,10 @@ def _cluster_changes(study: Study, before: Enrolment | None, site: str, typed: s
 
 
 def leave(db: Database, study: Study, child: Child, reason: Leaving | None, day: date) -> None:
-    """Their results so far stay in the study, and they are still analysed in their arm. None takes it back."""
+    """Record that a child left. Their results so far stay in the study, and they are still analysed in their arm.
+
+    With None for `reason`, it takes that record back.
+    """
     enrolment = enrolment_of(db, study, child)
     if reason is None and enrolment.left in (None, CONSENT_WITHDRAWN):
         why = "Their consent is withdrawn, which ends their visits." if enrolment.left else "Nothing was changed."

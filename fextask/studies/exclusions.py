@@ -32,24 +32,31 @@ def ruled_out(db: Database, selection: Selection) -> dict[SeatKey, str]:
 
 
 def ruled_out_among(db: Database, study: Study, given: Iterable[GivenSession]) -> dict[SeatKey, str]:
-    """`given` has whole visits, each in order of time."""
-    visits = [each for each in given if each.study == study.uuid and each.visit and not each.excluded]
-    reasons, counted = _flagged(db, study, visits), set()
-    for each in sorted(visits, key=lambda each: not each.complete):
-        if (each.session, each.seat) not in reasons:
-            if (each.child, each.visit, each.protocol) in counted:
-                reasons[each.session, each.seat] = f"{BY_RULE}another session counts for this visit"
-            counted.add((each.child, each.visit, each.protocol))
+    """Why the study's rules exclude some of these sessions. `given` has whole visits, each in order of time.
+
+    Flagged sessions go first. Of the rest, one counts for each child, visit and protocol: the earliest complete one or,
+    failing that, the earliest.
+    """
+    sessions = [each for each in given if each.study == study.uuid and each.visit and not each.excluded]
+    reasons = _flagged(db, study, sessions)
+    filled = set()
+    for each in sorted(sessions, key=lambda each: not each.complete):
+        if (each.session, each.seat) in reasons:
+            continue
+        slot = (each.child, each.visit, each.protocol)
+        if slot in filled:
+            reasons[each.session, each.seat] = f"{BY_RULE}another session counts for this visit"
+        filled.add(slot)
     return reasons
 
 
-def _flagged(db: Database, study: Study, visits: list[GivenSession]) -> dict[SeatKey, str]:
+def _flagged(db: Database, study: Study, given: list[GivenSession]) -> dict[SeatKey, str]:
     rules = study.plan.analysis.exclude
     if not rules:
         return {}
     reasons, method = {}, replace(planned_method(study), errors=False)
-    for start in range(0, len(visits), BATCH_SESSIONS):
-        batch = Selection(sessions=[each.session for each in visits[start : start + BATCH_SESSIONS]], study=study.uuid)
+    for start in range(0, len(given), BATCH_SESSIONS):
+        batch = Selection(sessions=[each.session for each in given[start : start + BATCH_SESSIONS]], study=study.uuid)
         with db.reading():
             sessions = session_frame(db, batch)
             frames = read_frames(db, batch, sessions)

@@ -73,7 +73,8 @@ class Enrolment:
         return self.arms[-1] if self.arms else None
 
     def arm_at(self, moment: str) -> str | None:
-        return self.arms[sum(at <= moment for at in self.changed_arm_at)] if self.arms else None
+        changes_so_far = [at for at in self.changed_arm_at if at <= moment]
+        return self.arms[len(changes_so_far)] if self.arms else None
 
 
 @dataclass(frozen=True)
@@ -154,9 +155,11 @@ def select_enrolments(db: Database, study: str | None = None, child: str | None 
 def _enrolment(
     rows: Sequence[Any], consents: Mapping[tuple[str, str], Any], spellings: Mapping[tuple[str, str], str]
 ) -> Enrolment:
+    """Sum up one child's rows of enrolment, oldest first. The latest row for each field stands."""
     first, now = rows[0], {row.field: row.value for row in rows}
     stamps = {row.field: row.at for row in rows}
-    tasks, research = (consents.get((first.child, scope)) for scope in (Scope.TASKS, Scope.RESEARCH))
+    tasks = consents.get((first.child, Scope.TASKS))
+    research = consents.get((first.child, Scope.RESEARCH))
     ends = [(each.day, CONSENT_WITHDRAWN) for each in (tasks, research) if each and not each.granted]
     if now.get("left"):
         ends.append((now["left_on"], now["left"]))
@@ -192,6 +195,7 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
     children = [child] if child else select(_ENROLMENTS.child).where(_ENROLMENTS.study == study)
     assignments = select(_ASSIGNED.uuid).where(_ASSIGNED.session == seats.session, _ASSIGNED.seat == seats.seat)
     assigned_since = assignments.where(_ASSIGNED.at > runs.started_at).correlate_except(schema.assignments).exists()
+    # The plan that the laptop had when the session was last resumed, unless it was put with a visit by hand since.
     resumed_under = (
         of_runs.with_only_columns(func.json_extract(runs.details, "$.plan"))
         .where(runs.started_at == sessions.played_at, ~assigned_since)
@@ -200,17 +204,16 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
     query = (
         select(
             *seats["session", "seat", "child", "study", "visit", "plan"],
-            schema.protocols.c.name,
-            *sessions["protocol_hash", "started_at"],
-            schema.PLAYED_AT,
-            LOCAL_DAY,
-            sessions.status == Status.COMPLETE,
-            sessions.merged_in,
-            excluded_reason().is_not(None),
-            assignments.exists(),
-            of_runs.with_only_columns(func.group_concat(runs.version.distinct())).scalar_subquery(),
-            of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).scalar_subquery(),
-            resumed_under.scalar_subquery(),
+            schema.protocols.c.name.label("protocol"),
+            *sessions["protocol_hash", "started_at", "merged_in"],
+            schema.PLAYED_AT.label("last_played_at"),
+            LOCAL_DAY.label("day"),
+            (sessions.status == Status.COMPLETE).label("complete"),
+            excluded_reason().is_not(None).label("excluded"),
+            assignments.exists().label("assigned"),
+            of_runs.with_only_columns(func.group_concat(runs.version.distinct())).label("versions"),
+            of_runs.with_only_columns(func.min(cast(runs.blind, Integer))).label("blind"),
+            resumed_under.label("resumed_under"),
         )
         .select_from(schema.seats.join(schema.sessions).join(schema.protocols))
         .where(seats.child.in_(children))
@@ -219,20 +222,43 @@ def given_sessions(db: Database, study: str, child: str | None = None) -> dict[s
     with db.reading() as connection:
         placed = places(connection, children)
         for row in sorted(connection.execute(query), key=lambda row: placed[row.session, row.seat].number):
-            *columns, later_plan = row
-            facts = dict(zip(GivenSession.__dataclass_fields__, columns, strict=False))
-            facts["first_plan"], facts["plan"] = row.plan, later_plan or row.plan
-            facts["judged_at"] = facts["played_at" if later_plan else "started_at"]
-            facts["day"], facts["blind"] = date.fromisoformat(facts["day"]), bool(facts["blind"])
-            facts["versions"] = frozenset((facts["versions"] or "").replace(",", " ").split())
-            given[row.child].append(GivenSession(**facts))
+            session = GivenSession(
+                session=row.session,
+                seat=row.seat,
+                child=row.child,
+                study=row.study,
+                visit=row.visit,
+                plan=row.resumed_under or row.plan,
+                protocol=row.protocol,
+                protocol_hash=row.protocol_hash,
+                started_at=row.started_at,
+                played_at=row.last_played_at,
+                day=date.fromisoformat(row.day),
+                complete=row.complete,
+                merged_in=row.merged_in,
+                excluded=row.excluded,
+                assigned=row.assigned,
+                versions=frozenset((row.versions or "").replace(",", " ").split()),
+                blind=bool(row.blind),
+                first_plan=row.plan,
+                judged_at=row.last_played_at if row.resumed_under else row.started_at,
+            )
+            given[row.child].append(session)
     return given
 
 
 def given_elsewhere(db: Database, study: str) -> dict[str, list[GivenSession]]:
     """By child, the games that stayed on another laptop for their other players' sake. None of them is a visit."""
-    unknown: dict[str, Any] = dict.fromkeys(("complete", "excluded", "assigned", "blind"), False)
-    unknown |= {"visit": None, "plan": None, "merged_in": True, "versions": frozenset()}
+    unknown: dict[str, Any] = {
+        "visit": None,
+        "plan": None,
+        "complete": False,
+        "merged_in": True,
+        "excluded": False,
+        "assigned": False,
+        "versions": frozenset(),
+        "blind": False,
+    }
     given = defaultdict(list)
     with db.reading() as connection:
         for game in kept_back_games(connection, study):

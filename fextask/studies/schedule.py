@@ -80,7 +80,10 @@ class Appointment:
 
 
 def concerns(study: Study, child: Enrolment, given: GivenSession) -> bool:
-    """It was given in the study, or while the child was in it, if on a laptop that did not know."""
+    """Whether a session is the study's business: it was given in the study, or on a day when the child was in it.
+
+    The second covers a laptop that did not have the study.
+    """
     end = min(child.start + timedelta(study.last_day), child.left_on or date.max)
     return given.study == study.uuid or child.start <= given.day <= end
 
@@ -93,21 +96,22 @@ def appointments(study: Study, child: Enrolment, given: Sequence[GivenSession]) 
     diary = []
     for name, visit in study.visits.items():
         sessions = [each for each in given if each.study == study.uuid and each.visit == name]
-        earlier = (
-            Appointment(
-                child,
-                study.versions.get(each.plan, study).visits.get(name, visit),
-                sessions,
-                child.arm_at(each.judged_at),
-            )
-            for each in sessions
-        )
-        diary.append(next((each for each in earlier if each.done), Appointment(child, visit, sessions, child.arm)))
+        appointment = Appointment(child, visit, sessions, child.arm)
+        for session in sessions:
+            visit_then = study.versions.get(session.plan, study).visits.get(name, visit)
+            as_it_was = Appointment(child, visit_then, sessions, child.arm_at(session.judged_at))
+            if as_it_was.done:
+                appointment = as_it_was
+                break
+        diary.append(appointment)
     return [each for each in diary if child.arm is None or each.protocols]
 
 
 def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tuple[Enrolment, list[Appointment]]]:
-    """Simulated children are left out if a merge has put them beside real ones."""
+    """Each child with their diary, which is their visits in order of time.
+
+    Simulated children are left out if a merge has put them beside real ones.
+    """
     with db.reading():
         children, given = select_enrolments(db, study.uuid, child), given_sessions(db, study.uuid, child)
     real = [each for each in children if not each.simulated]

@@ -5,17 +5,27 @@ from dataclasses import replace
 
 from fextask import __version__
 from fextask.errors import StoreError
-from fextask.results.calibration.finding import calibration_from, find_calibration
+from fextask.results.calibration.finding import calibrating_tasks, calibration_from, find_calibration
+from fextask.results.measures import MEASURES
 from fextask.results.scoring import USUAL
+from fextask.stats.measures import Measure
 from fextask.stats.method import Method
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection, studies_among
 from fextask.studies.plan.stored import Study, study_by_uuid
 from fextask.studies.queries import log_in_study
+from fextask.tasks.catalogue import TASKS
 
 
 def planned_method(study: Study) -> Method:
     return Method(calibration_from(study.stored.content["calibration"]), study.plan.analysis.trimming)
+
+
+def calibrated_measure(study: Study) -> Measure:
+    """The headline measure of the task that the study's calibration belongs to."""
+    weights = planned_method(study).calibration
+    game = next(game for game, calibrating in calibrating_tasks().items() if isinstance(weights, calibrating.model))
+    return MEASURES[TASKS[game].scoring.headline]
 
 
 def choose_method(

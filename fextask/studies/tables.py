@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import Any
 
 from fextask.play.records import SeatKey
@@ -44,19 +45,18 @@ def study_tables(db: Database, selection: Selection, ruled_out: Collection[SeatK
         common = {"study": study.name, "simulated": int(simulated)}
         numbers = {name: number for number, name in enumerate(study.visits, 1)}
         clusters = Clusters(study, [child for child, _ in everyone], [])
-        tables.visits.extend(
-            common
-            | _visit_row(each, ruled_out, today)
-            | {"visit_number": numbers[each.visit.name], "first_group": clusters.first_arm(child)}
-            for child, diary in everyone
-            if shown(child)
-            for each in diary
-        )
-        tables.deviations.extend(
-            common | _deviation_row(each)
-            for each in deviations(db, study)
-            if (shown(each.child) if each.child else not selection.children)
-        )
+        for child, diary in everyone:
+            if not shown(child):
+                continue
+            for appointment in diary:
+                row = common | _visit_row(appointment, ruled_out, today)
+                row["visit_number"] = numbers[appointment.visit.name]
+                row["first_group"] = clusters.first_arm(child)
+                tables.visits.append(row)
+        for deviation in deviations(db, study):
+            wanted = shown(deviation.child) if deviation.child else not selection.children
+            if wanted:
+                tables.deviations.append(common | _deviation_row(deviation))
         if not selection.children:
             tables.flow.extend(common | row for row in flow(db, study, everyone, today))
     return tables
@@ -107,7 +107,11 @@ def _visit_row(appointment: Appointment, ruled_out: Collection[SeatKey], today: 
 
 
 def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> Rows:
-    """Erased children, and those without research consent, are counted as allocated and then as lost, and no more."""
+    """The participant flow: how many children of each arm reached each stage.
+
+    Erased children, and those without research consent, are counted as allocated and then as lost, and at no later
+    stage.
+    """
     shared = (visit for _, diary in everyone for visit in diary if visit.visit.shared)
     ruled_out = ruled_out_among(db, study, (each for visit in shared for each in visit.sessions))
     gone = erased_children(db, study.uuid)
@@ -118,7 +122,8 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
         (None, "not_allocated", None, sizes[None]),
     ]
     if waiting := [(child, diary) for child, diary in everyone if child.arm is None and child.studied]:
-        counts += [(None, *row) for row in (*_leavers(waiting), *_shared_visits(study, waiting, ruled_out, today))]
+        for stage, detail, count in chain(_leavers(waiting), _shared_visits(study, waiting, ruled_out, today)):
+            counts.append((None, stage, detail, count))
     for arm in dict.fromkeys([*study.plan.arms, *sorted(each for each in sizes if each)]):
         kept = [(child, diary) for child, diary in everyone if child.arm == arm and child.studied]
         counts += [
@@ -126,8 +131,9 @@ def flow(db: Database, study: Study, everyone: Sequence[Diary], today: date) -> 
             (arm, "erased", None, erased[arm]),
             (arm, "research_consent_withdrawn", None, sizes[arm] - erased[arm] - len(kept)),
             (arm, "in_analysis", None, len(kept)),
-            *((arm, *row) for row in (*_leavers(kept), *_doses(kept), *_shared_visits(study, kept, ruled_out, today))),
         ]
+        for stage, detail, count in chain(_leavers(kept), _doses(kept), _shared_visits(study, kept, ruled_out, today)):
+            counts.append((arm, stage, detail, count))
     clusters = _cluster_counts(study, everyone, gone) if study.plan.by_cluster else {}
     return [
         {

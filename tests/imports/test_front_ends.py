@@ -86,9 +86,9 @@ def test_the_console_stores_only_what_was_previewed_and_confirmed(browser, db):
     page = browser.post("/import/confirm", **hidden_fields(page), **corrected).text
     assert "the preview has changed" in page and "you chose another column" in page and names(db) == {}
     done = browser.post("/import/confirm", **hidden_fields(page), **corrected).text
-    assert "Added 1 children" in done and names(db) == {"A1": "<b>Ida</b>"}
+    assert "Added 1 child," in done and names(db) == {"A1": "<b>Ida</b>"}
     assert (
-        "Added 1 children" in browser.post("/import/confirm", **hidden_fields(page), **corrected).text
+        "Added 1 child," in browser.post("/import/confirm", **hidden_fields(page), **corrected).text
     )  # a double click
     again = hidden_fields(page) | {"once": "from a second tab"}
     assert "already imported" in browser.post("/import/confirm", **again, **corrected).text

@@ -280,7 +280,7 @@ def test_a_study_is_scored_and_excluded_as_locked_and_any_other_way_is_logged(db
     assert [row["excluded_reason"] for row in tables["sessions"]] == ["", "study rule: too_fast"]
     assert [row["excluded"] for row in tables["visits"] if row["visit"] == "pre"] == ["0", "1"]
     assert {(row["calibration"], row["trimming"]) for row in tables["scores"]} == {("", ""), ("ours", ""), ("", "sd3")}
-    assert "1 excluded session(s) were left out" in fextask("analyze", "--study", "trial")
+    assert "1 excluded session was left out" in fextask("analyze", "--study", "trial")
     assert set(package.load(db.path, study="trial")["scores"]["calibration"].dropna()) == {"ours"}
     assert fextask("study", "deviations") == "No deviations.\n"
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from fextask.errors import FextaskError
 from fextask.files.tables.reader import SCORE, Sheet
 from fextask.files.tables.rows import Row, quoted
+from fextask.wording import counted, listed_up_to
 
 _MOST_LISTED = 10
 
 
 def account(table: Sheet, meanings: Mapping[str, str]) -> Iterator[str]:
-    """`meanings` has each role in the user's words."""
+    """Sentences on what was taken from a table and what was not. `meanings` has each role in the user's words."""
     headings = [quoted(heading or f"#{n}") for n, heading in enumerate(table.header.cells, 1)]
     yield f"The headings are on line {table.header.line} of {table.source}."
     for n, meaning in columns_taken(table, meanings).items():
@@ -20,7 +21,7 @@ def account(table: Sheet, meanings: Mapping[str, str]) -> Iterator[str]:
     for n, reason in columns_left_out(table).items():
         by_reason[reason].append(headings[n])
     for reason, names in by_reason.items():
-        yield f"{_counted(len(names), 'column')} left out ({reason}): {', '.join(names)}."
+        yield f"{counted(len(names), 'column')} left out ({reason}): {', '.join(names)}."
     yield from rows_left_out(table)
     yield from how_cells_were_read(table)
 
@@ -44,9 +45,8 @@ def rows_left_out(table: Sheet, with_text: bool = True) -> Iterator[str]:
     for row, reason in table.left_out:
         by_reason[reason].append(row)
     for reason, rows in by_reason.items():
-        lines = [_named(table, row) if with_text else f"line {row.line}" for row in rows[:_MOST_LISTED]]
-        more = f" and {len(rows) - _MOST_LISTED} more" if len(rows) > _MOST_LISTED else ""
-        yield f"{_counted(len(rows), 'row')} left out ({reason}): {', '.join(lines)}{more}."
+        lines = [_named(table, row) if with_text else f"line {row.line}" for row in rows]
+        yield f"{counted(len(rows), 'row')} left out ({reason}): {listed_up_to(_MOST_LISTED, lines)}."
 
 
 def how_cells_were_read(table: Sheet) -> Iterator[str]:
@@ -64,11 +64,7 @@ def _named(table: Sheet, row: Row) -> str:
 
 
 def _tally(cells: Counter[str]) -> str:
-    return ", ".join(f"{quoted(cell)} ({_counted(count, 'cell')})" for cell, count in cells.most_common())
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
+    return ", ".join(f"{quoted(cell)} ({counted(count, 'cell')})" for cell, count in cells.most_common())
 
 
 def holds_no_values(table: Sheet) -> FextaskError:

@@ -1,4 +1,8 @@
-"""Dates and numbers as people spell them. What could be read in two ways is settled by its neighbours, or refused."""
+"""Read dates and numbers as people spell them.
+
+A cell such as 03/04/2024 or 1,250 can be read in two ways. The user's choice settles it. Failing that, the other cells
+do: if one of them is 25/04/2024, the column puts the day first. If nothing settles it, the cell is refused.
+"""
 
 import math
 import re
@@ -38,21 +42,29 @@ _WEEKDAY = re.compile(
     r"^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|(?:mon|diens|donners|frei|sams|sonn)tag"
     r"|mittwoch|mo|di|mi|do|fr|sa|so|lunes|martes|miercoles|jueves|viernes|sabado|domingo)\b[.,]* *"
 )
-_NUMBERS = {
-    name: rf"([+-]?(?:[1-9]\d?\d?(?:[{thousands} '\u2019]\d\d\d)+|\d*))(?:[{mark}](\d*))?([eE][+-]?\d\d?\d?)? ?(%?)"
-    for name, mark, thousands in [("point", ".", ","), ("comma", ",", ".")]
-}
+
+
+def _number_pattern(decimal_mark: str, thousands_mark: str) -> re.Pattern[str]:
+    in_thousands = rf"[1-9]\d?\d?(?:[{thousands_mark} '\u2019]\d\d\d)+"
+    return re.compile(
+        rf"(?P<whole>[+-]?(?:{in_thousands}|\d*))"
+        rf"(?:[{decimal_mark}](?P<decimals>\d*))?"
+        r"(?P<exponent>[eE][+-]?\d\d?\d?)? ?(?P<percent>%?)"
+    )
+
+
+_NUMBERS = {"point": _number_pattern(".", ","), "comma": _number_pattern(",", ".")}
 _LONGEST = 60
 
 
 class _Doubt(NamedTuple):
-    """One thing that a file may leave open."""
+    """What a column may leave open, the order of its dates or its decimal mark, and how to ask the user about it."""
 
-    setting: str
+    setting: str  # where the user can settle it, such as "--dates"
     conventions: Sequence[str]
     chosen: str | None
     unreadable: str  # what to say of a cell that fits no convention
-    between_conventions: str
+    between_conventions: str  # what joins them in a message, as in "point|comma"
 
 
 def read_dates(table: Sheet, column: int, spelling: Spelling = UNSAID, births: bool = False) -> list[date | None]:
@@ -123,7 +135,7 @@ def possible_dates(cell: str) -> set[date]:
 
 
 def holds_dates(table: Sheet, column: int) -> bool:
-    """Most of what it holds. A number such as 20240314 is taken for a number."""
+    """Whether most of a column's cells are dates. A cell such as 20240314 counts as a number."""
     cells = {cell for cell in table.column(column) if any(map(str.isdigit, cell))}
     return sum(is_date(cell) and not is_number(cell) for cell in cells) > len(cells) / 2
 
@@ -149,7 +161,7 @@ def typed_number(text: str) -> float:
 
 
 def as_typed(number: float) -> str:
-    """So that `typed_number` takes it: 1.125 gets a fourth decimal."""
+    """A number as text that `typed_number` accepts. 1.125 could mean 1125, so it is written as 1.1250."""
     text = f"{number:.15g}"
     if len(possible_numbers(text)) > 1:
         digits, e, exponent = text.partition("e")
@@ -175,7 +187,7 @@ def _dots_put_the_day_first(heading: str, readings: Mapping[str, Mapping[str, da
 
 
 def _require_one_order(table: Sheet, column: int, readings: Sequence[Mapping[str, date]]) -> None:
-    """Beside 14.02.2020, the cell 05.13.2019 is a slip of the hand, and not the 13th of May."""
+    """Beside 14.02.2020, the cell 05.13.2019 is a typing error, and not the 13th of May."""
     telling = [(row, next(iter(each))) for row, each in zip(table.rows, readings, strict=True) if len(each) == 1]
     counts = Counter(order for _, order in telling)
     if len(counts) < 2:
@@ -195,6 +207,7 @@ def _require_one_order(table: Sheet, column: int, readings: Sequence[Mapping[str
 def _settle(
     table: Sheet, column: int, readings: Sequence[Mapping[str, T]], shown: set[str], doubt: _Doubt
 ) -> list[T | None]:
+    """Choose one reading for each cell, by the user's choice or else by the conventions `shown` by other cells."""
     values: list[T | None] = []
     chosen, asked = doubt.chosen, False
     for row, each in zip(table.rows, readings, strict=True):
@@ -220,6 +233,7 @@ def _settle(
 
 
 def _date_readings(cell: str) -> dict[str, date]:
+    """The date that a cell means in each order that it fits."""
     if len(cell) > _LONGEST:
         return {}
     plain = "".join(letter for letter in unicodedata.normalize("NFKD", cell) if not unicodedata.combining(letter))
@@ -264,15 +278,23 @@ def _full_year(digits: str) -> int:
 
 
 def _number_readings(cell: str) -> dict[str, float]:
+    """The number that a cell means under each decimal mark that it fits."""
     if isinstance(cell, StoredNumber):
         return dict.fromkeys(DecimalMark, float(cell))
+    if len(cell) > _LONGEST:
+        return {}
     text = re.sub(r"\s", " ", cell.replace("\u2212", "-").replace("\u2013", "-"))
     found = {}
-    for name, pattern in _NUMBERS.items():
-        match = re.fullmatch(pattern, text) if len(text) <= _LONGEST else None
-        if match and re.search(r"\d", digits := re.sub(r"[^\d+-]", "", match[1]) + "." + (match[2] or "")):
-            # A percentage is its share, which is also what a spreadsheet holds in such a cell.
-            number = float(Decimal(digits + (match[3] or "")) / (100 if match[4] else 1))
-            if math.isfinite(number):
-                found[name] = number
+    for mark, pattern in _NUMBERS.items():
+        match = pattern.fullmatch(text)
+        if match is None:
+            continue
+        digits = re.sub(r"[^\d+-]", "", match["whole"]) + "." + (match["decimals"] or "")
+        if not re.search(r"\d", digits):
+            continue
+        # A percentage is its share, which is also what a spreadsheet holds in such a cell.
+        divisor = 100 if match["percent"] else 1
+        number = float(Decimal(digits + (match["exponent"] or "")) / divisor)
+        if math.isfinite(number):
+            found[mark] = number
     return found

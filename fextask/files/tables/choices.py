@@ -26,7 +26,7 @@ class DatedScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Spelling:
-    """What the user says of cells that could be read in two ways, and where they would say it."""
+    """What the user said about cells that could be read in two ways, and the options that messages should name."""
 
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
@@ -42,7 +42,9 @@ class Spelling:
     between_choices: str = "|"
 
     def keeps(self, text: str, heading: str = "") -> bool:
-        """Punctuation is ignored, since the commas of a list cannot be told from those of its items."""
+        """Whether the user said that this is right as it stands. Punctuation is ignored, as commas also divide the
+        list.
+        """
         return fold(text) in map(fold, codes_for(heading, self.keep))
 
 
@@ -100,7 +102,7 @@ def heading_and_code(item: str) -> tuple[str, str]:
 
 
 def codes_for(heading: str, items: Sequence[str]) -> list[str]:
-    """Those that count under this heading."""
+    """The codes that apply under this heading: those given for it, and those given for every column."""
     return [code for own, code in map(heading_and_code, items) if not own or same_heading(own, heading)]
 
 
@@ -136,6 +138,6 @@ def named_columns(options: Sequence[str] | None) -> list[NamedColumn]:
 
 
 def as_codes(items: Sequence[str], heading: str = "") -> str:
-    """As `codes` reads them. With a heading, they count in that column alone."""
+    """Write codes as `codes` reads them. With a heading, they count in that column alone."""
     listed = ",".join(item.replace(",", " ") for item in items)
     return f"{_in_a_list(heading)}={listed}" if _in_a_list(heading) else listed

@@ -22,8 +22,12 @@ _SUMMARIES = _TOTALS | folded(
 
 
 def shape(cell: str) -> str:
-    """IDs such as C01 and AB7 have one shape, and "Class 1b" has another."""
+    """A cell with each run of letters as "a" and of digits as "9". C01 and AB7 are both "a9", but "Class 1b" is not."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
+
+
+def has_digit(cell: str) -> bool:
+    return re.search(r"\d", cell) is not None
 
 
 def is_summary(cell: str) -> bool:
@@ -57,14 +61,15 @@ def _holds_labels(table: Sheet, row: Row, registered: Container[str]) -> bool:
         return _labelled(row, [each for each in records if any(map(_is_value, each.cells))], table) >= 2
     column = table.columns["child"]
     key = row.cells[column]
-    records = [each for each in records if each.cells[column] in registered or "9" in shape(each.cells[column])]
+    records = [each for each in records if each.cells[column] in registered or has_digit(each.cells[column])]
     if not records or key in registered or shape(key) in {shape(each.cells[column]) for each in records}:
         return False
     says_id = " " in key and any(word in _ID_WORDS or names_a_person(word) for word in words(key))
-    return says_id or ("9" not in shape(key) and _labelled(row, records, table) > 0)
+    return says_id or (not has_digit(key) and _labelled(row, records, table) > 0)
 
 
 def _labelled(row: Row, records: list[Row], table: Sheet) -> int:
+    """How many of the row's cells hold text in a column where the records hold only numbers or dates."""
     columns = range(len(table.header.cells))
     return sum(_holds_values(records, n) and not is_missing(row.cells[n]) for n in columns)
 

@@ -74,7 +74,7 @@ def _cells_of_an_outcome(table: Sheet, name: str) -> list[tuple[Row, int]]:
 
 
 def _as_whole_cells(table: Sheet, heading: str, codes: Iterable[str]) -> set[str]:
-    """What names no column may be a code with a sign of its own, as "9=unknown" is."""
+    """Handle an item such as "9=unknown", whose first part names no column: it may be what the cells themselves say."""
     present = {
         _plain(re.sub(" *= *", "=", cell)): _plain(cell) for row in table.rows for cell in row.cells if "=" in cell
     }

@@ -44,6 +44,7 @@ class TableKind:
     def _role(self, typed: str) -> str:
         role = typed.casefold().replace("_", "-").replace(" ", "-")
         role = _SYNONYMS.get(role, role)
-        if role not in (known := [*self.roles, IGNORE]):
+        known = [*self.roles, IGNORE]
+        if role not in known:
             raise FextaskError(f"There is no role {quoted(typed)} for a column. {near_match(role, known)}")
         return role

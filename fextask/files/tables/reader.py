@@ -94,7 +94,8 @@ class Sheet:
             if only and role not in roles:
                 continue
             ranks = self.candidates[role]
-            if rivals := [other for other, rank in ranks.items() if other != n and rank == ranks[n]]:
+            rivals = [other for other, rank in ranks.items() if other != n and rank == ranks[n]]
+            if rivals:
                 raise self.header_error(
                     f'{quoted(headings[n])} and {quoted(headings[rivals[0]])} could each be the "{role}" column. '
                     + ("Say which it is, or remove one." if can_name else "Remove or rename one."),
@@ -110,7 +111,10 @@ class Sheet:
             )
 
     def refuse_faults(self) -> None:
-        """And open questions. The console asks those on its preview, so they go with the advice for a terminal."""
+        """Raise if there is any fault or open question.
+
+        The questions go into the error's `command`, which only a terminal shows. The console asks them on its preview.
+        """
         asked = ""
         for question in self.questions:
             asked += f"\n{question.text}" + "".join(
@@ -128,7 +132,10 @@ class Sheet:
 def open_table(
     file: TableFile, vocabulary: Vocabulary, named: Sequence[NamedColumn] = (), encoding: str | None = None
 ) -> Sheet:
-    """With its columns as far as the headings tell, so that the user can be shown them even if one is missing."""
+    """Read a table, and give its columns roles by their headings.
+
+    A missing role is no error yet, so that the user can be shown the columns and choose.
+    """
     finder = _HeaderFinder(vocabulary, {fold(each.heading): each.role for each in named if each.heading[:1] != "#"})
     source, rows = read_rows(file, encoding, finder.find)
     if not rows:
@@ -162,9 +169,10 @@ class _HeaderFinder:
         if fit.roles == 1 and _filled(best) > 1 and any(map(names_a_person, best.cells)):
             # In a column of roles, "student" is a cell. The header is then an earlier row that is at least as full.
             best = next(row for row in early if _filled(row) >= _filled(best))
-        return next(
-            (above for above, row in pairwise(early) if row is best and _is_second_header(above, row)), best
-        ), fit
+        for above, row in pairwise(early):
+            if row is best and _is_second_header(above, row):
+                return above, fit
+        return best, fit
 
     def _fit(self, row: Row) -> Fit:
         roles = {match.role for cell in row.cells if (match := self.vocabulary.match(cell))}
@@ -220,7 +228,8 @@ def _find_columns(table: Sheet, labels: Row, vocabulary: Vocabulary, named: Sequ
 def place_of(heading: str, table: Sheet) -> int:
     """The column that the user means by a heading, a label or a place such as "#3"."""
     headings = table.header.cells
-    if heading in (places := [f"#{n}" for n in range(1, len(headings) + 1)]) and heading not in headings:
+    places = [f"#{n}" for n in range(1, len(headings) + 1)]
+    if heading in places and heading not in headings:
         return places.index(heading)
     found = (
         [n for n, cell in enumerate(headings) if cell == heading]

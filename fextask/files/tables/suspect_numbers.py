@@ -1,4 +1,4 @@
-"""Numbers that are readable one by one, and doubtful beside the others of their kind."""
+"""Numbers that look wrong beside the others in their column: codes such as -99, and a 90 among percentages."""
 
 import re
 from collections import defaultdict
@@ -12,15 +12,19 @@ _USUAL_CODE = re.compile(r"-?(9+(\.9+)?|9+[0-8]|8{2,}|7{2,}|6{2,}|5{3,})|-[1-8]|
 
 
 def ask_about_codes(table: Sheet, series: Mapping[str, Sequence[float | None]], spelling: Spelling) -> None:
-    """`series` has the values of each thing that was measured. An answer counts only for those that it names."""
+    """Ask whether numbers such as -99 mean "no value". `series` has the values of each thing that was measured."""
     names_by_codes = defaultdict(list)
     for name, values in series.items():
         kept = codes_for(name, spelling.keep)
-        if codes := tuple(code for code in likely_codes(values) if code not in kept):
+        codes = tuple(code for code in likely_codes(values) if code not in kept)
+        if codes:
             names_by_codes[codes].append(name)
     for codes, names in names_by_codes.items():
-        for group in [names] if len(names) > MOST_ASKED_SINGLY else [[name] for name in names]:
-            table.ask(_question(codes, group))
+        if len(names) > MOST_ASKED_SINGLY:
+            table.ask(_question(codes, names))
+        else:
+            for name in names:
+                table.ask(_question(codes, [name]))
 
 
 def _question(codes: Sequence[str], names: Sequence[str]) -> Question:

@@ -10,7 +10,7 @@ from fextask.errors import FextaskError
 from fextask.files.tables.account import rows_left_out
 from fextask.files.tables.cells import read_dates
 from fextask.files.tables.choices import Answer, Choices, Question, as_codes
-from fextask.files.tables.labels import shape
+from fextask.files.tables.labels import has_digit, shape
 from fextask.files.tables.missing import empty_missing, is_missing
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
@@ -28,7 +28,7 @@ from fextask.imports.writing import write_roster
 from fextask.store.database import Database, new_uuid
 from fextask.store.people.children import Child, anyone_erased, select_children
 from fextask.store.people.months import age_months
-from fextask.wording import counted
+from fextask.wording import counted, listed_up_to
 
 MAX_ROWS = 20_000
 _OLDEST_PUPIL_YEARS = 21
@@ -53,11 +53,10 @@ def check_roster(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
     listed = _listed(table, known, choices)
     table.refuse_faults()
     new = [Child(new_uuid(), code, *details, simulated=False) for code, details in listed.items() if code not in known]
-    gains = {
-        known[code].uuid: gained
-        for code, details in listed.items()
-        if code in known and (gained := _gains(known[code], details))
-    }
+    gains = {}  # by UUID, the names and birth dates that registered children lacked
+    for code, details in listed.items():
+        if code in known and (gained := _gains(known[code], details)):
+            gains[known[code].uuid] = gained
     unchanged = len(listed) - len(new) - len(gains)
 
     def write() -> str:
@@ -65,7 +64,8 @@ def check_roster(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
             require_unchanged(db, caseload)
             write_roster(db, new, gains)
         unused = ", ".join(table.header.cells[n] for n in table.other_columns())
-        done = f"Added {len(new)} children, completed {len(gains)}, and {unchanged} were already there."
+        added = counted(len(new), "child", "children")
+        done = f"Added {added}, completed {len(gains)}, and {counted(unchanged, 'was', 'were')} already there."
         return done + (f" These columns were not used: {unused}." if unused else "")
 
     return CheckedImport(
@@ -124,12 +124,11 @@ def _require_a_class_list(table: Sheet, choices: Choices) -> None:
 
 
 def _require_a_header(table: Sheet) -> None:
-    """Or naming the columns of a list that has none would cost it its first child."""
+    """In a list with no headings, the first child's row would be taken for the header, and that child lost."""
     heading = table.header.cells[table.columns["child"]]
-    like_an_id = "9" in shape(heading) and (shape(heading), len(heading)) in {
-        (shape(cell), len(cell)) for cell in table.texts("child")[:FIRST_ROWS]
-    }
-    if like_an_id and not any(map(VOCABULARY.match, table.header.cells)):
+    first_ids = table.texts("child")[:FIRST_ROWS]
+    like_the_ids = any(shape(cell) == shape(heading) and len(cell) == len(heading) for cell in first_ids)
+    if has_digit(heading) and like_the_ids and not any(map(VOCABULARY.match, table.header.cells)):
         raise table.header_error(f"{quoted(heading)} looks like an ID. Put a row of headings above the first child.")
 
 
@@ -173,17 +172,18 @@ def _empty_missing_names(table: Sheet) -> None:
 def _ask_about_adults(
     table: Sheet, births: Sequence[date | None], known: Mapping[str, Child], choices: Choices
 ) -> None:
-    """Such a row is usually a teacher's, or has a slip in its year."""
+    """A row with an adult's birth date is usually a teacher's, or has a mistyped year."""
     heading = table.heading("born")
-    old = [
-        (row, born)
-        for row, code, born in zip(table.rows, table.texts("child"), births, strict=True)
-        if born and 12 * _OLDEST_PUPIL_YEARS <= age_months(born, date.today()) < 12 * OLDEST_YEARS
-        if not (code in known and known[code].born == born) and not choices.spelling.keeps(str(born.year), heading)
-    ]
-    if old:
-        years = sorted({str(born.year) for _, born in old})
-        lines = ", ".join(str(row.line) for row, _ in old[:10]) + (" and others" if len(old) > 10 else "")
+    adults = []
+    for row, code, born in zip(table.rows, table.texts("child"), births, strict=True):
+        if not born or not 12 * _OLDEST_PUPIL_YEARS <= age_months(born, date.today()) < 12 * OLDEST_YEARS:
+            continue
+        already_registered = code in known and known[code].born == born
+        if not already_registered and not choices.spelling.keeps(str(born.year), heading):
+            adults.append((row, born))
+    if adults:
+        years = sorted({str(born.year) for _, born in adults})
+        lines = listed_up_to(10, [row.line for row, _ in adults])
         text = (
             f"Line {lines}: somebody born in {' or '.join(years)} is an adult. Is that right? "
             "If not, correct the year or remove the row."
@@ -192,7 +192,7 @@ def _ask_about_adults(
 
 
 def _ask_if_registered(table: Sheet, row: Row, code: str, details: Details, names: RegisteredNames) -> None:
-    """Many children share a first name, so this takes a whole name, and no birth date that tells the two apart."""
+    """Ask whether a new ID is a registered child's: one with the same whole name, and no other birth date."""
     name, born = details
     whole = name_words(name)
     same = [child for child in names.bearers(whole) if not (born and child.born) or child.born == born]
@@ -231,7 +231,8 @@ class _IdMaker:
         name, born = details
         if not name:
             raise FextaskError("the name is missing. Fill it in, or remove the row.")
-        if (first := self._lines.setdefault(details, line)) != line:
+        first = self._lines.setdefault(details, line)
+        if first != line:
             raise FextaskError(f"line {first} has the same name and birth date. Remove one, or tell the two apart.")
         same = [child for child in self._namesakes[name] if child.born == born]
         if len(same) == 1:
@@ -241,21 +242,29 @@ class _IdMaker:
                 f"this may be the child who is registered as {quoted(alike[0].code)}. "
                 "Remove the row, or give both their birth dates or IDs."
             )
-        while (code := "C-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(5))) in self._taken:
-            continue
+        code = _random_id()
+        while code in self._taken:
+            code = _random_id()
         self._taken.add(code)
         return code
+
+
+def _random_id() -> str:
+    return "C-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(5))
 
 
 def _check_same(child: Child, details: Details, names: RegisteredNames) -> None:
     name, born = details
     other = names.other_bearer(name_words(name), child)
-    # Where the child has no name yet, a namesake is told by a birth date that differs.
-    if other and (child.name or (len(name_words(name)) > 1 and not (born and other.born and born != other.born))):
-        raise FextaskError(whose_name(name or "", other, child))
-    if child.simulated or any(
-        old and new and old != new for old, new in zip((child.name, child.born), details, strict=True)
-    ):
+    if other:
+        # A child with no name yet may share one with another child, if it is only a first name or the births differ.
+        births_differ = born and other.born and born != other.born
+        may_be_a_namesake = not child.name and (len(name_words(name)) <= 1 or births_differ)
+        if not may_be_a_namesake:
+            raise FextaskError(whose_name(name or "", other, child))
+    name_differs = child.name and name and child.name != name
+    birth_differs = child.born and born and child.born != born
+    if child.simulated or name_differs or birth_differs:
         raise FextaskError(
             f"{quoted(child.code)} is already registered with another name or birth date. "
             "Give this child another ID, or correct the details in the console."

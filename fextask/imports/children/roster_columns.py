@@ -64,10 +64,10 @@ def full_names(table: Sheet) -> list[str]:
     """Beside a first name, "Name" is the surname, as in German lists; beside a surname it is the first name."""
     names = []
     for first, name, last, second_last in zip(*map(table.texts, NAME_PARTS), strict=True):
-        whole = bool(name and (first or last)) and any(
-            part and set(part.split()) < set(name.replace(",", " ").split()) for part in (first, last)
-        )
-        names.append(name if whole else " ".join(filter(None, (first, name, last, second_last))))
+        words_of_name = set(name.replace(",", " ").split())
+        # As "Berg, Ida" is beside the first name "Ida".
+        is_whole_name = any(part and set(part.split()) < words_of_name for part in (first, last))
+        names.append(name if is_whole_name else " ".join(filter(None, (first, name, last, second_last))))
     return names
 
 

@@ -46,7 +46,10 @@ _NO = folded("no", "n", "false", "0", "nein", "falsch", "falso", "non")
 
 
 def leave_out_those_gone(table: Sheet, spelling: Spelling, spared: Container[str] = ()) -> None:
-    """A status that is not known is asked about, unless everyone has it. A row with a `spared` ID always stays."""
+    """Leave out the rows whose status says that the child has left. A row with a `spared` ID always stays.
+
+    The user is asked about a status that is not known, unless every row has it.
+    """
     columns = _status_columns(table)
     table.choose("status", columns[:1])
     table.helpers |= dict.fromkeys(columns[1:], "status, to leave out those who have gone")
@@ -67,26 +70,33 @@ def leave_out_those_gone(table: Sheet, spelling: Spelling, spared: Container[str
 
 
 def leave_out_unregistered_gone(table: Sheet, spelling: Spelling, registered: Iterable[str]) -> None:
-    """For values that come with a class list, whose leavers were never added. Its statuses may be values themselves."""
+    """In a table of outcomes or covariates, leave out the children who have left and are not registered.
+
+    Such a table is often the class list itself, whose leavers were never added. Registered children always stay, since
+    their status may itself be a value to import.
+    """
     known = {code.lstrip("0") for code in registered}  # an ID that has lost its zeros is refused for that
     codes = zip(table.rows, table.texts("child"), strict=True)
     strangers = [row for row, code in codes if code and code.lstrip("0") not in known]
+    if not strangers:
+        return
     reasons: dict[int, str] = {}
     doubts: dict[int, tuple[str, str]] = {}
-    for column in range(len(table.header.cells)) if strangers else ():
-        heading = table.header.cells[column]
+    for column, heading in enumerate(table.header.cells):
         is_headed_so = fold(without_brackets(heading)) in folded(*STATUS_NAMES) and not _is_a_score(table, column)
         if not (is_headed_so or _holds_statuses(table, column)):
             continue
         varies = len(set(table.column(column))) > 1
         for row in strangers:
             cell = row.cells[column]
-            if gone := _has_gone(cell, heading, spelling):
+            gone = _has_gone(cell, heading, spelling)
+            if gone:
                 reasons.setdefault(row.line, f"not registered, and {_reason(heading, cell)}")
             elif gone is None and varies:
                 doubts.setdefault(row.line, (heading, cell))
     _leave_out(table, reasons)
-    for heading, cell in list(dict.fromkeys(doubts[line] for line in doubts if line not in reasons))[:10]:
+    unsettled = dict.fromkeys(doubt for line, doubt in doubts.items() if line not in reasons)
+    for heading, cell in list(unsettled)[:10]:
         text = (
             f"Have the unregistered children with {quoted(cell)} under {quoted(heading)} gone? If not, register them."
         )
@@ -116,7 +126,7 @@ def _holds_statuses(table: Sheet, n: int) -> bool:
 
 
 def _is_a_score(table: Sheet, n: int) -> bool:
-    """As under "left" and "right"."""
+    """Whether a column such as "left" holds scores, as it does beside "right", and not yes or no."""
     is_a_flag = fold(without_brackets(table.header.cells[n])) in folded(*_SAYS_GONE, *_SAYS_STILL_THERE)
     return is_a_flag and any(cell.isdecimal() and cell not in ("0", "1") for cell in table.column(n))
 

@@ -81,16 +81,18 @@ def names_only_a_unit(heading: str) -> bool:
 
 
 def values_tell_birth(entries: Sequence[Entry], hinted: bool) -> bool:
-    """A score can equal a month or a day by chance, so that takes several rows, or a hint.
+    """Whether a column's values match the children's birth dates or ages.
 
-    A hint is the year of birth in another column, or a heading such as "Month".
+    A score can equal a month or a day by chance, so it takes several children to tell, unless the column is `hinted`:
+    another column has the year of birth, or this one has a heading such as "Month".
     """
     if are_birth_years(entries):
         return True
     known = _known(entries)
     if _mostly(known, _is_whole_date) or any(_is_exact_age(known, days, hinted) for days in _DAYS_IN.values()):
         return True
-    children = len({each.born for each in known}) if any(max(each.numbers) > 2 for each in known) else 0
+    only_small_codes = all(max(each.numbers) <= 2 for each in known)  # 1 and 2 match a month or a day too easily
+    children = 0 if only_small_codes else len({each.born for each in known})
     children_needed: list[tuple[int, Callable[[_Known], bool]]] = [
         (4, lambda each: each.born.month in each.numbers),
         (2, lambda each: each.born.day in each.numbers),
@@ -126,9 +128,15 @@ def _is_whole_date(each: _Known) -> bool:
     return not forms.isdisjoint(each.numbers) or each.born in possible_dates(each.cell)
 
 
+def _decimals(cell: str) -> int:
+    """Without zeros at the end."""
+    found = re.search(r"[.,](\d*[1-9])", cell)
+    return len(found[1]) if found else 0
+
+
 def _is_exact_age(known: Sequence[_Known], unit_days: float, hinted: bool) -> bool:
     """Whether adding each value to its birth date gives the row's date, or one and the same day for all."""
-    decimals = max((len(found[1]) for each in known if (found := re.search(r"[.,](\d*[1-9])", each.cell))), default=0)
+    decimals = max((_decimals(each.cell) for each in known), default=0)
     step_days = unit_days / 10**decimals
     if step_days > 40 or (step_days > 4 and len(known) < 3 and not hinted):
         return False

@@ -39,7 +39,7 @@ def is_private(heading: str) -> bool:
 
 
 def is_telephone_number(cell: str) -> bool:
-    """For a single value, which must be longer than those that give a whole column away."""
+    """A single value needs nine digits to count. Shorter codes count only if they fill half a column."""
     return sum(map(str.isdigit, cell)) >= 9 and bool(_LONG_CODE.fullmatch(cell))
 
 

@@ -27,7 +27,8 @@ def read_ages(table: Sheet, spelling: Spelling) -> list[float | None]:
     columns = {role: table.columns[role] for role in AGE_NAMES if role in table.columns}
     empty_missing(table, columns.values())
     for column in columns.values():
-        if (ages := _written_together(table, column)) is not None:
+        ages = _written_together(table, column)
+        if ages is not None:
             return ages
     months = _numbers(table, columns.get("age_months"), spelling)
     months_past_a_year = "age_months" in columns and all(each is None or each <= 12 for each in months)

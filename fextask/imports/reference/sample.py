@@ -86,7 +86,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
     series: defaultdict[str, list[float | None]] = defaultdict(list, {age_heading: list(ages)})
     found: dict[tuple[object, str, str], tuple[str, float, float | None, str, str, str]] = {}
     for n, row in enumerate(table.rows):
-        if is_summary(label := next(filter(None, row.cells), "")):
+        label = next(filter(None, row.cells), "")
+        if is_summary(label):
             table.fault(row, f"{quoted(label)} looks like a summary. Remove the row, or give the person another ID.")
         age = ages[n]
         if age is not None and not 0 <= age < OLDEST_YEARS * 12:
@@ -118,9 +119,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
 
 
 def _out_of_range(measure: Measure, value: float) -> str | None:
-    low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(
-        measure.name.split("_")[0], (-math.inf, math.inf)
-    )
+    first_word = measure.name.split("_")[0]
+    low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(first_word, (-math.inf, math.inf))
     if measure.name.endswith("_total"):  # a span times its trials
         high = 144
     if measure.unit == "ms" and " minus " in measure.definition:  # a difference of times
@@ -133,7 +133,10 @@ def _out_of_range(measure: Measure, value: float) -> str | None:
 
 
 def _from_export(folder: Path) -> pd.DataFrame:
-    """Each child's first complete session of each protocol and form. Who they are keeps them from their own sample."""
+    """Each child's first complete session of each protocol and form.
+
+    The column `child` is kept, so that a child is not compared with a sample that includes them.
+    """
     tables = from_export(folder)
     sessions = tables["sessions"].dropna(subset="child")
     usable = sessions[(sessions["status"] == "complete") & sessions["excluded_reason"].isna()]
@@ -156,10 +159,12 @@ def _sources(table: Sheet) -> dict[int, list[str]]:
 
 
 def _no_measure(table: Sheet, names: Iterable[str]) -> FextaskError:
-    hints = (
-        f" {quoted(name)} is unknown. {hint}" for name in list(names)[:100] if (hint := near_match(name, MEASURES, ""))
-    )
+    advice = ""
+    for name in list(names)[:100]:
+        if hint := near_match(name, MEASURES, ""):
+            advice = f" {quoted(name)} is unknown. {hint}"
+            break
     return FextaskError(
-        f"{table.source} names no measure that fextask knows.{next(hints, '')} "
+        f"{table.source} names no measure that fextask knows.{advice} "
         'Give a column for each measure, such as "ability", or the columns "measure" and "value" as in scores.csv.'
     )

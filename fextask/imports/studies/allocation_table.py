@@ -28,9 +28,10 @@ _SMALLEST_CLASS = 3  # on average: groups as large as this do not lie in one arm
 def read_allocation(
     path: Path, known: Collection[str], choices: Choices, tell: Callable[[str], object]
 ) -> pd.DataFrame:
-    """`group`, `site` and `cluster`, indexed by `child`. `known` has the IDs of those with results, among others.
+    """Read a list of arms for an analysis. Returns `group`, `site` and `cluster`, indexed by `child`.
 
-    Nobody is left out for their status, since an analysis by intention to treat counts those who left.
+    `known` has the IDs of the children with results, though the list may have others too. Nobody is left out for their
+    status, since an analysis by intention to treat counts those who left.
     """
     table = ALLOCATION.open(TableFile.read(path), choices)
     table.unused |= dict.fromkeys(table.candidates.get("status", ()), "children who left still count in their arm")
@@ -91,6 +92,7 @@ def _clusters(table: Sheet, sites: Sequence[str], groups: Sequence[str]) -> list
 
 
 def _each_in_one_arm(places: Sequence[str], groups: Sequence[str]) -> bool:
+    """Whether every row has a place, and all the children of each place are in the same arm."""
     return all(places) and len(set(zip(places, groups, strict=True))) == len(set(places))
 
 

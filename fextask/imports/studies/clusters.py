@@ -87,6 +87,7 @@ def cluster_notes(
     if moved:
         codes = listed_up_to(MOST_NAMED, [quoted(each.code) for each in moved])
         notes.append(f"The cluster changed for {codes}. They keep their arm, and are analysed in their first cluster.")
-    if not blind and (across := [quoted(each.code) for each in moved if clusters.moved_across(each)]):
+    across = [quoted(each.code) for each in moved if clusters.moved_across(each)]
+    if across and not blind:
         notes.append(f"Now in a cluster of another arm, which is a deviation: {listed_up_to(MOST_NAMED, across)}.")
     return notes

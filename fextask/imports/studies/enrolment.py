@@ -102,7 +102,8 @@ def import_enrolments(
         settle_cluster_column(table, study)
         table.require(("child",) if site else ("child", "site"), can_name=True)
         empty_unless_planned(table, "site", study.plan.sites)
-        starts, signed = (_dates(table, role, choices.spelling) for role in (_START, _SIGNED))
+        starts = _dates(table, _START, choices.spelling)
+        signed = _dates(table, _SIGNED, choices.spelling)
         sites, clusters, scopes = table.texts("site"), table.texts("cluster"), table.texts("consent")
         before = {each.child: each for each in select_enrolments(db, study.uuid)}
         needs_cluster = study.plan.by_cluster and _has_classes(db, study, clusters)
@@ -130,9 +131,12 @@ def import_enrolments(
                 table.fault(row, str(error))
                 continue
             count += 1
-            new += old is None
-            changed += differs and old is not None
-            starting_today += start is None
+            if old is None:
+                new += 1
+            elif differs:
+                changed += 1
+            if start is None:
+                starting_today += 1
         table.refuse_faults()
         after = select_enrolments(db, study.uuid)
         if study.plan.by_cluster:
@@ -150,7 +154,7 @@ def import_enrolments(
 
 
 def _has_classes(db: Database, study: Study, listed: Sequence[str]) -> bool:
-    """Until it has, its clusters may be its sites, or may come with the list of arms."""
+    """Whether this list or an earlier one names a cluster. If not, the sites may be the clusters."""
     return any(listed) or any(each.cluster for each in select_enrolments(db, study.uuid))
 
 
@@ -179,17 +183,23 @@ def _settle_columns(table: Sheet, listed: ListedChildren, defaults: Defaults) ->
         wanted[_START] = "The child's start in the study"
     if _SIGNED not in table.columns and "consent" in table.columns:
         wanted[_SIGNED] = "The day on which consent was signed"
-    for n in dates if wanted else ():
+    if not wanted:
+        return
+    for n in dates:
         answers = [Answer(meaning, "column", f"{role}={headings[n]}") for role, meaning in wanted.items()]
         answers.append(Answer("Something else", "column", f"ignore={headings[n]}"))
         table.ask(Question(f"What are the dates under {quoted(headings[n])}?", answers))
 
 
 def _holds_other_dates(table: Sheet, n: int, listed: ListedChildren) -> bool:
-    """Other than birth dates."""
+    """Whether a column holds dates, and they are not birth dates."""
     if heading_tells_birth(table.header.cells[n]) or not holds_dates(table, n):
         return False
-    return not any((child := listed.child_of(row)) and child.born in possible_dates(row.cells[n]) for row in table.rows)
+    for row in table.rows:
+        child = listed.child_of(row)
+        if child and child.born in possible_dates(row.cells[n]):
+            return False
+    return True
 
 
 class _Consents:
@@ -211,5 +221,6 @@ class _Consents:
         already = granted(self._db, child)
         if new := [scope for scope in scopes if scope not in held_back and scope not in already]:
             record_consent(self._db, child, new, [], signed or date.today(), self._form_version)
-            self.undated += signed is None
+            if signed is None:
+                self.undated += 1
         return held_back

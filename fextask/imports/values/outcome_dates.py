@@ -93,7 +93,8 @@ def _ask(table: Sheet, scores: Sequence[int], dates: Sequence[int]) -> None:
     for score in scores:
         between_two_dates[sum(n < score for n in dates)].append(score)
     for run in between_two_dates.values():
-        for group in [run] if len(run) > MOST_ASKED_SINGLY else [[score] for score in run]:
+        groups = [run] if len(run) > MOST_ASKED_SINGLY else [[score] for score in run]
+        for group in groups:
             listed = ",".join(_name(table, score) for score in group)
             answers = [
                 Answer(f"That under {_shown(table, n)}", "date-of", f"{listed}={_name(table, n)}") for n in dates

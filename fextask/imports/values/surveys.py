@@ -7,6 +7,7 @@ from fextask.files.tables.headings import fold, folded, without_brackets, words
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
 from fextask.imports.values.redcap_events import record_column
+from fextask.wording import listed_up_to
 
 BOOKKEEPING = "a survey tool's bookkeeping"
 # Only a survey tool writes these.
@@ -53,7 +54,9 @@ def bookkeeping_columns(table: Sheet) -> set[int]:
     }
     # The tool's own columns come first, so one that stands among them is the tool's too, whatever it is called.
     leading = [n for n in found if n < table.columns.get("child", 0) and not _PATTERN_IN_A_SURVEY.match(headings[n])]
-    return found | set(range(max(leading, default=0))) if len(leading) >= _FEWEST_TO_TELL else found
+    if len(leading) >= _FEWEST_TO_TELL:
+        found.update(range(max(leading)))
+    return found
 
 
 def from_a_survey_tool(headings: Sequence[str]) -> bool:
@@ -109,7 +112,7 @@ def empty_unopened_forms(table: Sheet) -> None:
             for n in boxes:
                 table.empty(row, n)
         if unopened:
-            lines = ", ".join(str(row.line) for row in unopened[:10]) + (" and others" if len(unopened) > 10 else "")
+            lines = listed_up_to(10, [row.line for row in unopened])
             table.notes.append(
                 f"Nothing was entered in the form with {quoted(headings[boxes[0]])} on line {lines}, "
                 "so its empty tick boxes are read as missing."

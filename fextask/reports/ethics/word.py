@@ -35,7 +35,8 @@ def as_word(template: Template) -> bytes:
 
 
 def _table(document: Document, block: Block) -> None:
-    rows = [row for n, row in enumerate(block.rows) if n or any(cell.runs or cell.pictures for cell in row)]
+    has_header = any(cell.runs or cell.pictures for cell in block.rows[0])
+    rows = block.rows if has_header else block.rows[1:]
     table = document.add_table(len(rows), len(rows[0]), style=None if block.kind == "pictures" else "Table Grid")
     for column, width in zip(table.columns, _widths(block), strict=True):
         column.width = Mm(width)

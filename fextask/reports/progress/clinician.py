@@ -12,7 +12,8 @@ from fextask.document.phrases import phrases
 from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
-from fextask.results.measures import FLAGS, flag_meaning
+from fextask.results.calibration.finding import calibrating_tasks
+from fextask.results.measures import FLAGS, MEASURES, flag_meaning
 from fextask.tasks.catalogue import TASKS
 from fextask.wording import NO_NORMS, counted, day_text, flag_names, listed
 
@@ -116,17 +117,19 @@ def _outcomes(progress: Progress) -> Iterator[Part]:
 
 def _limits(progress: Progress) -> Iterator[Part]:
     among = "Percentiles hold only for children like the sample's."
+    trained = [task.scoring.headline for task in TASKS.values() if task.scoring.judges_change and not task.untrained]
     limits = [
         f"{NO_NORMS} {among if _has_percentiles(progress) else 'They do not compare the child with other children.'}",
-        "Training rehearses the assessment. After any training, ability is performance on the trained task, and no "
-        "benefit beyond the game is claimed.",
+        f"Training rehearses the assessment. After any training, {listed(trained)} is performance on the trained task, "
+        "and no benefit beyond the game is claimed.",
         "A score's interval covers the luck of its trials, and a change's also allows for good and bad days. Sight, "
         "language and motor skill can move a score too.",
         "A change larger than noise does not show what caused it.",
     ]
     if progress.history.series and progress.calibrations:
+        calibrated = listed(MEASURES[TASKS[game].scoring.headline].label for game in calibrating_tasks())
         limits.append(
-            f"Ability is scored on the calibration {listed(progress.calibrations)}. Scores are compared only within "
-            "one calibration and one version of a protocol."
+            f"{calibrated} is scored on the calibration {listed(progress.calibrations)}. Scores are compared only "
+            "within one calibration and one version of a protocol."
         )
     yield Bullets(limits)

@@ -110,7 +110,9 @@ def history_of(
 
 
 def _how_telling(series: Series) -> tuple[bool, bool, int, datetime]:
-    judged, by_phase = (series.change.comparison is not each for each in (Comparison.NONE, Comparison.HALVES))
+    """A series tells more if it has a verdict, then if that compares phases, then if it is longer, then if later."""
+    judged = series.change.comparison is not Comparison.NONE
+    by_phase = series.change.comparison is not Comparison.HALVES
     return judged, by_phase, len(series.deciding), series.latest.started
 
 

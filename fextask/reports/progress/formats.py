@@ -31,9 +31,19 @@ def as_html(progress: Progress, audience: Audience, language: str = "en", fragme
 
 def chapters_html(title: str, name: str, chapters: Sequence[Chapter], simulated: bool, fragment: bool = False) -> str:
     """Any chapters, in the look of a report."""
-    content: dict[str, Any] = {"language": "en", "words": phrases().table["page"] | {"confidential": "No child's data"}}
-    content |= {"title": title, "name": name, "code": name, "facts": [], "simulated": simulated, "notices": []}
-    content |= {"maker": f"fextask {__version__}", "first": [asdict(chapter) for chapter in chapters], "later": []}
+    content = {
+        "language": "en",
+        "words": phrases().table["page"] | {"confidential": "No child's data"},
+        "title": title,
+        "name": name,
+        "code": name,
+        "facts": [],
+        "simulated": simulated,
+        "notices": [],
+        "maker": f"fextask {__version__}",
+        "first": [asdict(chapter) for chapter in chapters],
+        "later": [],
+    }
     return _pages().get_template("chapters.html" if fragment else "page.html").render(content, folded=fragment)
 
 

@@ -41,5 +41,10 @@ def _outside(progress: Progress, say: Phrases) -> Iterator[Part]:
     points, more = daily_life.points(progress, say)
     if points:
         yield Bullets(points)
-    if notes := [say(key) for key, needed in (("life.ask", progress.outcomes), ("life.more", more)) if needed]:
+    notes = []
+    if progress.outcomes:
+        notes.append(say("life.ask"))
+    if more:
+        notes.append(say("life.more"))
+    if notes:
         yield Paragraph(" ".join(notes), "note")

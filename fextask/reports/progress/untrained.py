@@ -62,7 +62,8 @@ def _details(history: History, game: str) -> Iterator[Part]:
             if series.latest.protocol_hash == sessions[0].protocol_hash:
                 verdict, *caveats = change_sentences(MEASURES[task.scoring.headline].label, series.change, False)
                 yield Paragraph(verdict, "finding")
-                yield from [Paragraph(" ".join(caveats))] if caveats else []
+                if caveats:
+                    yield Paragraph(" ".join(caveats))
         yield from first_and_latest(sessions, [MEASURES[name] for name in task.untrained.reported])
 
 
@@ -72,5 +73,5 @@ def for_parents(history: History, say: Phrases) -> list[Chapter]:
     if Verdict.RISE in verdicts.values():
         said.append(say("untrained.second_try"))
     if any(found and _doubtful(history, game) for game, found in verdicts.items()):
-        said.append(say("witch.unusual"))
+        said.append(say("limits.unusual"))
     return [Chapter(say("untrained.heading"), [Paragraph(" ".join(said))])] if said else []

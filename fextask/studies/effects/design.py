@@ -112,7 +112,11 @@ def _require_clusters_in_each_arm(children: pd.DataFrame) -> None:
 
 
 def _between_within_df(columns: Floats, clusters: Floats) -> int:
-    """An arm that differs mostly between clusters is tested on the clusters: their number, less their own terms."""
+    """The degrees of freedom for testing the arm.
+
+    If the arm differs mostly between clusters, they are the number of clusters less the terms that are constant within
+    each. Otherwise they are the number of children less the clusters and the terms that vary within them.
+    """
     within = columns - pd.DataFrame(columns).groupby(clusters).transform("mean").to_numpy()
     count = len(np.unique(clusters))
 

@@ -70,7 +70,8 @@ def _checked(children: pd.DataFrame, control: str) -> pd.DataFrame:
         raise DataError(f'There is no arm "{control}" to be the control. {near_match(str(control), arms)}')
     if len(arms) < 2:
         raise DataError(f'All the children are in the arm "{control}". Two arms are needed.')
-    if 0 < (without := table["cluster"].isna().sum()) < len(table):
+    without = table["cluster"].isna().sum()
+    if 0 < without < len(table):
         raise DataError(f"{without} of {len(table)} children have no cluster. Give every child one, or none.")
     return table
 
@@ -103,8 +104,9 @@ def _estimate(children: pd.DataFrame, control: str) -> dict[str, Any]:
 def _reml_icc(design: Design) -> float:
     """The share of the unexplained variance that lies between clusters.
 
-    `MixedLM.fit` often stops short of the maximum when that share is small, with only a warning. With one variance to
-    find, a search along its own likelihood cannot.
+    `MixedLM.fit` often stops short of the maximum when that share is small, with only a warning. There is only one
+    variance to find, so statsmodels' likelihood is searched directly: first on a grid, and then between the best
+    point's neighbours.
     """
     from scipy import optimize
     from statsmodels.regression.mixed_linear_model import MixedLM, MixedLMParams
@@ -126,7 +128,7 @@ def _reml_icc(design: Design) -> float:
 
 
 def _whitened(values: Floats, design: Design, icc: float) -> Floats:
-    """Without the part of each cluster's mean that its children share, so that least squares is the mixed model's."""
+    """Subtract the part of each cluster's mean that its children share. Least squares then fits the mixed model."""
     if design.clusters is None:
         return values
     frame = pd.DataFrame(values)

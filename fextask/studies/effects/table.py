@@ -17,15 +17,17 @@ from fextask.studies.effects.values import (
     with_scores,
 )
 from fextask.studies.effects.waves import before_and_after
+from fextask.wording import counted, listed_up_to
 
 Tell = Callable[[str], object]
-_NAMED = 10  # children in a remark
+DEFAULT_MEASURE = "ability"
+_MOST_NAMED = 10  # children in a remark
 _PLACES = ["group", "site", "cluster"]
 
 
 def study_children(
     tables: Tables,
-    measure: str = "ability",
+    measure: str = DEFAULT_MEASURE,
     *,
     protocol: str | None = None,
     visits: tuple[str | None, str | None] = (None, None),
@@ -51,13 +53,19 @@ def study_children(
         before, after = _nearest_values(outcome_values(tables, measure), allocated, names, tell)
     else:
         given = sessions[sessions["excluded_reason"].isna() & (sessions["protocol"] == protocol)]
-        counted = with_scores(tables, given, measure)
-        before, after = (counted[counted["visit"] == name].set_index("child")["value"] for name in names)
+        scored = with_scores(tables, given, measure)
+        before, after = (scored[scored["visit"] == name].set_index("child")["value"] for name in names)
     children = allocated.drop_duplicates("child").set_index("child")
-    if waiting := (tested["visit"].eq(names[1]) & tested["status"].isin(["due", "upcoming"])).sum():
-        tell(f"The outcome visit has not closed for {waiting} children, so this is an interim look.")
-    if not latest_arm and (moved := (children["group"] != children["first_group"]).sum()):
-        tell(f"{moved} children were reallocated. They count in their first arm, unless you give --latest-arm.")
+    waiting = (tested["visit"].eq(names[1]) & tested["status"].isin(["due", "upcoming"])).sum()
+    if waiting:
+        how_many = counted(waiting, "child", "children")
+        tell(f"The outcome visit has not closed for {how_many}, so this is an interim look.")
+    moved = (children["group"] != children["first_group"]).sum()
+    if moved and not latest_arm:
+        tell(
+            f"{counted(moved, 'child was', 'children were')} reallocated. "
+            "They count in their first arm, unless you give --latest-arm."
+        )
         children["group"] = children["first_group"]
     table = children.reindex(columns=_PLACES).assign(baseline=before, age=children["age_months"], outcome=after)
     return _finished(table, tables, covariates, protocol, bool(allocated["simulated"].any()), tell)
@@ -66,7 +74,7 @@ def study_children(
 def allocated_children(
     tables: Tables,
     allocation: pd.DataFrame,
-    measure: str = "ability",
+    measure: str = DEFAULT_MEASURE,
     *,
     protocol: str | None = None,
     form: str | None = None,
@@ -103,7 +111,10 @@ def allocated_children(
 
 
 def _protocol_of(tables: Tables, measure: str, named: str | None) -> str | None:
-    return None if len(outcome_values(tables, measure)) else named or protocol_with(tables, measure)
+    """The protocol that gives the measure. None if it is an outside outcome."""
+    if len(outcome_values(tables, measure)):
+        return None
+    return named or protocol_with(tables, measure)
 
 
 def _ages_at_baseline(sessions: pd.DataFrame, values: pd.DataFrame) -> pd.Series:
@@ -112,13 +123,16 @@ def _ages_at_baseline(sessions: pd.DataFrame, values: pd.DataFrame) -> pd.Series
 
 
 def _two_visits(tested: pd.DataFrame, what: str, baseline: str | None, outcome: str | None) -> tuple[str, str]:
+    """The names of the baseline's visit and the outcome's: those given, or else the first and the last."""
     names = tested.sort_values("visit_number")["visit"].unique().tolist()
-    if len(names) < 2 or not {baseline, outcome} <= {None, *names} or (baseline or names[0]) == (outcome or names[-1]):
-        raise DataError(
-            f"This needs allocated children and two visits of {what}, and there are: {', '.join(names) or 'none'}. "
-            "Check --protocol, --baseline and --outcome."
-        )
-    return baseline or names[0], outcome or names[-1]
+    if len(names) >= 2 and {baseline, outcome} <= {None, *names}:
+        first, last = baseline or names[0], outcome or names[-1]
+        if first != last:
+            return first, last
+    raise DataError(
+        f"This needs allocated children and two visits of {what}, and there are: {', '.join(names) or 'none'}. "
+        "Check --protocol, --baseline and --outcome."
+    )
 
 
 def _nearest_values(values: pd.DataFrame, visits: pd.DataFrame, names: tuple[str, str], tell: Tell) -> list[pd.Series]:
@@ -134,37 +148,39 @@ def _nearest_values(values: pd.DataFrame, visits: pd.DataFrame, names: tuple[str
         days_out = np.maximum((window["opens"] - values["day"]).dt.days, (values["day"] - window["closes"]).dt.days)
         ranked = values.assign(days_out=days_out)[own].dropna(subset="days_out").sort_values("days_out", kind="stable")
         nearest = ranked.drop_duplicates("child")
-        if len(outside := nearest[nearest["days_out"] > 0]):
+        outside = nearest[nearest["days_out"] > 0]
+        if len(outside):
+            lie = "lies" if len(outside) == 1 else "lie"
             tell(
-                f"{len(outside)} values count for {name} but lie outside its window, by up to "
-                f"{outside['days_out'].max():.0f} days: {_some(outside['child'])}."
+                f"{counted(len(outside), 'value counts', 'values count')} for {name} but {lie} outside its window, "
+                f"by up to {counted(round(outside['days_out'].max()), 'day')}: "
+                f"{listed_up_to(_MOST_NAMED, sorted(set(outside['child'])))}."
             )
         found.append(nearest)
     unused = values.drop([*found[0].index, *found[1].index])
     if len(unused):
         tell(
-            f"{len(unused)} values are not used, as another is nearer to the visit or training had begun: "
-            f"{_some(unused['child'])}."
+            f"{counted(len(unused), 'value is', 'values are')} not used, as another is nearer to the visit or "
+            f"training had begun: {listed_up_to(_MOST_NAMED, sorted(set(unused['child'])))}."
         )
-    if len(lacking := unused.loc[~unused["child"].isin(found[1]["child"]), "child"].drop_duplicates()):
-        tell(f"{len(lacking)} of those children have no value in the later half of the study, and so no outcome.")
+    lacking = set(unused["child"]) - set(found[1]["child"])
+    if lacking:
+        tell(
+            f"{counted(len(lacking), 'of those children has', 'of those children have')} no value in the later half "
+            "of the study, and so no outcome."
+        )
     return [each.set_index("child")["value"] for each in found]
 
 
 def _training_began(visits: pd.DataFrame, baseline: str) -> pd.Series:
     """By child, the day of their first visit after the baseline that is not the same in every arm."""
     by_visit = visits.groupby("visit")
-    by_arm = (by_visit["protocols"].transform("nunique") > 1) | (
-        by_visit["group"].transform("nunique") < visits["group"].nunique()
-    )
+    differs_by_arm = by_visit["protocols"].transform("nunique") > 1
+    lacks_an_arm = by_visit["group"].transform("nunique") < visits["group"].nunique()
+    by_arm = differs_by_arm | lacks_an_arm
     after_baseline = visits["visit_number"] > visits.loc[visits["visit"] == baseline, "visit_number"].max()
     training = visits[by_arm & after_baseline]
     return pd.Series(pd.to_datetime(training["date"]).groupby(training["child"]).min())
-
-
-def _some(children: pd.Series) -> str:
-    codes = sorted(set(children))
-    return ", ".join(codes[:_NAMED]) + (f" and {len(codes) - _NAMED} more" if len(codes) > _NAMED else "")
 
 
 def _finished(
@@ -174,7 +190,10 @@ def _finished(
     if unmeasured.all():
         tell("No child has a baseline value, so there is no adjustment for it.")
     elif unmeasured.any():
-        tell(f"{unmeasured.sum()} children have no baseline. They count, but not among the complete cases.")
+        tell(
+            f"{counted(unmeasured.sum(), 'child has', 'children have')} no baseline. "
+            "They count, but not among the complete cases."
+        )
     for name in covariates:
         table[f"covariate {name}"] = _covariate(tables["covariates"], name, table.index, tell)
     table.attrs = {"protocol": protocol, "simulated": simulated}
@@ -183,11 +202,13 @@ def _finished(
 
 def _covariate(covariates: pd.DataFrame, name: str, children: pd.Index, tell: Tell) -> pd.Series:
     own = covariates[[each.casefold() == name.casefold() for each in covariates["covariate"]]]
-    if own.empty or (own := own[own["child"].isin(children)].set_index("child")).empty:
+    if not own.empty:
+        own = own[own["child"].isin(children)].set_index("child")
+    if own.empty:
         raise DataError(f'There is no covariate "{name}". An export has them only with --covariates.')
     if own["number"].notna().all():
         tell(f'"{name}" is taken as a number.')
         return own["number"]
     words = own["value"].str.casefold()
-    tell(f'"{name}" is taken as {words.nunique()} categories.')
+    tell(f'"{name}" is taken as {counted(words.nunique(), "category", "categories")}.')
     return words

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from fextask.errors import DataError
+from fextask.wording import counted
 
 Tables = Mapping[str, pd.DataFrame]
 ONLY_WITH_CONSENT = "Children without research consent are in no export and no analysis, so check their consent too."
@@ -23,17 +24,19 @@ def session_series(tables: Tables, protocol: str, form: str | None = None, simul
     forms = sorted(sessions["form"].dropna().unique())
     if form not in forms and (form or len(forms) > 1):
         advice = f"Add --form with one of: {', '.join(forms)}." if forms else "Leave out --form."
-        raise DataError(f"{protocol} was given in {len(forms) or 1} form(s). {advice}")
+        raise DataError(f"{protocol} was given in {counted(len(forms) or 1, 'form')}. {advice}")
     if form:
         sessions = sessions[sessions["form"] == form]
     if sessions["protocol_hash"].nunique() > 1:
         raise DataError(f"{protocol} was edited between sessions. Export one version, by date.")
     by_clock = sessions.sort_values("started", key=lambda text: pd.to_datetime(text, utc=True), kind="stable")
-    return pd.DataFrame(by_clock.sort_values("sequence", kind="stable"))  # which an earlier release's export lacks
+    # An earlier release's export has no sequence, and then keeps the clock's order.
+    return pd.DataFrame(by_clock.sort_values("sequence", kind="stable"))
 
 
 def real_or_simulated(rows: pd.DataFrame, simulated: bool) -> pd.DataFrame:
-    return rows[rows["simulated"] == bool(simulated or rows["simulated"].all())]
+    wants_simulated = bool(simulated or rows["simulated"].all())
+    return rows[rows["simulated"] == wants_simulated]
 
 
 def with_scores(tables: Tables, sessions: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -64,5 +67,6 @@ def outcome_values(tables: Tables, name: str) -> pd.DataFrame:
     """An outside outcome's values in order of time, each with its `day`. Empty if the name is a measure's."""
     outcomes = tables["outcomes"]
     own = outcomes[[each.casefold() == name.casefold() for each in outcomes["outcome"]]] if len(outcomes) else outcomes
-    own = own[:0] if name in set(tables["scores"]["measure"]) else own
+    if name in set(tables["scores"]["measure"]):
+        own = own[:0]
     return own.assign(day=pd.to_datetime(own["date"])).sort_values("day", kind="stable")

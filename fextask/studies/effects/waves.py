@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from fextask.errors import DataError
+from fextask.wording import counted
 
 FEWEST_PEERS = 3
 CLEAR_SHARE = 0.8  # of the children with two values, so many must lie across one day for there to be two waves
@@ -36,7 +37,8 @@ def before_and_after(
         else:
             may_be_early, may_be_late = own["day"] <= peers["first"].max(), own["day"] >= peers["last"].min()
             early, late = own[may_be_early & ~may_be_late], own[may_be_late & ~may_be_early]
-            unclear += [str(child)] if early.empty and late.empty else []
+            if early.empty and late.empty:
+                unclear.append(str(child))
         if len(early):
             before[child] = early["value"].iloc[0]
         if len(late):
@@ -44,7 +46,10 @@ def before_and_after(
     if unclear:
         tell(f"Not used, as their only value could be a baseline or an outcome: {', '.join(unclear)}.")
     if only_later := len(after.keys() - before.keys()):
-        tell(f"{only_later} children were seen only at the time of the outcomes, so they have no baseline.")
+        tell(
+            f"{counted(only_later, 'child was', 'children were')} seen only at the time of the outcomes, "
+            "so they have no baseline."
+        )
     return pd.Series(before, dtype=float), pd.Series(after, dtype=float)
 
 

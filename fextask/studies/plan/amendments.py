@@ -24,7 +24,7 @@ class Amendment:
 
 
 def amendments(study: Study) -> list[Amendment]:
-    """Locking the same plan on two laptops is none."""
+    """Each change to the plan since its first lock. If two laptops locked the same plan, that is no change."""
     return [
         Amendment(new.at, changes, new.reason or "it was locked on two laptops")
         for old, new in pairwise(study.locks)
@@ -36,11 +36,10 @@ def differences(old: Content, new: Content) -> list[str]:
     """The names of the parts that differ, such as "sites" or "visit post"."""
     before, after = _parts(old), _parts(new)
     changed = [name for name in before | after if _identity(before.get(name)) != _identity(after.get(name))]
-    order = [
-        [name for name in parts if name.startswith("visit ") and name in before and name in after]
-        for parts in (before, after)
-    ]
-    return changed + ["order of visits"] * (order[0] != order[1])
+    in_both = {name for name in before if name.startswith("visit ") and name in after}
+    if [name for name in before if name in in_both] != [name for name in after if name in in_both]:
+        changed.append("order of visits")
+    return changed
 
 
 def changes_in_words(old: Content, new: Content) -> str:

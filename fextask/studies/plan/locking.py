@@ -35,7 +35,8 @@ def add_plan(db: Database, path: Path, amend: str | None = None, of_study: str |
                 raise FextaskError(
                     f'There is no study "{plan.name}" to amend. Name the one that you mean with --study.'
                 )
-            insert_plan(db, uuid := new_uuid(), content, locked=False)
+            uuid = new_uuid()
+            insert_plan(db, uuid, content, locked=False)
             return study_by_uuid(db, uuid), True
         changed, locked = changes_in_words(before.stored.content, content), before.stored.locked
         if changed and locked and not reason:
@@ -83,6 +84,7 @@ def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
 
 
 def _require_places_for_all(db: Database, study: Study, plan: Plan, path: Path) -> None:
+    """Refuse a plan that drops a site, an arm or a visit which some child already has."""
     given, visits = given_sessions(db, study.uuid), [visit.name for visit in plan.visits()]
     for child in select_enrolments(db, study.uuid):
         used: list[tuple[str, str | None, Sequence[str]]] = [

@@ -17,7 +17,8 @@ NEXT = "next"  # stands for whichever visit is due
 
 
 def _one_line(text: str) -> str:
-    if not (name := " ".join(text.split())) or any(unicodedata.category(letter)[0] == "C" for letter in name):
+    name = " ".join(text.split())
+    if not name or any(unicodedata.category(letter)[0] == "C" for letter in name):
         raise ValueError(f"the name {text!a} is empty or holds an unreadable character. Type it again.")
     return name
 
@@ -45,7 +46,7 @@ class Visit:
     by_arm: dict[str, tuple[str, ...]]
 
     def protocols(self, arm: str | None) -> tuple[str, ...]:
-        """None at all if the arm has no such visit."""
+        """What a child of this arm plays. Empty if the arm has no such visit."""
         return self.shared or self.by_arm.get(arm or "", ())
 
 
@@ -108,8 +109,10 @@ class Plan(Section):
         if list(self.age_bands_months) != sorted(set(self.age_bands_months)):
             raise ValueError("age_bands_months must rise, as in [72, 84].")
         for each in self.series:
-            for arm in each.by_arm.keys() - set(self.arms):
-                raise ValueError(f'the visit "{each.name}" names an unknown arm "{arm}". {near_match(arm, self.arms)}')
+            for arm in each.by_arm:
+                if arm not in self.arms:
+                    hint = near_match(arm, self.arms)
+                    raise ValueError(f'the visit "{each.name}" names an unknown arm "{arm}". {hint}')
         return self
 
     @property

@@ -1,6 +1,6 @@
 """A study as it is stored: its plan, with its own copy of the protocols and the calibration."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -65,10 +65,15 @@ class Study:
         return {each.uuid: Study(self.name, each, self.history) for each in self.history}
 
 
+def plan_in_force(history: Sequence[StoredPlan]) -> StoredPlan:
+    """The latest locked plan or, if none is locked, the latest. A later draft from another laptop undoes no lock."""
+    locked = [each for each in history if each.locked]
+    return locked[-1] if locked else history[-1]
+
+
 def study_by_uuid(db: Database, uuid: str) -> Study:
     history = stored_plans(db, uuid)
-    standing = ([each for each in history if each.locked] or history)[-1]
-    return Study(study_names(db)[uuid], standing, tuple(history))
+    return Study(study_names(db)[uuid], plan_in_force(history), tuple(history))
 
 
 def all_studies(db: Database, only: str | None = None) -> list[Study]:

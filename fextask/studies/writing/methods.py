@@ -6,6 +6,7 @@ from datetime import date
 from statistics import mean
 
 from fextask.errors import FextaskError
+from fextask.results.calibration.finding import calibrating_tasks
 from fextask.stats.trimming import RULES
 from fextask.store.database import Database
 from fextask.studies.allocation.allocating import IMPORTED, WITH_CLUSTER
@@ -14,11 +15,13 @@ from fextask.studies.allocation.drawing import TICKETS, AllocatedHow
 from fextask.studies.deviations import deviations
 from fextask.studies.plan.amendments import amendments
 from fextask.studies.plan.model import VisitSeries
-from fextask.studies.plan.stored import Study
+from fextask.studies.plan.stored import Study, plan_in_force
 from fextask.studies.queries import Enrolment, GivenSession, given_sessions
 from fextask.studies.schedule import VisitStatus, diaries
 from fextask.studies.tables import Diary, flow
 from fextask.studies.writing.preregistration import fingerprint
+from fextask.tasks.catalogue import TASKS
+from fextask.tasks.games import GAMES
 from fextask.wording import SIMULATED, counted, flag_names, listed
 
 _YOURS_TO_ADD = (
@@ -36,16 +39,16 @@ def methods_text(db: Database, study: Study, today: date) -> str:
     everyone = list(diaries(db, study))
     children, clusters = [child for child, _ in everyone], Clusters.of(db, study)
     given = given_sessions(db, study.uuid)
-    visits = [each for child in children for each in given[child.child] if each.study == study.uuid and each.visit]
+    sessions = [each for child in children for each in given[child.child] if each.study == study.uuid and each.visit]
     counts = {(row["group"], row["stage"]): row for row in flow(db, study, everyone, today)}
     paragraphs = [
-        [SIMULATED] * any(child.simulated for child in children),
+        [SIMULATED] if any(child.simulated for child in children) else [],
         [*_design(study), *_allocation(study, children, clusters), *_numbers(study, counts, clusters)],
-        [*_visits(study), *_blinding(study, visits)],
-        [*_attendance(study, everyone, visits, today)],
+        [*_visits(study), *_blinding(study, sessions)],
+        [*_attendance(study, everyone, sessions, today)],
         [*_scoring(study), *_analysis(study)],
         [*_record(db, study), *_lateness(study, children)],
-        [_software(study, visits)],
+        [_software(study, sessions)],
         [_YOURS_TO_ADD],
     ]
     return "\n\n".join(" ".join(sentences) for sentences in paragraphs if sentences)
@@ -68,11 +71,8 @@ def _allocation(study: Study, children: Sequence[Enrolment], clusters: Clusters)
     allocated = [each for each in children if each.arm and each.allocated_by]
     if len(study.plan.arms) == 1:
         return
-    if (
-        study.plan.by_cluster
-        and allocated
-        and all(each.allocated_in == (each.allocated_site or each.site) for each in allocated)
-    ):
+    in_whole_sites = all(each.allocated_in == (each.allocated_site or each.site) for each in allocated)
+    if study.plan.by_cluster and allocated and in_whole_sites:
         yield "Each site was one cluster."
     drawn = [each for each in allocated if each.allocated_by not in (IMPORTED, WITH_CLUSTER)]
     sources = Counter(each.allocated_by for each in allocated)
@@ -103,7 +103,7 @@ def _draw(study: Study, drawn: Sequence[Enrolment]) -> Iterator[str]:
 
 def _method_of(study: Study, child: Enrolment) -> str:
     earlier = [each for each in study.history if each.at <= (child.allocated_at or "")] or [study.history[0]]
-    plan = study.versions[([each for each in earlier if each.locked] or earlier)[-1].uuid].plan
+    plan = study.versions[plan_in_force(earlier).uuid].plan
     strata = "site"
     if plan.age_bands_months and not plan.by_cluster:
         strata += f" and age band (cut at {listed(map(str, plan.age_bands_months))} months)"
@@ -145,7 +145,8 @@ def _numbers(study: Study, counts: dict[tuple[str | None, str], dict[str, int]],
             f"The data of {_children(lost)} could not be used, after erasure or the withdrawal of research consent, "
             f"which left {total('in_analysis')} ({by_arm('in_analysis')})."
         )
-    sizes = [size for each in clusters.allocated.values() if (size := sum(child.studied for child in each.members))]
+    usable = [[child for child in each.members if child.studied] for each in clusters.allocated.values()]
+    sizes = [len(members) for members in usable if members]
     if sizes:
         spread = f"{mean(sizes):.1f} on average (range {min(sizes)} to {max(sizes)})"
         yield f"The number of children with usable data in a cluster was {spread}."
@@ -168,10 +169,10 @@ def _visits(study: Study) -> Iterator[str]:
             )
         else:
             yield f'The visit "{series.name}" was open on {days}: {_played(study, series)}.'
-    titled = [
-        f'{name}, "{title}"' if (title := " ".join(each["settings"]["title"].split())) else name
-        for name, each in study.protocols.items()
-    ]
+    titled = []
+    for name, protocol in study.protocols.items():
+        title = " ".join(protocol["settings"]["title"].split())
+        titled.append(f'{name}, "{title}"' if title else name)
     yield f"The plan fixed every setting of these protocols: {'; '.join(titled)}."
     yield (
         f'The language was "{study.plan.language}" and answers were given by {study.plan.input}, '
@@ -188,26 +189,29 @@ def _played(study: Study, series: VisitSeries) -> str:
     )
 
 
-def _blinding(study: Study, visits: Sequence[GivenSession]) -> Iterator[str]:
+def _blinding(study: Study, sessions: Sequence[GivenSession]) -> Iterator[str]:
     names = [f'"{each.name}"' for each in study.plan.series if each.assessor]
     if not names:
         yield "The plan did not blind assessors."
         return
     yield f"The plan had {listed(names)} given in assessor's mode, in which fextask hides arms, training and scores."
-    assessed = [each for each in visits if (visit := study.visits.get(each.visit or "")) and visit.assessor]
+    assessors_visits = {name for name, visit in study.visits.items() if visit.assessor}
+    assessed = [each for each in sessions if each.visit in assessors_visits]
     if assessed:
         blind = sum(each.blind for each in assessed)
         yield f"That mode was on for {blind} of the {counted(len(assessed), 'session')} recorded at those visits."
 
 
-def _attendance(study: Study, everyone: Sequence[Diary], visits: Sequence[GivenSession], today: date) -> Iterator[str]:
+def _attendance(
+    study: Study, everyone: Sequence[Diary], sessions: Sequence[GivenSession], today: date
+) -> Iterator[str]:
     """Of the children whose data can be used."""
     kept = [(child, diary) for child, diary in everyone if child.studied]
     if not kept:
         return
     starts = sorted(child.start for child, _ in kept)
     yield f"Children started from {starts[0]} to {starts[-1]}."
-    if days := sorted(each.day for each in visits):
+    if days := sorted(each.day for each in sessions):
         yield f"The visits' sessions were played from {days[0]} to {days[-1]}."
     else:
         yield "No session of any visit is recorded."
@@ -223,7 +227,7 @@ def _attendance(study: Study, everyone: Sequence[Diary], visits: Sequence[GivenS
 
 
 def _lateness(study: Study, children: Sequence[Enrolment]) -> Iterator[str]:
-    """A reader would otherwise take the plan to have been fixed beforehand."""
+    """Say if children had started before the lock. A reader would otherwise assume that the plan came first."""
     locked_on = date.fromisoformat(study.locks[0].at[:10])
     if started := sum(child.start < locked_on for child in children if child.studied):
         yield f"By the day of the lock, {_children(started)} had already started."
@@ -231,11 +235,14 @@ def _lateness(study: Study, children: Sequence[Enrolment]) -> Iterator[str]:
 
 def _scoring(study: Study) -> Iterator[str]:
     analysis = study.plan.analysis
-    if any(study.protocol(name).game == "witch" for name in study.protocols):
+    played = {study.protocol(name).game for name in study.protocols}
+    for game in calibrating_tasks():
+        if game not in played:
+            continue
         rule = RULES[analysis.trimming]
         yield (
-            f"For Clumsy Witch, the plan set the calibration of ability ({analysis.calibration}) and the rule for "
-            f"response times: {rule[0].lower()}{rule[1:]}"
+            f"For {GAMES[game].title}, the plan set the calibration of {TASKS[game].scoring.headline} "
+            f"({analysis.calibration}) and the rule for response times: {rule[0].lower()}{rule[1:]}"
         )
     if analysis.exclude:
         flags = listed((f'"{flag_names([flag])}"' for flag in analysis.exclude), "or")
@@ -278,9 +285,9 @@ def _record(db: Database, study: Study) -> Iterator[str]:
         yield "No recorded session or allocation departs from it."
 
 
-def _software(study: Study, visits: Sequence[GivenSession]) -> str:
+def _software(study: Study, sessions: Sequence[GivenSession]) -> str:
     locked = study.stored.content["version"]
-    others = sorted({version for each in visits for version in each.versions} - {locked})
+    others = sorted({version for each in sessions for version in each.versions} - {locked})
     also = f" Sessions were also given with {listed(others)}." if others else ""
     reference = f"The fextask maintainers. fextask (version {locked}). Computer software."
     return f"The plan was locked to fextask {locked}.{also} [To cite it, as in its file CITATION.cff: {reference}]"

@@ -1,4 +1,4 @@
-"""A locked plan as a Markdown file: for people above, and whole, for programs, below."""
+"""A locked plan as a Markdown file: first in words for people, and then whole, as JSON, for programs."""
 
 import hashlib
 import json
@@ -11,6 +11,7 @@ from fextask.studies.deviations import KINDS
 from fextask.studies.plan.amendments import amendments
 from fextask.studies.plan.model import VisitSeries
 from fextask.studies.plan.stored import Study
+from fextask.studies.scoring_method import calibrated_measure
 
 _SOURCE = "Arms are imported from a list, or drawn from a seed that this file does not give."
 _ALLOCATION = {
@@ -42,7 +43,7 @@ def fingerprint(study: Study) -> str:
 
 
 def _text(typed: object) -> str:
-    """Typed text stays text."""
+    """Escape typed text, so that it is not read as Markdown."""
     return re.sub(r"[\\`*_\[\]<>|#&!~$]", r"\\\g<0>", " ".join(str(typed).split()))
 
 
@@ -98,8 +99,8 @@ def preregistration(study: Study) -> str:
             ),
         ),
         "## Scoring",
-        f"Ability uses the calibration {_text(calibration['name'])}, with a prior SD of {calibration['prior_sd']} "
-        "and these weights, in logits:",
+        f"{calibrated_measure(study).label} uses the calibration {_text(calibration['name'])}, "
+        f"with a prior SD of {calibration['prior_sd']} and these weights, in logits:",
         _table(list(calibration["weights"]), [list(calibration["weights"].values())]),
         *_loads(calibration.get("loads", {})),
         f"Response times are trimmed by the rule `{analysis.trimming}`. {RULES[analysis.trimming]}",

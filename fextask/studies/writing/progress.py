@@ -46,7 +46,7 @@ def state(study: Study) -> str:
     if not study.locks:
         return "Not locked yet."
     times = len(amendments(study))
-    amended = f", and amended {times} time(s)" if times else ""
+    amended = f", and amended {counted(times, 'time')}" if times else ""
     return f"Locked on {study.locks[0].at[:10]}{amended}."
 
 
@@ -63,6 +63,7 @@ def flow_by_arm(flow: Rows) -> tuple[str, list[str], dict[str, list[int]]]:
     arms = list(dict.fromkeys(row["group"] for row in by_arm))
     order = list(_STAGES)
     stages: dict[str, list[int]] = {}
+    # The stages of visits all rank alike, so that each visit's rows stay together.
     for row in sorted(by_arm, key=lambda row: min(order.index(row["stage"]), order.index("visit_done"))):
         label = _STAGES[row["stage"]].format(row["detail"])
         stages.setdefault(label, [0] * len(arms))[arms.index(row["group"])] = row["children"]

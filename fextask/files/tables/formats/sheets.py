@@ -38,7 +38,8 @@ def laid_out(lines: Iterable[list[str]], layout: Layout) -> list[Row]:
     copied = 0
     for area in layout.merged:
         first = filled.get(area.lines[0], [])
-        if len(first) <= area.columns[0] or not (value := first[area.columns[0]]):
+        value = first[area.columns[0]] if area.columns[0] < len(first) else ""
+        if not value:
             continue
         # Words across several columns are a title or a note, and no value of each column.
         columns = area.columns if isinstance(value, StoredNumber) else area.columns[:1]

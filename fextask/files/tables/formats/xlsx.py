@@ -20,7 +20,8 @@ def read_sheets(raw: bytes) -> dict[str, list[Row]]:
         parts = [name for name in archive.namelist() if "worksheets/" in name and name.endswith(".xml")]
         layouts = {name: _layout(archive.open(name)) for name in parts}
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-        typed, computed = (load_workbook(io.BytesIO(raw), read_only=True, data_only=only) for only in (False, True))
+        typed = load_workbook(io.BytesIO(raw), read_only=True, data_only=False)
+        computed = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)  # with its formulas' results
         return {
             sheet.title: laid_out(_lines(sheet, results), layouts[sheet._worksheet_path])
             for sheet, results in zip(typed.worksheets, computed.worksheets, strict=True)
@@ -38,7 +39,8 @@ def _layout(part: IO[bytes]) -> Layout:
             if element.get("hidden") in ("1", "true"):
                 layout.hidden.add(line)
             filled = sum(len(cell) > 0 for cell in element)
-            row_count += filled > 0
+            if filled:
+                row_count += 1
             cell_count += filled
             check_size(row_count, cell_count)
             element.clear()

@@ -67,7 +67,7 @@ def _going(history: History, say: Phrases) -> Iterator[Part]:
         return
     said = [say(f"witch.{series.change.verdict}"), *_not_counted(series, say)]
     if went_unusually(series):
-        said.append(say("witch.unusual"))
+        said.append(say("limits.unusual"))
     yield Paragraph(" ".join(said), "finding")
     points = [(each.started, each.scores["ability"]) for each in series.deciding]
     yield charts.over_time(

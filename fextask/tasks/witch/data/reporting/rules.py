@@ -1,9 +1,9 @@
 """Which of the game's rules a child knows, for both reports."""
 
-from fextask.document import charts
 from fextask.document.history import History, ScoredSession
 from fextask.document.parts import Chart
 from fextask.document.phrases import Phrases
+from fextask.tasks.witch.data.reporting.ladder import Rung, ladder_chart
 
 ART = {
     "purple": "die_purple_3",
@@ -55,5 +55,5 @@ def ladder(history: History, say: Phrases) -> Chart:
     for rule, status in statuses(history).items():
         shown = "not_learned" if status == "practice_failed" else status
         reached = {"learned": True, "not_learned": False}.get(shown)
-        rungs.append(charts.Rung(ART[rule], say(f"rung.{rule}"), say(f"status.{shown}"), reached))
-    return charts.ladder(rungs, say("witch.ladder"))
+        rungs.append(Rung(ART[rule], say(f"rung.{rule}"), say(f"status.{shown}"), reached))
+    return ladder_chart(rungs, say("witch.ladder"))
