@@ -114,8 +114,10 @@ def main() -> None:
         raise fextask.FextaskError(f"--measure must be one of: {', '.join(measures)}.")
     table = results(measures, arguments.compare)
 
-    axes, scores = study.plot(), measures[drawn]
-    means, places = table.query("measure == @drawn and kind == 'mean'"), np.arange(len(scores.columns))
+    axes = study.plot()
+    scores = measures[drawn]
+    means = table.query("measure == @drawn and kind == 'mean'")
+    places = np.arange(len(scores.columns))
     axes.plot(places, scores.to_numpy().T, color="grey", alpha=0.25, linewidth=0.8, marker=".")
     axes.errorbar(
         places, means["value"], means["ci_high"] - means["value"], fmt="o", color="#553c8b", linewidth=2.5, zorder=3

@@ -32,7 +32,8 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> tuple[pd.Da
         values = scoring.outcome_values(tables, name)
         if len(values):
             outcomes[name] = values
-    columns, firsts = {}, []
+    columns = {}
+    firsts = []
     for name in (each for each in names if each not in outcomes):
         protocol, _, measure = name.rpartition(":")
         arguments.protocol = protocol or scoring.protocol_with(tables, measure)

@@ -19,9 +19,12 @@ import fextask
 from fextask import scoring
 from fextask.studies.effects.table import DEFAULT_MEASURE
 
-SHARES, FEWEST_CHILDREN = (0.25, 0.5), 10
-WANTED, MOST_CHILDREN = 0.8, 10_000
-CHILDREN, CLUSTERS = (10, 20, 30, 45, 60, 90, 120, 180, 270, 400), (3, 4, 6, 8, 10, 15, 20, 30)
+SHARES = (0.25, 0.5)
+FEWEST_CHILDREN = 10
+WANTED = 0.8
+MOST_CHILDREN = 10_000
+CHILDREN = (10, 20, 30, 45, 60, 90, 120, 180, 270, 400)
+CLUSTERS = (3, 4, 6, 8, 10, 15, 20, 30)
 
 
 class Form(NamedTuple):
@@ -110,10 +113,8 @@ def shorter_form(tables: study.Tables, sessions: pd.DataFrame, full: pd.DataFram
 
 
 def tell_size_needed(form: Form, design: dict[str, Any], smallest: int) -> None:
-    step, which = (
-        design["cluster_size"],
-        f"With {form.trials:.0f} trials" if form.trials > 0 else "With that correlation",
-    )
+    step = design["cluster_size"]
+    which = f"With {form.trials:.0f} trials" if form.trials > 0 else "With that correlation"
     sizes = range(smallest, MOST_CHILDREN, step)
     place = bisect_left(sizes, WANTED, key=lambda per_arm: scoring.power(form.effect, per_arm, form.retest, **design))
     needed = f"{sizes[place]} children" if place < len(sizes) else f"more than {MOST_CHILDREN} children"
@@ -122,7 +123,8 @@ def tell_size_needed(form: Form, design: dict[str, Any], smallest: int) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
-    size, sites = arguments.cluster_size, arguments.sites
+    size = arguments.cluster_size
+    sites = arguments.sites
     sizes = [count * size for count in (CLUSTERS if size > 1 else CHILDREN) if count >= sites]
     large_enough = [each for each in sizes if each * (1 - arguments.dropout) > sites + arguments.covariates + 2]
     sizes = large_enough or sizes
@@ -133,7 +135,8 @@ def main() -> None:
         "sites": sites,
         "covariates": arguments.covariates,
     }
-    curves, axes = [], study.plot()
+    curves = []
+    axes = study.plot()
     for form in forms(arguments):
         powers = [scoring.power(form.effect, per_arm, form.retest, **design) for per_arm in sizes]
         tell_size_needed(form, design, sizes[0])

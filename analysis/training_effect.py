@@ -65,7 +65,8 @@ def main() -> None:
     tables, children = children_table(arguments)
     effects = scoring.arm_effect(children, arguments.control)
 
-    arguments.simulated, protocol = children.attrs["simulated"], children.attrs["protocol"]
+    arguments.simulated = children.attrs["simulated"]
+    protocol = children.attrs["protocol"]
     games = set(tables["sessions"].loc[tables["sessions"]["protocol"] == protocol, "game"])
     if not protocol:
         kind = "an outside outcome"
@@ -79,7 +80,8 @@ def main() -> None:
 
 
 def figure(children: pd.DataFrame, measure: str) -> Axes:
-    axes, has_baseline = study.plot(), children["baseline"].notna().any()
+    axes = study.plot()
+    has_baseline = children["baseline"].notna().any()
     for marker, (group, arm) in zip(cycle("os^v"), children.groupby("group")):
         label = str(group).replace("$", r"\$")
         across = arm["baseline"] if has_baseline else [label] * len(arm)

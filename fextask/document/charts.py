@@ -13,9 +13,13 @@ from fextask.wording import day_text
 
 LEFT, RIGHT, TOP, BOTTOM = 58, 10, 22, 24  # margins
 LETTER_WIDTH = 6.2
-GRID, LINE, PALE_LINE, ACCENT = "#d9d6e0", "#553c8b", "#9d8cc4", "#a8420a"
+GRID = "#d9d6e0"
+LINE = "#553c8b"
+PALE_LINE = "#9d8cc4"
+ACCENT = "#a8420a"
 PHASE_FILLS = {"familiarisation": "#f3f3f3", "baseline": "#e8f0f8", "treatment": "#eaf5e8", "follow-up": "#fbf3e2"}
-MOST_DATES, CROWDED = 6, 40
+MOST_DATES = 6
+CROWDED = 40
 
 Scale = Callable[[float], float]
 
@@ -72,7 +76,9 @@ def intervals(
     ends: tuple[str, str] | None = None,
 ) -> Chart:
     """A row for each score, with its interval. `ends` are words for the two ends, in place of a scale."""
-    row, left, right = 18, max(90, 20 + 1.1 * LETTER_WIDTH * max(map(len, scores))), WIDTH - RIGHT
+    row = 18
+    left = max(90, 20 + 1.1 * LETTER_WIDTH * max(map(len, scores)))
+    right = WIDTH - RIGHT
     floor = row * len(scores) + 4
     ticks = _ticks([end for score in scores.values() for end in (score.low, score.high)], least_span=4)
     x = _scale(ticks[0], ticks[-1], left, right)
@@ -84,7 +90,8 @@ def intervals(
         for tick in ticks:
             parts += [svg.line(x(tick), 0, x(tick), floor, GRID), svg.text(x(tick), floor + 14, str(tick))]
     for n, (label, score) in enumerate(scores.items()):
-        y, colour = row * n + 11, ACCENT if label in marked else LINE
+        y = row * n + 11
+        colour = ACCENT if label in marked else LINE
         parts += [
             svg.text(left - 12, y + 4, label, "end", bold=label in marked),
             svg.line(x(score.low), y, x(score.high), y, ACCENT if label in marked else PALE_LINE, 2.5),
@@ -95,9 +102,12 @@ def intervals(
 
 def centiles(months: Sequence[float], curves: Mapping[int, Sequence[float]], axis: str, caption: str) -> Chart:
     """A line over age for each percentile."""
-    height, right = 260, WIDTH - RIGHT - 30
-    ticks, floor = _ticks([value for curve in curves.values() for value in curve], least_span=2), height - BOTTOM
-    x, y = _scale(months[0], max(months[-1], months[0] + 1), LEFT, right), _scale(ticks[0], ticks[-1], floor, TOP)
+    height = 260
+    right = WIDTH - RIGHT - 30
+    ticks = _ticks([value for curve in curves.values() for value in curve], least_span=2)
+    floor = height - BOTTOM
+    x = _scale(months[0], max(months[-1], months[0] + 1), LEFT, right)
+    y = _scale(ticks[0], ticks[-1], floor, TOP)
     parts = [f'<g transform="rotate(-90)">{svg.text(-(TOP + floor) / 2, 16, axis)}</g>']
     for tick in ticks:
         parts += [svg.line(LEFT, y(tick), right, y(tick), GRID), svg.text(LEFT - 7, y(tick) + 4, str(tick), "end")]
@@ -124,7 +134,10 @@ class Predicted(NamedTuple):
 
 def observed_and_predicted(rows: Sequence[Predicted], axis: str, alternative: str, caption: str) -> Chart:
     """A row for each, under its group's name: the observed share on its interval, and the two predictions."""
-    row_height, top, left, right = 22, 30, 250, WIDTH - RIGHT - 14
+    row_height = 22
+    top = 30
+    left = 250
+    right = WIDTH - RIGHT - 14
     floor = top + row_height * len(rows)
     shares = [share for row in rows for share in (row.observed.low, row.observed.high, row.before, row.after)]
     percents = _ticks([100 * share for share in shares], least_span=10)
@@ -148,7 +161,8 @@ def observed_and_predicted(rows: Sequence[Predicted], axis: str, alternative: st
     parts.append(svg.text((left + right) / 2, floor + 32, axis))
     for n, row in enumerate(rows):
         above = top + n * row_height
-        y, seen = above + row_height / 2, row.observed
+        y = above + row_height / 2
+        seen = row.observed
         if n == 0 or row.group != rows[n - 1].group:
             parts += [svg.line(10, above, right, above, GRID), svg.text(10, y + 4, row.group, "start", bold=True)]
         parts += [

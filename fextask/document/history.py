@@ -49,7 +49,8 @@ class ScoredSession:
 
     @property
     def protocol_version(self) -> str:
-        version, called = protocol_version(self.protocol, self.form, self.protocol_hash), protocol_name(self.protocol)
+        version = protocol_version(self.protocol, self.form, self.protocol_hash)
+        called = protocol_name(self.protocol)
         return version if called == self.protocol else f"{called} · {version}"
 
 

@@ -13,7 +13,8 @@ def first_and_latest(sessions: Sequence[ScoredSession], measures: Sequence[Measu
     if not scored:
         yield Paragraph("There were too few answers to score.")
         return
-    shown, header = first_and_last(scored), ["Measure (95% interval)"]
+    shown = first_and_last(scored)
+    header = ["Measure (95% interval)"]
     for session in shown:
         header += [day_text(session.started), "n"]
     rows = [_row(measure, shown) for measure in measures if any(measure.name in each.scores for each in shown)]

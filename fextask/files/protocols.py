@@ -40,7 +40,8 @@ def find_protocol(name_or_path: str) -> Path:
     if path.exists():
         return path
     for ending in (".toml", ".txt", ".toml.txt"):  # Notepad adds .txt, and Explorer hides it
-        if (found := Path(f"{path}{ending}")).is_file():
+        found = Path(f"{path}{ending}")
+        if found.is_file():
             raise ProtocolError(f'There is no protocol "{name_or_path}". Did you mean "{found}"?')
     raise ProtocolError(f'There is no protocol or file "{name_or_path}". {near_match(name_or_path, named)}')
 

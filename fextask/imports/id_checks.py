@@ -74,7 +74,8 @@ def looks_like_a_name(cell: str, name_beside: str, heading: str) -> bool:
     """`name_beside` is what the row's other columns give as the child's name."""
     if _PLAIN_CODE.fullmatch(cell):
         return False
-    own, beside = words(cell), set(words(name_beside))
+    own = words(cell)
+    beside = set(words(name_beside))
     if re.fullmatch(r"\S+@\S+\.\w+", cell) or len({word for word in own if len(word) > 1} & beside) > 1:
         return True
     plain = re.sub(r" *\(.*\)$", "", cell)  # as in "Lena Hoffmann (1a)"

@@ -13,12 +13,12 @@ from fextask.files.tables.rows import Row, quoted
 
 ROLE_NAMES = ("role", "rolle", "rol", "user type", "user role", "type", "typ", "tipo", "funktion", "perfil")
 _ADULTS = folded(
-    *("teacher", "class teacher", "head teacher", "staff", "faculty", "aide", "assistant", "teaching assistant", "ta"),
-    *("administrator", "admin", "principal", "proctor", "parent", "guardian", "relative", "therapist", "counselor"),
-    *("lehrer", "lehrerin", "lehrer/in", "lehrkraft", "klassenlehrer", "klassenlehrerin", "erzieher", "erzieherin"),
-    *("eltern", "elternteil", "profesor", "profesora", "profesor/a", "profesorado", "docente", "maestro", "maestra"),
-    *("tutor", "tutora", "tutor/a", "padre", "madre"),
-)
+    "teacher", "class teacher", "head teacher", "staff", "faculty", "aide", "assistant", "teaching assistant", "ta",
+    "administrator", "admin", "principal", "proctor", "parent", "guardian", "relative", "therapist", "counselor",
+    "lehrer", "lehrerin", "lehrer/in", "lehrkraft", "klassenlehrer", "klassenlehrerin", "erzieher", "erzieherin",
+    "eltern", "elternteil", "profesor", "profesora", "profesor/a", "profesorado", "docente", "maestro", "maestra",
+    "tutor", "tutora", "tutor/a", "padre", "madre",
+)  # fmt: skip
 _TOTAL = re.compile(
     r"(grand total|totals?|sum|count|mean|average|boys|girls|summe|gesamt|insgesamt|anzahl|mittelwert|jungen|mädchen)"
     r"(\W*|\W*\s.*)",

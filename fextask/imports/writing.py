@@ -21,7 +21,9 @@ from fextask.store.people.children import Child
 from fextask.store.people.identity import kept_uuids, settle_children
 from fextask.store.played.selection import Selection
 
-_PERSONAL, _EDITS, _OUTCOMES = schema.personal.c, schema.child_edits.c, schema.outcomes.c
+_PERSONAL = schema.personal.c
+_EDITS = schema.child_edits.c
+_OUTCOMES = schema.outcomes.c
 
 
 class ImportKind(StrEnum):
@@ -147,5 +149,6 @@ def _edit(child: str, at: str, field: str, value: str | None) -> dict[str, Any]:
 def _insert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Straight to SQLite, since SQLAlchemy's work on each row would double the time for which the lock is held."""
     if rows:
-        columns, marks = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+        columns = ", ".join(rows[0])
+        marks = ", ".join(f":{name}" for name in rows[0])
         connection.exec_driver_sql(f"INSERT INTO {table.name} ({columns}) VALUES ({marks})", rows)

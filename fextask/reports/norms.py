@@ -64,7 +64,8 @@ def curve_chapters(norms: NormsFile) -> list[Chapter]:
 
 
 def _curves(curves: Curves) -> Iterator[Part]:
-    norms, label = curves.norms, MEASURES[curves.measure].label
+    norms = curves.norms
+    label = MEASURES[curves.measure].label
     said = [
         f"{norms.n} children aged {age_text(norms.youngest)} to {age_text(norms.oldest)} took",
         f"{protocol_version(curves.protocol, curves.form, curves.protocol_hash)} by {curves.input}.",

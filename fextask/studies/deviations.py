@@ -129,7 +129,8 @@ def _session_deviations(study: Study, child: Enrolment, given: GivenSession) -> 
         yield "before_lock", ", ".join(differences(begun.content, study.locks[0].content)) or "the same plan"
     elif missed and (changed := differences(then.stored.content, missed[-1].content)):
         yield "old_plan", ", ".join(changed)
-    if given.protocol not in (wanted := visit.protocols(child.arm_at(given.judged_at))):
+    wanted = visit.protocols(child.arm_at(given.judged_at))
+    if given.protocol not in wanted:
         yield "wrong_protocol", f"{given.protocol}, not {' or '.join(wanted) or 'nothing'}"
     elif given.protocol_hash not in then.hashes[given.protocol]:
         planned = then.protocols[given.protocol]["hash"]
@@ -137,9 +138,11 @@ def _session_deviations(study: Study, child: Enrolment, given: GivenSession) -> 
     if then.stored.locked and (others := given.versions - {then.stored.content["version"]}):
         yield "other_version", f"{', '.join(sorted(others))}, not {then.stored.content['version']}"
     day = (given.day - child.start).days
-    if (early := visit.first_day - day) > 0:
+    early = visit.first_day - day
+    if early > 0:
         yield "outside_window", f"{early} day(s) early"
-    if (late := day - visit.last_day) > 0:
+    late = day - visit.last_day
+    if late > 0:
         yield "outside_window", f"{late} day(s) late"
     if child.recorded_leaving:
         left_on, typed_at = child.recorded_leaving

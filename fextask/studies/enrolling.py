@@ -16,7 +16,8 @@ from fextask.studies.queries import CONSENT_WITHDRAWN, Enrolment, edit_enrolment
 
 
 def enrolment_of(db: Database, study: Study, child: Child) -> Enrolment:
-    if not (found := select_enrolments(db, study.uuid, child.uuid)):
+    found = select_enrolments(db, study.uuid, child.uuid)
+    if not found:
         raise FextaskError(
             f'"{child.code}" is not in the study "{study.name}".', command="Run: fextask study enrol FILE"
         )

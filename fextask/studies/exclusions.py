@@ -54,7 +54,8 @@ def _flagged(db: Database, study: Study, given: list[GivenSession]) -> dict[Seat
     rules = study.plan.analysis.exclude
     if not rules:
         return {}
-    reasons, method = {}, replace(planned_method(study), errors=False)
+    reasons = {}
+    method = replace(planned_method(study), errors=False)
     for start in range(0, len(given), BATCH_SESSIONS):
         batch = Selection(sessions=[each.session for each in given[start : start + BATCH_SESSIONS]], study=study.uuid)
         with db.reading():

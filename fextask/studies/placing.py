@@ -28,7 +28,8 @@ class StudyPlace:
     def protocol(self) -> AnyProtocol:
         """The visit's next protocol, from the study's own copy."""
         assert self.appointment is not None
-        child, visit = self.appointment.child, self.appointment.visit
+        child = self.appointment.child
+        visit = self.appointment.visit
         if self.appointment.done:
             raise FextaskError(
                 f'"{child.code}" has done the visit "{visit.name}". To give it again, which is flagged, '
@@ -78,7 +79,8 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
         (study, [each for each in diary if not each.child.left and (each.visit.assessor or not blind)])
         for study, diary in enrolled
     ]
-    if not (names := [each.visit.name for _, diary in visible for each in diary]):
+    names = [each.visit.name for _, diary in visible for each in diary]
+    if not names:
         raise FextaskError(f'"{child.code}" has left the study, or has no visit that can be given here.')
     if visit == NEXT:
         found = [StudyPlace(study, each) for study, diary in visible for each in offered(study, diary, today)[:1]]
@@ -97,7 +99,8 @@ def place_by_visit(db: Database, child: Child, visit: str, study_name: str | Non
 
 def assign(db: Database, study: Study, session: str, visit: str | None) -> str:
     """Put a stored session with a visit, or with none. `session` is the start of its UUID. Returns the child's ID."""
-    given, children = given_sessions(db, study.uuid), select_enrolments(db, study.uuid)
+    given = given_sessions(db, study.uuid)
+    children = select_enrolments(db, study.uuid)
     start = session.strip().lower()
     found = [(child, each) for child in children for each in given[child.child] if each.session.startswith(start)]
     if len(start) < 6 or len(found) != 1:

@@ -20,7 +20,9 @@ from fextask.store.played.sessions import excluded_reason
 from fextask.store.schema import LOCAL_DAY
 
 CONSENT_WITHDRAWN = "consent_withdrawn"
-_PLANS, _ENROLMENTS, _LOG = schema.study_plans.c, schema.enrolments.c, schema.study_log.c
+_PLANS = schema.study_plans.c
+_ENROLMENTS = schema.enrolments.c
+_LOG = schema.study_log.c
 _ASSIGNED = schema.assignments.c
 
 
@@ -156,7 +158,8 @@ def _enrolment(
     rows: Sequence[Any], consents: Mapping[tuple[str, str], Any], spellings: Mapping[tuple[str, str], str]
 ) -> Enrolment:
     """Sum up one child's rows of enrolment, oldest first. The latest row for each field stands."""
-    first, now = rows[0], {row.field: row.value for row in rows}
+    first = rows[0]
+    now = {row.field: row.value for row in rows}
     stamps = {row.field: row.at for row in rows}
     tasks = consents.get((first.child, Scope.TASKS))
     research = consents.get((first.child, Scope.RESEARCH))
@@ -190,7 +193,9 @@ def _enrolment(
 
 def given_sessions(db: Database, study: str, child: str | None = None) -> dict[str, list[GivenSession]]:
     """All sessions of the study's children, in or out of it: by child, in order of time."""
-    sessions, seats, runs = schema.sessions.c, schema.seats.c, schema.runs.c
+    sessions = schema.sessions.c
+    seats = schema.seats.c
+    runs = schema.runs.c
     of_runs = select(runs.run).where(runs.session == sessions.uuid)
     children = [child] if child else select(_ENROLMENTS.child).where(_ENROLMENTS.study == study)
     assignments = select(_ASSIGNED.uuid).where(_ASSIGNED.session == seats.session, _ASSIGNED.seat == seats.seat)

@@ -113,7 +113,8 @@ def diaries(db: Database, study: Study, child: str | None = None) -> Iterator[tu
     Simulated children are left out if a merge has put them beside real ones.
     """
     with db.reading():
-        children, given = select_enrolments(db, study.uuid, child), given_sessions(db, study.uuid, child)
+        children = select_enrolments(db, study.uuid, child)
+        given = given_sessions(db, study.uuid, child)
     real = [each for each in children if not each.simulated]
     for each in real or children:
         yield each, appointments(study, each, given[each.child])
@@ -139,7 +140,8 @@ def due(
     """Each child's next visit. What an assessor is shown depends on nothing but the assessors' own visits."""
     if site is not None and site not in study.plan.sites:
         raise FextaskError(f'The plan has no site "{site}". {near_match(site, study.plan.sites)}')
-    blind, found = in_assessor_mode(db), []
+    blind = in_assessor_mode(db)
+    found = []
     for enrolled, diary in diaries(db, study, child):
         if site in (None, enrolled.site):
             found += [each for each in offered(study, diary, today) if each.visit.assessor or not blind][:1]
@@ -150,7 +152,8 @@ def coming_up(
     db: Database, study: Study, today: date, site: str | None = None, child: str | None = None
 ) -> list[Appointment]:
     """Each child's first visit that has yet to open, soonest first. An assessor is shown only assessors' visits."""
-    blind, found = in_assessor_mode(db), []
+    blind = in_assessor_mode(db)
+    found = []
     for enrolled, diary in diaries(db, study, child):
         if site in (None, enrolled.site) and not enrolled.left:
             ahead = [each for each in diary if each.standing(today) is VisitStatus.UPCOMING]

@@ -53,7 +53,8 @@ def log_departures(db: Database, selection: Selection, method: Method, doing: st
 
 
 def _departures(study: Study, method: Method) -> Iterator[str]:
-    planned, locked_version = planned_method(study), study.stored.content["version"]
+    planned = planned_method(study)
+    locked_version = study.stored.content["version"]
     if method.calibration != planned.calibration:
         yield f"calibration {method.calibration.name}, not {planned.calibration.name}"
     if method.trimming != planned.trimming:

@@ -115,8 +115,17 @@ def test_a_second_table_is_not_silently_dropped(workbook, tmp_path):
 
 def test_the_usual_spellings_of_a_date(saved):
     spellings = [
-        *("2024/3/14", "20240314", "2024-03-14T23:30:00+01:00", "14/03/2024 09:05", "14/3/24 9:05 PM", "14-Mar-24"),
-        *("March 14th, 2024", "Thursday, 14 March 2024", "14. März 2024", "14 de marzo de 2024", "14MAR2024"),
+        "2024/3/14",
+        "20240314",
+        "2024-03-14T23:30:00+01:00",
+        "14/03/2024 09:05",
+        "14/3/24 9:05 PM",
+        "14-Mar-24",
+        "March 14th, 2024",
+        "Thursday, 14 March 2024",
+        "14. März 2024",
+        "14 de marzo de 2024",
+        "14MAR2024",
     ]
     assert [day for _, day, _ in read(saved(with_dates(*spellings)))] == [date(2024, 3, 14)] * len(spellings)
 

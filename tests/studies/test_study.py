@@ -116,7 +116,7 @@ def test_a_visit_is_due_in_its_window_and_late_until_the_next_opens(db, day, tra
     study = locked_study(db, [enrolled(db, "anna")], began=day)
     for blind, expected in ((False, trainer), (True, assessor)):
         set_assessor_mode(db, blind)
-        assert [each.visit.name for each in due(db, study, date.today())] == [expected] * bool(expected)
+        assert [each.visit.name for each in due(db, study, date.today())] == ([expected] if expected else [])
 
 
 def test_each_arm_plays_its_own_protocol_from_the_studys_copy_and_departs_from_nothing(db, fextask, exported, tmp_path):

@@ -209,7 +209,8 @@ def _settle(
 ) -> list[T | None]:
     """Choose one reading for each cell, by the user's choice or else by the conventions `shown` by other cells."""
     values: list[T | None] = []
-    chosen, asked = doubt.chosen, False
+    chosen = doubt.chosen
+    asked = False
     for row, each in zip(table.rows, readings, strict=True):
         if chosen:
             fitting = {each[chosen]} if chosen in each else set()

@@ -9,32 +9,34 @@ Names = Mapping[str, Sequence[str]]
 
 # Under these stands either a child's ID or their name, and only the cells can tell which.
 PERSON_NAMES = (
-    *("child", "participant", "subject", "student", "pupil", "kind", "teilnehmer", "proband"),
-    *("niño", "niña", "niño/a", "participante", "alumno"),
-)
+    "child", "participant", "subject", "student", "pupil", "kind", "teilnehmer", "proband",
+    "niño", "niña", "niño/a", "participante", "alumno",
+)  # fmt: skip
 MORE_PERSON_NAMES = (
-    *("learner", "client", "patient", "children", "students", "pupils", "schüler", "schueler", "schülerin"),
-    *("schüler/in", "schüler/innen", "kinder", "klient", "alumno/a", "alumna", "alumnos", "alumnado", "estudiante"),
-)
+    "learner", "client", "patient", "children", "students", "pupils", "schüler", "schueler", "schülerin",
+    "schüler/in", "schüler/innen", "kinder", "klient", "alumno/a", "alumna", "alumnos", "alumnado", "estudiante",
+)  # fmt: skip
 CHILD_NAMES = (
-    *("id", "child id", "child code", "code", "participant id", "subject id", "record id", "student id", "pupil id"),
-    *("kind id", "kennung", "id niño", "código", "identificador"),
+    "id", "child id", "child code", "code", "participant id", "subject id", "record id", "student id", "pupil id",
+    "kind id", "kennung", "id niño", "código", "identificador",
     *PERSON_NAMES,
-)
+)  # fmt: skip
 _PEOPLE = (*PERSON_NAMES, *MORE_PERSON_NAMES, "child's", "probanden", "patienten", "study", "studien", "person")
 MORE_CHILD_NAMES = (
     *(f"{who} {what}" for what in ("id", "code", "kennung", "identifier", "id number") for who in _PEOPLE),
     *(f"{what} {of} {who}" for what in ("id", "código") for of in ("", "de", "del") for who in _PEOPLE),
-    *("nº id. escolar", "id escolar", "sourced id", "sis id", "local id", "unique id", "id number", "id nr", "id no"),
-    *("identifier", "pseudonym", "chiffre", "upn", "unique pupil number", "admission number", "admission no", "adno"),
-    *("nia", "nie", "expediente", "nº expediente", "matrikelnummer", "vp", "vp nr", "vp code", "external reference"),
+    "nº id. escolar", "id escolar", "sourced id", "sis id", "local id", "unique id", "id number", "id nr", "id no",
+    "identifier", "pseudonym", "chiffre", "upn", "unique pupil number", "admission number", "admission no", "adno",
+    "nia", "nie", "expediente", "nº expediente", "matrikelnummer", "vp", "vp nr", "vp code", "external reference",
     *(f"{who} {what}" for what in ("number", "no", "nr", "nummer", "ref") for who in _PEOPLE),
     *MORE_PERSON_NAMES,
-)
+)  # fmt: skip
 VALUE_NAMES = ("score", "result", "wert", "messwert", "ergebnis", "punkte", "valor", "puntuación", "resultado")
 # J is a day in French and a year in German.
-_DAY, _MONTH = r"(?:day|tag|d[ií]a|jour|dd?|tt?|jj?|gg)", r"(?:month|monat|mes|mois|mm?)"
-_YEAR, _GAP = r"(?:year|jahr|a[ñn]o|ann[ée]e|y{1,4}|j{1,4}|a{1,4}|rrrr|åååå)", r"[ ./_-]{0,3}"
+_DAY = r"(?:day|tag|d[ií]a|jour|dd?|tt?|jj?|gg)"
+_MONTH = r"(?:month|monat|mes|mois|mm?)"
+_YEAR = r"(?:year|jahr|a[ñn]o|ann[ée]e|y{1,4}|j{1,4}|a{1,4}|rrrr|åååå)"
+_GAP = r"[ ./_-]{0,3}"
 _DATE_PATTERN = re.compile(
     rf"(?<![^\W_])(?:(?P<day_first>{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR})|(?P<month_first>{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR})"
     rf"|(?P<year_first>{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}))(?![^\W_])",
@@ -70,10 +72,10 @@ def stated_date_order(heading: str) -> str | None:
 
 
 _GERMAN_OR_SPANISH_DATES = folded(
-    *("geb", "geboren", "geburt", "geburtstag", "geburtsdat", "tag", "testtag", "vom", "termin", "beginn"),
-    *("zeitpunkt", "testzeitpunkt", "messzeitpunkt", "zeitstempel", "fertigstellungszeit", "einwilligung", "eintritt"),
-    *("fecha", "día", "nacimiento", "nac", "nacido", "nacida", "inicio", "consentimiento"),
-)
+    "geb", "geboren", "geburt", "geburtstag", "geburtsdat", "tag", "testtag", "vom", "termin", "beginn",
+    "zeitpunkt", "testzeitpunkt", "messzeitpunkt", "zeitstempel", "fertigstellungszeit", "einwilligung", "eintritt",
+    "fecha", "día", "nacimiento", "nac", "nacido", "nacida", "inicio", "consentimiento",
+)  # fmt: skip
 
 
 def is_german_or_spanish_date(heading: str) -> bool:

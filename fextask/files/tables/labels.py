@@ -9,16 +9,17 @@ from fextask.files.tables.missing import is_missing
 from fextask.files.tables.reader import FURTHER_HEADINGS, Sheet
 from fextask.files.tables.rows import Row
 
-_MOST_LABEL_ROWS, _ROWS_TO_COMPARE = 3, 50
+_MOST_LABEL_ROWS = 3
+_ROWS_TO_COMPARE = 50
 _ID_WORDS = folded("id", "code", "kennung", "código", "identifier", "identifiant")
 _TOTALS = folded(
-    *("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "insgesamt", "suma", "somme"),
-    *("totale", "totaal"),
-)
+    "total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "insgesamt", "suma", "somme",
+    "totale", "totaal",
+)  # fmt: skip
 _SUMMARIES = _TOTALS | folded(
-    *("mean", "average", "median", "sd", "count", "anzahl", "mittelwert", "durchschnitt", "media", "promedio"),
+    "mean", "average", "median", "sd", "count", "anzahl", "mittelwert", "durchschnitt", "media", "promedio",
     "moyenne",
-)
+)  # fmt: skip
 
 
 def shape(cell: str) -> str:

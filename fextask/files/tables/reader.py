@@ -209,7 +209,8 @@ def _find_columns(table: Sheet, labels: Row, vocabulary: Vocabulary, named: Sequ
             raise FextaskError(f"The column {quoted(heading)} was given two roles. Give it one.")
     found: defaultdict[str, dict[int, int]] = defaultdict(dict)
     for n, (heading, label) in enumerate(zip(table.header.cells, labels.cells, strict=False)):
-        match, by_label = vocabulary.match(heading), vocabulary.match(label)
+        match = vocabulary.match(heading)
+        by_label = vocabulary.match(label)
         if match is None and by_label and by_label.role in vocabulary.required:
             match = by_label
         if n in table.named:

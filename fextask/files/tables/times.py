@@ -18,7 +18,8 @@ TIME = re.compile(
 LOCAL = "local"  # as a time zone, this computer's
 _UTC = re.compile(r"z|utc|gmt|(utc|gmt)?[+-]00?:?(00)?")
 # Midnight in the time zones east of Greenwich falls on the day before in UTC, from this time on.
-_EARLIEST_EASTERN_MIDNIGHT, _EARLIEST_EUROPEAN_MIDNIGHT = time(13), time(20)
+_EARLIEST_EASTERN_MIDNIGHT = time(13)
+_EARLIEST_EUROPEAN_MIDNIGHT = time(20)
 _DAYTIME_IN_UTC = (time(4), time(21))
 
 

@@ -26,37 +26,37 @@ VOCABULARY = Vocabulary(
         "first": ("first name", "given name", "forename", "vorname"),
         "last": ("last name", "surname", "family name", "nachname", "familienname", "apellido", "apellidos"),
         "born": (
-            *("dob", "birth date", "date of birth", "birthday", "birth", "born on"),
-            *("geburtsdatum", "geburtstag", "geboren", "geb", "fecha de nacimiento", "nacimiento"),
+            "dob", "birth date", "date of birth", "birthday", "birth", "born on",
+            "geburtsdatum", "geburtstag", "geboren", "geb", "fecha de nacimiento", "nacimiento",
         ),
     },
     required=("child",),
     fallbacks={
         "child": MORE_CHILD_NAMES,
         "name": (
-            *("name, vorname", "nachname, vorname", "vorname name", "vorname nachname", "vor- und nachname"),
-            *("name des kindes", "schülername", "name of child", "name of pupil", "name of student", "learner name"),
-            *("participant name", "pupil's name", "student's name", "last name, first name", "last, first"),
-            *("surname, forename", "surname, first name", "first and last name", "display name", "legal name"),
-            *("apellidos y nombre", "apellidos, nombre", "nombre y apellidos", "nombre del alumno", "nombre del niño"),
+            "name, vorname", "nachname, vorname", "vorname name", "vorname nachname", "vor- und nachname",
+            "name des kindes", "schülername", "name of child", "name of pupil", "name of student", "learner name",
+            "participant name", "pupil's name", "student's name", "last name, first name", "last, first",
+            "surname, forename", "surname, first name", "first and last name", "display name", "legal name",
+            "apellidos y nombre", "apellidos, nombre", "nombre y apellidos", "nombre del alumno", "nombre del niño",
         ),
         "first": (
-            *("legal forename", "legal first name", "student first name", "child first name", "first names"),
-            *("given names", "forenames", "preferred forename", "preferred name", "vornamen", "rufname", "nombres"),
+            "legal forename", "legal first name", "student first name", "child first name", "first names",
+            "given names", "forenames", "preferred forename", "preferred name", "vornamen", "rufname", "nombres",
         ),
         "last": (
-            *("legal surname", "legal last name", "student last name", "child last name", "preferred surname"),
-            *("zuname", "primer apellido", "apellido 1", "1er apellido", "apellido paterno"),
+            "legal surname", "legal last name", "student last name", "child last name", "preferred surname",
+            "zuname", "primer apellido", "apellido 1", "1er apellido", "apellido paterno",
         ),
         "last2": ("segundo apellido", "apellido 2", "2º apellido", "apellido materno", "second surname"),
         "born": (
-            *("geb.-datum", "geb.-dat.", "geburtsdat.", "geb. am", "geboren am", "date born", "student dob"),
-            *("child's date of birth", "fecha nacimiento", "fecha nac.", "fecha de nac.", "f. nacimiento", "f. nac."),
+            "geb.-datum", "geb.-dat.", "geburtsdat.", "geb. am", "geboren am", "date born", "student dob",
+            "child's date of birth", "fecha nacimiento", "fecha nac.", "fecha de nac.", "f. nacimiento", "f. nac.",
         ),
         "role": ROLE_NAMES,
         "status": STATUS_NAMES,
     },
-)
+)  # fmt: skip
 NAME_PARTS = ("first", "name", "last", "last2")
 
 
@@ -78,7 +78,9 @@ def settle_columns(table: Sheet, registered: Container[str]) -> None:
         table.choose("name", [])
     if table.is_named("child"):
         return
-    ranks, headings, names = table.candidates.get("child", {}), table.header.cells, full_names(table)
+    ranks = table.candidates.get("child", {})
+    headings = table.header.cells
+    names = full_names(table)
     possible = []
     for n, rank in ranks.items():
         if _holds_names(table, n, names, registered):

@@ -12,35 +12,35 @@ from fextask.files.tables.rows import Row, quoted
 
 _SAYS_STILL_THERE = ("active", "is active", "enrolled", "on roll", "enabled user", "aktiv", "activo", "actif")
 _SAYS_GONE = (
-    *("left", "has left", "left school", "leaver", "withdrawn", "inactive", "archived", "transferred", "inaktiv"),
-    *("ausgeschieden", "ausgetreten", "abgemeldet", "abgegangen", "baja", "radié"),
-)
+    "left", "has left", "left school", "leaver", "withdrawn", "inactive", "archived", "transferred", "inaktiv",
+    "ausgeschieden", "ausgetreten", "abgemeldet", "abgegangen", "baja", "radié",
+)  # fmt: skip
 _DAY_OF_LEAVING = (
-    *("leaving date", "date of leaving", "date left", "left on", "exit date", "withdrawal date", "dol", "austritt"),
-    *("austrittsdatum", "abgang", "abgangsdatum", "entlassdatum", "fecha de baja", "fecha baja", "date de sortie"),
-)
+    "leaving date", "date of leaving", "date left", "left on", "exit date", "withdrawal date", "dol", "austritt",
+    "austrittsdatum", "abgang", "abgangsdatum", "entlassdatum", "fecha de baja", "fecha baja", "date de sortie",
+)  # fmt: skip
 STATUS_NAMES = (
-    *("status", "enrolment status", "enrollment status", "enroll status", "pupil status", "student status"),
-    *("roll status", "schülerstatus", "estado matrícula", "estado", "situación", "statut", "stato"),
+    "status", "enrolment status", "enrollment status", "enroll status", "pupil status", "student status",
+    "roll status", "schülerstatus", "estado matrícula", "estado", "situación", "statut", "stato",
     *_SAYS_STILL_THERE,
     *_SAYS_GONE,
     *_DAY_OF_LEAVING,
-)
+)  # fmt: skip
 _THERE = folded(
-    *("active", "current", "enrolled", "on roll", "attending", "present", "registered", "admitted", "new"),
-    *("single registration", "main dual registration", "included", "consented", "randomised", "randomized"),
-    *("aktiv", "aktuell", "angemeldet", "eingeschult", "neuaufnahme", "neu", "activo", "activa", "alta", "matriculado"),
-    *("matriculada", "actif", "inscrit", "inscrite", "attivo", "iscritto", "actief", "ingeschreven"),
-)
+    "active", "current", "enrolled", "on roll", "attending", "present", "registered", "admitted", "new",
+    "single registration", "main dual registration", "included", "consented", "randomised", "randomized",
+    "aktiv", "aktuell", "angemeldet", "eingeschult", "neuaufnahme", "neu", "activo", "activa", "alta", "matriculado",
+    "matriculada", "actif", "inscrit", "inscrite", "attivo", "iscritto", "actief", "ingeschreven",
+)  # fmt: skip
 _GONE = folded(
-    *("left", "leaver", "left school", "withdrawn", "withdrew", "inactive", "not active", "transferred", "moved"),
-    *("transferred out", "moved away", "graduated", "former", "past", "off roll", "archived", "deleted", "dropped"),
-    *("dropped out", "exited", "unenrolled", "not enrolled", "deceased", "expelled", "alumni", "tobedeleted"),
-    *("inaktiv", "abgemeldet", "ausgeschieden", "ausgetreten", "abgang", "abgänger", "abgegangen", "entlassen"),
-    *("ehemalig", "verzogen", "umgezogen", "schulwechsel", "baja", "anulada", "anulado", "trasladada", "trasladado"),
-    *("inactivo", "inactiva", "retirado", "retirada", "inactif", "radié", "radiée", "sorti", "sortie", "ritirato"),
-    *("trasferito", "uitgeschreven"),
-)
+    "left", "leaver", "left school", "withdrawn", "withdrew", "inactive", "not active", "transferred", "moved",
+    "transferred out", "moved away", "graduated", "former", "past", "off roll", "archived", "deleted", "dropped",
+    "dropped out", "exited", "unenrolled", "not enrolled", "deceased", "expelled", "alumni", "tobedeleted",
+    "inaktiv", "abgemeldet", "ausgeschieden", "ausgetreten", "abgang", "abgänger", "abgegangen", "entlassen",
+    "ehemalig", "verzogen", "umgezogen", "schulwechsel", "baja", "anulada", "anulado", "trasladada", "trasladado",
+    "inactivo", "inactiva", "retirado", "retirada", "inactif", "radié", "radiée", "sorti", "sortie", "ritirato",
+    "trasferito", "uitgeschreven",
+)  # fmt: skip
 _YES = folded("yes", "y", "true", "1", "x", "ja", "j", "wahr", "sí", "verdadero", "oui")
 _NO = folded("no", "n", "false", "0", "nein", "falsch", "falso", "non")
 
@@ -55,7 +55,8 @@ def leave_out_those_gone(table: Sheet, spelling: Spelling, spared: Container[str
     table.helpers |= dict.fromkeys(columns[1:], "status, to leave out those who have gone")
     ids = dict(zip((row.line for row in table.rows), table.texts("child"), strict=True))
     for column in columns:
-        heading, cells = table.header.cells[column], set(table.column(column))
+        heading = table.header.cells[column]
+        cells = set(table.column(column))
         verdicts = {cell: _has_gone(cell, heading, spelling) for cell in cells}
         reasons: dict[int, str] = {}
         for row in table.rows:
@@ -133,7 +134,8 @@ def _is_a_score(table: Sheet, n: int) -> bool:
 
 def _has_gone(cell: str, heading: str, spelling: Spelling) -> bool | None:
     """None if it is in doubt."""
-    word, topic = fold(cell), fold(without_brackets(heading))
+    word = fold(cell)
+    topic = fold(without_brackets(heading))
     if word in map(fold, codes_for(heading, spelling.gone)):
         return True
     if is_missing(cell) or spelling.keeps(cell, heading):

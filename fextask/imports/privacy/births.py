@@ -15,26 +15,26 @@ from fextask.store.people.months import age_months, completed_months
 
 BIRTH = "it could give a birth date away"
 _BIRTH_WORDS = folded(
-    *("birth", "born", "dob", "yob", "mob", "birthday", "birthdate", "birthyear", "birthmonth", "geb", "geboren"),
-    *("nacimiento", "nac", "naissance", "nascita", "nascimento", "urodzenia"),
-)
+    "birth", "born", "dob", "yob", "mob", "birthday", "birthdate", "birthyear", "birthmonth", "geb", "geboren",
+    "nacimiento", "nac", "naissance", "nascita", "nascimento", "urodzenia",
+)  # fmt: skip
 _BIRTH_COMPOUND = re.compile(r"(geburts|geb|geboorte|fodelse|fodsels)(jahr|monat|tag|dat|datum|jaar|maand|dag|ar|dato)")
 _AGE_WORDS = folded(
-    *("age", "alter", "lebensalter", "testalter", "edad", "età", "idade", "leeftijd", "wiek", "agemos", "agemonths"),
-    *("ageyears", "ageyrs", "lebensmonate", "altersmonate", "old", "alt"),
-)
+    "age", "alter", "lebensalter", "testalter", "edad", "età", "idade", "leeftijd", "wiek", "agemos", "agemonths",
+    "ageyears", "ageyrs", "lebensmonate", "altersmonate", "old", "alt",
+)  # fmt: skip
 _UNITS = folded(
-    *("year", "years", "yr", "yrs", "month", "months", "mo", "mos", "mths", "week", "weeks", "day", "days", "jahr"),
-    *("jahre", "jahren", "monat", "monate", "monaten", "tag", "tage", "tagen", "año", "años", "mes", "meses", "día"),
-    *("días", "année", "ans", "mois", "jour", "jours", "anno", "mese", "giorno"),
-)
+    "year", "years", "yr", "yrs", "month", "months", "mo", "mos", "mths", "week", "weeks", "day", "days", "jahr",
+    "jahre", "jahren", "monat", "monate", "monaten", "tag", "tage", "tagen", "año", "años", "mes", "meses", "día",
+    "días", "année", "ans", "mois", "jour", "jours", "anno", "mese", "giorno",
+)  # fmt: skip
 _WITH_EITHER = _UNITS | folded(
-    *("date", "y", "m", "d", "of", "at", "in", "on", "s", "child", "pupil", "test", "testing", "assessment", "visit"),
-    *("t", "baseline", "pre", "post", "exact", "decimal", "chronological", "calc", "datum", "bei", "am", "testung"),
-    *("fecha", "de", "en", "di", "the", "your", "how", "is", "was", "completed", "whole", "current", "entry"),
-    *("enrolment", "enrollment", "intake", "des", "kindes", "kind", "ihr", "ihres", "wie", "ist", "beim", "zum"),
-    *("testzeitpunkt", "del", "niño", "niña"),
-)
+    "date", "y", "m", "d", "of", "at", "in", "on", "s", "child", "pupil", "test", "testing", "assessment", "visit",
+    "t", "baseline", "pre", "post", "exact", "decimal", "chronological", "calc", "datum", "bei", "am", "testung",
+    "fecha", "de", "en", "di", "the", "your", "how", "is", "was", "completed", "whole", "current", "entry",
+    "enrolment", "enrollment", "intake", "des", "kindes", "kind", "ihr", "ihres", "wie", "ist", "beim", "zum",
+    "testzeitpunkt", "del", "niño", "niña",
+)  # fmt: skip
 _DAYS_IN = {"year": 365.25, "month": 30.4375, "week": 7, "day": 1}
 _SPREADSHEETS_DAY_ZERO = date(1899, 12, 30)
 _MOST = 0.8  # a few rows may be mistyped

@@ -8,50 +8,50 @@ from fextask.files.tables.headings import fold, folded, without_brackets, words
 
 _TOPICS = folded(
     *LABEL_WORDS,
-    *("sex", "gender", "geschlecht", "sexo", "género", "sexe", "genre", "sesso", "geslacht", "płeć", "kön", "kjønn"),
-    *("group", "arm", "condition", "cohort", "wave", "treatment", "intervention", "site", "gruppe", "bedingung"),
-    *("kohorte", "grupo", "condición", "cohorte", "groupe", "gruppo", "groep", "grade", "year", "form", "jahrgang"),
-    *("klassenstufe", "stufe", "curso", "comorbidity", "subtype", "severity", "schweregrad", "disability", "sen"),
-    *("send", "iep", "ehcp", "förderbedarf", "förderschwerpunkt", "nee", "medication", "medicated", "medikation"),
-    *("medicación", "handedness", "hand", "händigkeit", "lateralidad", "vision", "hearing", "language", "languages"),
-    *("bilingual", "eal", "sprache", "muttersprache", "erstsprache", "familiensprache", "idioma", "lengua", "langue"),
-    *("ethnicity", "ethnic", "race", "ethnie", "etnia", "ses", "socioeconomic", "fsm", "income", "einkommen"),
-    *("education", "bildung", "bildungsabschluss", "schulabschluss", "educación", "schulform", "schulart"),
-)
+    "sex", "gender", "geschlecht", "sexo", "género", "sexe", "genre", "sesso", "geslacht", "płeć", "kön", "kjønn",
+    "group", "arm", "condition", "cohort", "wave", "treatment", "intervention", "site", "gruppe", "bedingung",
+    "kohorte", "grupo", "condición", "cohorte", "groupe", "gruppo", "groep", "grade", "year", "form", "jahrgang",
+    "klassenstufe", "stufe", "curso", "comorbidity", "subtype", "severity", "schweregrad", "disability", "sen",
+    "send", "iep", "ehcp", "förderbedarf", "förderschwerpunkt", "nee", "medication", "medicated", "medikation",
+    "medicación", "handedness", "hand", "händigkeit", "lateralidad", "vision", "hearing", "language", "languages",
+    "bilingual", "eal", "sprache", "muttersprache", "erstsprache", "familiensprache", "idioma", "lengua", "langue",
+    "ethnicity", "ethnic", "race", "ethnie", "etnia", "ses", "socioeconomic", "fsm", "income", "einkommen",
+    "education", "bildung", "bildungsabschluss", "schulabschluss", "educación", "schulform", "schulart",
+)  # fmt: skip
 _QUALIFIERS = folded(
-    *("code", "código", "main", "primary", "secondary", "first", "second", "home", "study", "child", "s", "of", "at"),
-    *("birth", "assigned", "level", "status", "type", "category", "band", "age", "dominant", "preferred", "spoken"),
-    *("parent", "parental", "maternal", "paternal", "mother", "father", "family", "household", "school", "highest"),
-    *("clinical", "adhd", "current", "background", "des", "der", "kindes", "de", "del", "materna", "principal"),
-)
+    "code", "código", "main", "primary", "secondary", "first", "second", "home", "study", "child", "s", "of", "at",
+    "birth", "assigned", "level", "status", "type", "category", "band", "age", "dominant", "preferred", "spoken",
+    "parent", "parental", "maternal", "paternal", "mother", "father", "family", "household", "school", "highest",
+    "clinical", "adhd", "current", "background", "des", "der", "kindes", "de", "del", "materna", "principal",
+)  # fmt: skip
 _PHRASES = folded("mother tongue", "school type", "special needs", "free school meals", "pupil premium")
 _NOT_ALONE = folded("year", "form")  # "birth year" and "first form" are something else
 _ANSWERS = folded(
-    *("yes", "no", "y", "n", "true", "false", "ja", "nein", "j", "sí", "oui", "non", "wahr", "falsch"),
-    *("none", "other", "unknown", "both", "keine", "ninguno", "a", "b", "c", "m", "f", "w", "d", "l", "r"),
-    *("male", "female", "boy", "girl", "diverse", "divers", "männlich", "weiblich", "masculino", "femenino"),
-    *("left", "right", "links", "rechts", "ambidextrous", "low", "medium", "middle", "high", "mild", "moderate"),
-    *("severe", "niedrig", "mittel", "hoch", "bajo", "medio", "alto", "never", "rarely", "sometimes", "often"),
-    *("always", "control", "training", "treatment", "intervention", "placebo", "waitlist", "typical", "td", "urban"),
-    *("rural", "monolingual", "bilingual", "adhd", "adhs", "tdah", "asd", "tea", "dld", "dcd", "odd", "autism"),
-    *("autismus", "autismo", "hyperkinetic", "inattentive", "hyperactive", "combined", "dyslexia", "dislexia", "lrs"),
-    *("legasthenie", "dyscalculia", "dyskalkulie", "dyspraxia", "anxiety", "epilepsy", "disorder", "syndrome"),
-)
+    "yes", "no", "y", "n", "true", "false", "ja", "nein", "j", "sí", "oui", "non", "wahr", "falsch",
+    "none", "other", "unknown", "both", "keine", "ninguno", "a", "b", "c", "m", "f", "w", "d", "l", "r",
+    "male", "female", "boy", "girl", "diverse", "divers", "männlich", "weiblich", "masculino", "femenino",
+    "left", "right", "links", "rechts", "ambidextrous", "low", "medium", "middle", "high", "mild", "moderate",
+    "severe", "niedrig", "mittel", "hoch", "bajo", "medio", "alto", "never", "rarely", "sometimes", "often",
+    "always", "control", "training", "treatment", "intervention", "placebo", "waitlist", "typical", "td", "urban",
+    "rural", "monolingual", "bilingual", "adhd", "adhs", "tdah", "asd", "tea", "dld", "dcd", "odd", "autism",
+    "autismus", "autismo", "hyperkinetic", "inattentive", "hyperactive", "combined", "dyslexia", "dislexia", "lrs",
+    "legasthenie", "dyscalculia", "dyskalkulie", "dyspraxia", "anxiety", "epilepsy", "disorder", "syndrome",
+)  # fmt: skip
 _TICKS = ("Checked", "Unchecked")  # as REDCap words its tick boxes
 # These are surnames too, so they are harmless only under a harmless heading.
 _ANSWERS_UNDER_A_TOPIC = _ANSWERS | folded(
-    *("white", "black", "brown", "asian", "british", "irish", "american", "african", "mixed", "english", "french"),
-    *("german", "welsh", "deutsch", "red", "green", "blue", "rot", "grün", "blau", "gelb", "north", "south", "east"),
-    *("west", "wait", "list", "group", "class", "year", "school", "down", "delay", "language", "degree"),
-)
+    "white", "black", "brown", "asian", "british", "irish", "american", "african", "mixed", "english", "french",
+    "german", "welsh", "deutsch", "red", "green", "blue", "rot", "grün", "blau", "gelb", "north", "south", "east",
+    "west", "wait", "list", "group", "class", "year", "school", "down", "delay", "language", "degree",
+)  # fmt: skip
 _TITLE = re.compile(
     r"\b(mrs?|ms|miss|dr|prof|frau|herrn?|fr|hr|sra?|srta|doña|mme|mlle|juf|meester)\.? +[^\W\d_]{2}", re.I
 )
 _OF_NAMES = folded(
-    *("name", "names", "surname", "forename", "initials", "teacher", "therapist", "namen", "vorname", "nachname"),
-    *("initialen", "lehrer", "lehrerin", "lehrkraft", "klassenlehrer", "klassenlehrerin", "nombre", "apellido"),
-    *("apellidos", "profesor", "profesora"),
-)
+    "name", "names", "surname", "forename", "initials", "teacher", "therapist", "namen", "vorname", "nachname",
+    "initialen", "lehrer", "lehrerin", "lehrkraft", "klassenlehrer", "klassenlehrerin", "nombre", "apellido",
+    "apellidos", "profesor", "profesora",
+)  # fmt: skip
 _LONGEST_LABEL = 10  # words
 
 

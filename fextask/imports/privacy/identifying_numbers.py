@@ -15,18 +15,18 @@ _PRIVATE = re.compile(
 _PRIVATE_WORDS = folded("zip", "plz", "gps", "lng", "ssn", "nhs", "dni", "iban", "insurance", "passport", "mrn")
 # These may be part of an outcome's name, as in "phone use" or "object location", so they count only with `_QUALIFIERS`.
 _CONTACT_WORDS = folded(
-    *("phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "contact", "email", "mail", "whatsapp"),
-    *("address", "street", "house", "flat", "apartment", "city", "town", "county", "district", "country", "region"),
-    *("location", "lat", "lon", "long", "altitude", "geo", "postal", "room", "ip", "tract"),
-    *("telefon", "handy", "mobil", "festnetz", "kontakt", "adresse", "anschrift", "straße", "ort", "wohnort", "stadt"),
-    *("bezirk", "standort", "vorwahl", "raum", "teléfono", "tfno", "tlf", "móvil", "celular", "contacto", "correo"),
-    *("dirección", "domicilio", "calle", "piso", "ciudad", "localidad", "municipio", "provincia", "cp"),
-)
+    "phone", "telephone", "tel", "mobile", "cell", "cellphone", "fax", "contact", "email", "mail", "whatsapp",
+    "address", "street", "house", "flat", "apartment", "city", "town", "county", "district", "country", "region",
+    "location", "lat", "lon", "long", "altitude", "geo", "postal", "room", "ip", "tract",
+    "telefon", "handy", "mobil", "festnetz", "kontakt", "adresse", "anschrift", "straße", "ort", "wohnort", "stadt",
+    "bezirk", "standort", "vorwahl", "raum", "teléfono", "tfno", "tlf", "móvil", "celular", "contacto", "correo",
+    "dirección", "domicilio", "calle", "piso", "ciudad", "localidad", "municipio", "provincia", "cp",
+)  # fmt: skip
 _QUALIFIERS = folded(
-    *("number", "no", "nr", "num", "code", "area", "home", "work", "parent", "parents", "mother", "father", "guardian"),
-    *("carer", "family", "emergency", "child", "school", "census", "of", "s", "e", "x", "y", "privat", "eltern"),
-    *("mutter", "vater", "der", "des", "notfall", "número", "madre", "padre", "familia", "tutor", "de", "del", "la"),
-)
+    "number", "no", "nr", "num", "code", "area", "home", "work", "parent", "parents", "mother", "father", "guardian",
+    "carer", "family", "emergency", "child", "school", "census", "of", "s", "e", "x", "y", "privat", "eltern",
+    "mutter", "vater", "der", "des", "notfall", "número", "madre", "padre", "familia", "tutor", "de", "del", "la",
+)  # fmt: skip
 _LONG_CODE = re.compile(r"0\d{4,}|\+?\d{7,}|[+(0][\d ()/-]{8,}|\d{3}[ .-]\d{3}[ .-]\d{4}|[6-9]\d\d \d{3} \d{3}")
 
 PRIVATE = "contact details or a place"
@@ -45,7 +45,8 @@ def is_telephone_number(cell: str) -> bool:
 
 def why_not_numbers(headings: Sequence[str], cells: Sequence[str]) -> str | None:
     """`headings` are a column's heading and its label."""
-    distinct, bare = set(cells), {fold(without_brackets(heading)) for heading in headings}
+    distinct = set(cells)
+    bare = {fold(without_brackets(heading)) for heading in headings}
     if bare & {"x", "y"} and all(re.search(r"[.,]\d{4}", cell) for cell in distinct):  # on a map
         return PRIVATE
     if bare & _OF_THE_ROW or any(words(heading)[-1:] in (["id"], ["nr"], ["nummer"]) for heading in headings):

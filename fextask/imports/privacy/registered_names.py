@@ -76,7 +76,8 @@ def whose_name(name: str, bearer: Child, child: Child) -> str:
 
 def _gives_names(table: Sheet, n: int, children: Sequence[Child | None], names: RegisteredNames) -> bool:
     heading = table.header.cells[n]
-    if (match := VOCABULARY.match(heading)) and match.role in NAME_PARTS:
+    match = VOCABULARY.match(heading)
+    if match and match.role in NAME_PARTS:
         return True
     if is_harmless_heading(heading):
         return False

@@ -20,7 +20,8 @@ class PrivacyCheck:
     """Each `why_not` gives the reason to leave a column out, or None."""
 
     def __init__(self, table: Sheet, listed: ListedChildren) -> None:
-        self._table, self._listed = table, listed
+        self._table = table
+        self._listed = listed
         self._bookkeeping = bookkeeping_columns(table)
 
     def headings(self, n: int) -> list[str]:

@@ -10,15 +10,15 @@ from fextask.files.tables.rows import as_shown, quoted
 
 AGE_NAMES = {
     "age_months": (
-        *("age in months", "months", "age m", "age mo", "age mos", "alter monate", "alter in monaten"),
-        *("monate", "edad meses", "edad en meses", "meses", "mois"),
+        "age in months", "months", "age m", "age mo", "age mos", "alter monate", "alter in monaten",
+        "monate", "edad meses", "edad en meses", "meses", "mois",
     ),
     "age_years": (
-        *("age in years", "years", "age y", "age yr", "age yrs", "alter jahre", "alter in jahren", "jahre"),
-        *("edad años", "edad en años", "años", "ans"),
+        "age in years", "years", "age y", "age yr", "age yrs", "alter jahre", "alter in jahren", "jahre",
+        "edad años", "edad en años", "años", "ans",
     ),
     "age": ("alter", "edad"),
-}
+}  # fmt: skip
 # As test manuals write it: 7;3 or 7:03, and also 7y 3m.
 _YEARS_AND_MONTHS = re.compile(r"(\d\d?) ?(?:[;:]|[yja][a-zñ]*\.?,?) ?(0?\d|1[01]) ?(?:m[a-z]*\.?)?", re.IGNORECASE)
 

@@ -42,9 +42,9 @@ _IF_MISSING = "If it stands for a missing value, give it with --missing, or leav
 _COLUMNS = ["measure", "value", "age_months", "protocol", "calibration", "form"]
 # Each of these may number its children from 1.
 _PLACES = folded(
-    *("class", "classroom", "school", "site", "centre", "center", "cohort", "sample", "group", "klasse", "schule"),
-    *("gruppe", "standort", "clase", "grupo", "escuela", "colegio", "centro"),
-)
+    "class", "classroom", "school", "site", "centre", "center", "cohort", "sample", "group", "klasse", "schule",
+    "gruppe", "standort", "clase", "grupo", "escuela", "colegio", "centro",
+)  # fmt: skip
 # Far wider than any child's score, and narrow enough to catch codes for a missing value, such as 99 and -99.
 _Ranges = dict[str, tuple[float, float]]
 _RANGE_OF_UNIT: _Ranges = {
@@ -76,7 +76,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
     if {"session", "seat", "measure", "ci_low"} <= set(table.header.cells) and "protocol" not in table.columns:
         raise FextaskError(f"{path} does not say which protocol each score is from. Name the export's whole folder.")
     sources = _sources(table)
-    ages, numbers = read_ages(table, spelling), read_numbers(table, list(sources), spelling)
+    ages = read_ages(table, spelling)
+    numbers = read_numbers(table, list(sources), spelling)
     empty_missing(table, [table.columns[role] for role in ("protocol", "calibration", "form") if role in table.columns])
     children, protocols, calibrations, forms = map(table.texts, ("child", "protocol", "calibration", "form"))
     places = [n for n in table.other_columns() if fold(table.header.cells[n]) in _PLACES]
@@ -94,7 +95,8 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
             table.fault(row, f"nobody is {age:g} months old. Correct the age. {_IF_MISSING}")
         person = (children[n], *(row.cells[place] for place in places)) if children[n] else n
         for column, measures in sources.items():
-            measure, value = measures[n], numbers[column][n]
+            measure = measures[n]
+            value = numbers[column][n]
             if value is None:
                 continue
             if measure not in MEASURES:
@@ -147,7 +149,8 @@ def _from_export(folder: Path) -> pd.DataFrame:
 def _sources(table: Sheet) -> dict[int, list[str]]:
     """The columns that hold values, each with its measure in every row."""
     if "measure" in table.columns and "value" in table.columns:
-        known, typed = {fold(name): name for name in MEASURES}, table.texts("measure")
+        known = {fold(name): name for name in MEASURES}
+        typed = table.texts("measure")
         spelled = {name: known.get(fold(name), name) for name in typed}
         if MEASURES.keys().isdisjoint(spelled.values()):
             raise _no_measure(table, spelled)

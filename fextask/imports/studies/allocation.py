@@ -55,7 +55,8 @@ def import_allocation(
     table = ALLOCATION.open(TableFile.read(path), choices)
     table.unused |= dict.fromkeys(table.candidates.get("site", ()), "sites come from the list of enrolment")
     table.choose("site", [])
-    arms, rows = {}, {}
+    arms = {}
+    rows = {}
     with db.writing():
         children = find_children(db, table, "fextask child import FILE")
         # A child who left after enrolment is still analysed in their arm.
@@ -63,12 +64,15 @@ def import_allocation(
         settle_cluster_column(table, study)
         table.require(("child", "group"), can_name=True)
         empty_unless_planned(table, "group", study.plan.arms)
-        groups, clusters = table.texts("group"), table.texts("cluster")
+        groups = table.texts("group")
+        clusters = table.texts("cluster")
         for n, row in first_rows(table):
-            if (child := children.child_of(row)) is None:
+            child = children.child_of(row)
+            if child is None:
                 continue
             try:
-                arm, before = one_of(groups[n], study.plan.arms, "arm"), enrolment_of(db, study, child).arm
+                arm = one_of(groups[n], study.plan.arms, "arm")
+                before = enrolment_of(db, study, child).arm
                 if before not in (None, arm) and not reallocate:
                     raise FextaskError(
                         f"{quoted(child.code)} is already in another arm. "
@@ -77,7 +81,8 @@ def import_allocation(
                 if clusters[n]:
                     _take_cluster(db, study, child, clusters[n])
                 if before != arm:
-                    arms[child.uuid], rows[child.uuid] = arm, row
+                    arms[child.uuid] = arm
+                    rows[child.uuid] = row
             except FextaskError as error:
                 table.fault(row, str(error))
         table.refuse_faults()

@@ -42,7 +42,9 @@ def read_allocation(
     empty_unless_planned(table, "group", ["none"])
     empty_unless_planned(table, "site", [])
     table.leave_out(lambda row: None if row.cells[table.columns["group"]] else "it has no arm")
-    codes, groups, sites = table.texts("child"), _respelled(table.texts("group")), _respelled(table.texts("site"))
+    codes = table.texts("child")
+    groups = _respelled(table.texts("group"))
+    sites = _respelled(table.texts("site"))
     clusters = _clusters(table, sites, groups)
     if not any(clusters) and not _each_in_one_arm(sites, groups):
         _ask_about_hidden_clusters(table, groups)
@@ -99,7 +101,8 @@ def _each_in_one_arm(places: Sequence[str], groups: Sequence[str]) -> bool:
 def _ask_about_hidden_clusters(table: Sheet, groups: Sequence[str]) -> None:
     """Classes may stand under any heading. Analysing them as single children would make the effect look too certain."""
     for n in table.other_columns():
-        cells, heading = table.column(n), table.header.cells[n]
+        cells = table.column(n)
+        heading = table.header.cells[n]
         count = len(set(cells))
         like_classes = len(set(groups)) < count <= len(cells) / _SMALLEST_CLASS
         if like_classes and n not in table.named and _each_in_one_arm(cells, groups):

@@ -46,7 +46,8 @@ def settle_cluster_column(table: Sheet, study: Study) -> None:
 
 def _require_whole_names(table: Sheet) -> None:
     """Schools often list the year and the class's letter apart. The letter alone would join 1a with 2a."""
-    classes, headings = table.texts("cluster"), table.header.cells
+    classes = table.texts("cluster")
+    headings = table.header.cells
     for n in table.other_columns():
         if n in table.named or not _YEAR_WORDS.intersection(words(headings[n])[:1]):
             continue

@@ -39,7 +39,8 @@ from fextask.studies.plan.stored import Study
 from fextask.studies.queries import select_enrolments
 from fextask.wording import counted
 
-_START, _SIGNED = "start", "consent-date"
+_START = "start"
+_SIGNED = "consent-date"
 ENROLMENT = TableKind(
     {
         "child": "ID",
@@ -67,11 +68,11 @@ ENROLMENT = TableKind(
 # Over a column of dates, one of these words is enough.
 _WORDS_OF = {
     _SIGNED: folded(
-        *("signed", "signature", "consent", "consented", "einwilligung", "einwilligungsdatum", "unterschrieben"),
-        *("unterschrift", "consentimiento", "firma", "firmado", "consentement", "signé"),
+        "signed", "signature", "consent", "consented", "einwilligung", "einwilligungsdatum", "unterschrieben",
+        "unterschrift", "consentimiento", "firma", "firmado", "consentement", "signé",
     ),
     _START: folded("start", "starts", "starting", "begin", "begins", "beginn", "studienbeginn", "starttag", "inicio"),
-}
+}  # fmt: skip
 _OF_SOMETHING_ELSE = folded("school", "schule", "term", "therapy", "withdrawn", "withdrawal", "expires", "expiry")
 
 
@@ -104,14 +105,17 @@ def import_enrolments(
         empty_unless_planned(table, "site", study.plan.sites)
         starts = _dates(table, _START, choices.spelling)
         signed = _dates(table, _SIGNED, choices.spelling)
-        sites, clusters, scopes = table.texts("site"), table.texts("cluster"), table.texts("consent")
+        sites = table.texts("site")
+        clusters = table.texts("cluster")
+        scopes = table.texts("consent")
         before = {each.child: each for each in select_enrolments(db, study.uuid)}
         needs_cluster = study.plan.by_cluster and _has_classes(db, study, clusters)
         consents = _Consents(db, table, defaults.form_version)
         withdrawn: set[int] = set()
         new = changed = count = starting_today = 0
         for n, row in first_rows(table):
-            if (child := listed.child_of(row)) is None:
+            child = listed.child_of(row)
+            if child is None:
                 continue
             old = before.get(child.uuid)
             try:
@@ -206,7 +210,9 @@ class _Consents:
     """A list only adds to the record, and never undoes a withdrawal that may be later than its form."""
 
     def __init__(self, db: Database, table: Sheet, form_version: str | None) -> None:
-        self._db, self._table, self._form_version = db, table, form_version
+        self._db = db
+        self._table = table
+        self._form_version = form_version
         self.undated = 0
 
     def record(self, child: Child, typed: str, signed: date | None) -> list[Scope]:

@@ -18,12 +18,12 @@ FALLBACKS = {
     "site": ("study site", "site name", "school name", "clinic", "einrichtung", "zentrum", "école"),
     "group": ("study arm", "treatment group", "treatment", "bedingung", "studienarm", "brazo", "condición", "groupe"),
     "cluster": (
-        *("class", "classroom", "class name", "class id", "class code", "school class", "homeroom", "tutor group"),
-        *("reg group", "registration group", "klasse", "schulklasse", "lerngruppe", "clase", "aula", "classe"),
+        "class", "classroom", "class name", "class id", "class code", "school class", "homeroom", "tutor group",
+        "reg group", "registration group", "klasse", "schulklasse", "lerngruppe", "clase", "aula", "classe",
     ),
     "role": ROLE_NAMES,
     "status": STATUS_NAMES,
-}
+}  # fmt: skip
 ROW_ROLES = {"role": "role, to leave out adults", "status": "status, to leave out those who have gone"}
 
 

@@ -163,7 +163,8 @@ def _covariates(table: Sheet, listed: ListedChildren, spelling: Spelling) -> Ite
             if child is None or not (cell := values[column][n]):
                 continue
             try:
-                name, value = clean_name(table.header.cells[column]), clean_text_value(cell)
+                name = clean_name(table.header.cells[column])
+                value = clean_text_value(cell)
             except FextaskError as error:
                 table.fault(row, str(error))
                 continue

@@ -33,12 +33,12 @@ VOCABULARY = Vocabulary(
     usual={
         "child": CHILD_NAMES,
         "date": (
-            *("test date", "date of test", "date tested", "assessment date", "date of assessment", "visit date"),
-            *("datum", "testdatum", "erhebungsdatum", "fecha", "fecha de evaluación", "fecha de la prueba"),
+            "test date", "date of test", "date tested", "assessment date", "date of assessment", "visit date",
+            "datum", "testdatum", "erhebungsdatum", "fecha", "fecha de evaluación", "fecha de la prueba",
         ),
         "outcome": (
-            *("outcome name", "measure", "test", "scale", "instrument", "variable"),
-            *("Maß", "skala", "verfahren", "medida", "prueba", "escala"),
+            "outcome name", "measure", "test", "scale", "instrument", "variable",
+            "Maß", "skala", "verfahren", "medida", "prueba", "escala",
         ),
         "value": VALUE_NAMES,
     },
@@ -46,19 +46,19 @@ VOCABULARY = Vocabulary(
     fallbacks={
         "child": MORE_CHILD_NAMES,
         "date": (
-            *("date of visit", "session date", "date completed", "completed on", "testtag", "untersuchungsdatum"),
-            *("end date", "recorded date", "submitdate", "date submitted", "submission date", "submitted at"),
-            *("completion time", "_submission_time", "timestamp", "zeitstempel", "marca temporal", "enddatum"),
-            *("fertigstellungszeit", "datestamp", "lastdata", "start date", "start time", "started"),
+            "date of visit", "session date", "date completed", "completed on", "testtag", "untersuchungsdatum",
+            "end date", "recorded date", "submitdate", "date submitted", "submission date", "submitted at",
+            "completion time", "_submission_time", "timestamp", "zeitstempel", "marca temporal", "enddatum",
+            "fertigstellungszeit", "datestamp", "lastdata", "start date", "start time", "started",
         ),
     },
-)
+)  # fmt: skip
 _SCHOOL_YEARS = folded("grade", "grade level", "year", "jahrgang", "stufe", "klassenstufe", "curso")
 _OF_THE_CHILD = folded(
-    *("sex", "gender", "class", "school", "group", "site", "visit", "simulated", "year group", "geschlecht", "klasse"),
-    *("schule", "gruppe", "sexo", "clase", "grupo", "note", "notes", "comment", "comments", "notizen", "bemerkung"),
-    *("bemerkungen", "kommentar", "observaciones", "comentarios"),
-)
+    "sex", "gender", "class", "school", "group", "site", "visit", "simulated", "year group", "geschlecht", "klasse",
+    "schule", "gruppe", "sexo", "clase", "grupo", "note", "notes", "comment", "comments", "notizen", "bemerkung",
+    "bemerkungen", "kommentar", "observaciones", "comentarios",
+)  # fmt: skip
 
 
 def settle_columns(table: Sheet, privacy: PrivacyCheck) -> None:
@@ -88,7 +88,8 @@ def settle_columns(table: Sheet, privacy: PrivacyCheck) -> None:
 
 def looks_like_outcomes(table: Sheet) -> bool:
     """Whether a table that was given as a class list holds dated results."""
-    headings, others = table.header.cells, table.other_columns()
+    headings = table.header.cells
+    others = table.other_columns()
     roles = {n: match.role for n in others if (match := VOCABULARY.match(headings[n]))}
     if {"outcome", "value"} <= set(roles.values()):
         return True

@@ -15,14 +15,15 @@ LATER_DATE = "later-date"  # the role of a date that belongs to the scores on it
 DATE_WORDS = folded("date", "datum", "fecha", "timestamp", "testdatum", "data", "dat", "dt")
 _EMPTY_WORDS = DATE_WORDS | folded("of", "de", "del", "am", "on", "test", "tested", "day", "score", "t")
 _OF_SOMETHING_ELSE = folded(
-    *("entered", "entry", "created", "modified", "updated", "exported", "printed", "consent", "signed", "enrolment"),
-    *("enrollment", "admission", "referral", "diagnosis", "next", "eingabe", "einwilligung", "consentimiento"),
-)
+    "entered", "entry", "created", "modified", "updated", "exported", "printed", "consent", "signed", "enrolment",
+    "enrollment", "admission", "referral", "diagnosis", "next", "eingabe", "einwilligung", "consentimiento",
+)  # fmt: skip
 
 
 def dates_of_scores(table: Sheet, given: Sequence[DatedScore] = ()) -> dict[int, int]:
     """For each score's column, its date's. A date and a score belong together if their headings share a word."""
-    headings, main = table.header.cells, table.columns["date"]
+    headings = table.header.cells
+    main = table.columns["date"]
     named = [n for n, role in table.named.items() if role == LATER_DATE]
     table.choose(LATER_DATE, [])
     further = [n for n in table.other_columns() if n not in table.named and _may_date_scores(table, n)]
@@ -79,7 +80,8 @@ def _in_doubt(undated: Sequence[int], main: int, further: Sequence[int], in_use:
 def _as_given(table: Sheet, given: Sequence[DatedScore]) -> dict[int, int]:
     dates = {}
     for each in given:
-        score, date = place_of(each.score, table), place_of(each.date, table)
+        score = place_of(each.score, table)
+        date = place_of(each.date, table)
         if date in table.scores or date == table.columns.get("child"):
             raise table.header_error(f"{quoted(each.date)} holds no dates. Name the date of {quoted(each.score)}.")
         if score in table.scores and table.named.get(date) != IGNORE:

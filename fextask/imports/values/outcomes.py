@@ -156,7 +156,8 @@ def _outcomes(
     for n, row in enumerate(table.rows):
         child = listed.child_of(row)
         for column, date_column in date_columns.items():
-            if (value := values[column][n]) is None:
+            value = values[column][n]
+            if value is None:
                 continue
             day = days[date_column][n]
             if not row.cells[date_column]:

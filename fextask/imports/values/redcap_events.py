@@ -9,14 +9,15 @@ from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
 
 _OF_EVENTS = folded(
-    *("redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance"),
-    *("Event Name", "Repeat Instrument", "Repeat Instance"),
-)
+    "redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance",
+    "Event Name", "Repeat Instrument", "Repeat Instance",
+)  # fmt: skip
 
 
 def fill_ids_within_records(table: Sheet, registered: Container[str]) -> list[Row]:
     """Returns the rows that got their ID in this way. A record with two IDs gives none."""
-    record, child = record_column(table), table.columns.get("child")
+    record = record_column(table)
+    child = table.columns.get("child")
     if record is None or child is None or record == child:
         return []
     ids = defaultdict(set)

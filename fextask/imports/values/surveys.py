@@ -12,40 +12,42 @@ from fextask.wording import listed_up_to
 BOOKKEEPING = "a survey tool's bookkeeping"
 # Only a survey tool writes these.
 _SIGNATURES = folded(
-    *("response id", "respondent id", "collector id", "recorded date", "distribution channel", "user language"),
-    *("external reference", "submitdate", "lastpage", "startlanguage", "datestamp", "interviewtime", "refurl"),
-    *("date submitted", "date started", "date last action", "start language", "questnnr", "lastdata", "maxpage"),
-    *("missrel", "time_rsi", "time_sum", "deg_time", "mailsent", "q_viewer", "repeat instance", "repeat instrument"),
-    *("event name", "data access group", "survey identifier", "timestamp", "zeitstempel", "marca temporal"),
-    *("instance id", "submission id", "submission date", "last modified time", "form version", "device id"),
-    *("lfdn", "dispcode", "external_lfdn", "network id", "submit date", "antwort id", "horodateur", "_uuid"),
-)
+    "response id", "respondent id", "collector id", "recorded date", "distribution channel", "user language",
+    "external reference", "submitdate", "lastpage", "startlanguage", "datestamp", "interviewtime", "refurl",
+    "date submitted", "date started", "date last action", "start language", "questnnr", "lastdata", "maxpage",
+    "missrel", "time_rsi", "time_sum", "deg_time", "mailsent", "q_viewer", "repeat instance", "repeat instrument",
+    "event name", "data access group", "survey identifier", "timestamp", "zeitstempel", "marca temporal",
+    "instance id", "submission id", "submission date", "last modified time", "form version", "device id",
+    "lfdn", "dispcode", "external_lfdn", "network id", "submit date", "antwort id", "horodateur", "_uuid",
+)  # fmt: skip
 _SIGNATURE_PATTERN = re.compile(
     r"redcap_.*|.*_timestamp|Q_[A-Z]\w+|.*_(First Click|Last Click|Page Submit|Click Count)|record_id"
     r"|Duration \(in seconds\)"
 )
 # A heading made of these alone could be an outcome in a table of the user's own, such as "progress".
 _WORDS = folded(
-    *("status", "progress", "duration", "finished", "start", "end", "date", "response", "type", "complete", "seed"),
-    *("completed", "completion", "time", "taken", "spent", "token", "case", "serial", "ref", "mode", "started"),
-    *("missing", "language", "version", "consent", "page", "index", "submission", "submitted", "survey", "ended"),
-    *("tester", "quality", "quota", "browser", "device", "elapsed", "created", "modified", "approvals", "respondent"),
-    *("fortschritt", "dauer", "beendet", "startdatum", "enddatum", "antworttyp", "seite", "zufallsgeneratorstartwert"),
-    *("startzeit", "fertigstellungszeit", "gesamtzeit", "bearbeitungszeit", "progreso", "duración", "finalizado"),
-    *("progression", "durée", "terminé", "attempt", "session"),
-)
+    "status", "progress", "duration", "finished", "start", "end", "date", "response", "type", "complete", "seed",
+    "completed", "completion", "time", "taken", "spent", "token", "case", "serial", "ref", "mode", "started",
+    "missing", "language", "version", "consent", "page", "index", "submission", "submitted", "survey", "ended",
+    "tester", "quality", "quota", "browser", "device", "elapsed", "created", "modified", "approvals", "respondent",
+    "fortschritt", "dauer", "beendet", "startdatum", "enddatum", "antworttyp", "seite", "zufallsgeneratorstartwert",
+    "startzeit", "fertigstellungszeit", "gesamtzeit", "bearbeitungszeit", "progreso", "duración", "finalizado",
+    "progression", "durée", "terminé", "attempt", "session",
+)  # fmt: skip
 _FILLERS = folded(
     "number", "total", "last", "in", "of", "to", "at", "is", "seconds", "sec", "s", "minutes", "percent", "letzte"
 )
 _PATTERN_IN_A_SURVEY = re.compile(r"_.*|.*_complete|TIME\d{3}|groupTime\d+|rts\d+|.*_DO(_.*)?|\w+Time")
 _FEWEST_TO_TELL = 3
-_UNOPENED, _UNTICKED = folded("0", "incomplete"), folded("0", "unchecked")
+_UNOPENED = folded("0", "incomplete")
+_UNTICKED = folded("0", "unchecked")
 
 
 def bookkeeping_columns(table: Sheet) -> set[int]:
     headings = table.header.cells
     found = {n for n in range(len(headings)) if _is_signature(headings[n]) or _is_form_status(table, n)}
-    if (record := record_column(table)) is not None:
+    record = record_column(table)
+    if record is not None:
         found.add(record)
     if not from_a_survey_tool(headings):
         return found

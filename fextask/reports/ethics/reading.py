@@ -94,7 +94,8 @@ class _Reader:
         return Cell(runs, pictures)
 
     def runs(self, element: Element, bold: bool, small: bool) -> Iterator[Run]:
-        bold, small = bold or element.tag in ("strong", "b"), small or element.tag == "small"
+        bold = bold or element.tag in ("strong", "b")
+        small = small or element.tag == "small"
         if element.tag == "small":
             yield Run("\n")
         yield from self.filled(element.text, bold, small)

@@ -12,15 +12,20 @@ from docx.text.paragraph import Paragraph
 from fextask.reports.ethics.reading import Block, Cell, Template
 
 _STYLES = {"title": "Title", "heading": "Heading 1", "quote": "Quote", "bullet": "List Bullet"}
-TEXT_WIDTH_MM, PICTURE_MM, TO_WRITE_IN_MM = 170, 22, 11
+TEXT_WIDTH_MM = 170
+PICTURE_MM = 22
+TO_WRITE_IN_MM = 11
 
 
 def as_word(template: Template) -> bytes:
     document = docx.Document()
     properties = document.core_properties
-    properties.title, properties.author, properties.comments = template.title, "", ""
+    properties.title = template.title
+    properties.author = ""
+    properties.comments = ""
     body = document.styles["Normal"].font
-    body.name, body.size = "Calibri", Pt(10)
+    body.name = "Calibri"
+    body.size = Pt(10)
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)

@@ -28,7 +28,8 @@ def first_page(progress: Progress) -> list[Chapter]:
 
 
 def later_pages(progress: Progress) -> list[Chapter]:
-    sessions, found = progress.history.sessions, percentile_chapters(progress.standings)
+    sessions = progress.history.sessions
+    found = percentile_chapters(progress.standings)
     if sessions:
         for task in TASKS.values():
             if task.reporting.clinician:

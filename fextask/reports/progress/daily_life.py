@@ -6,7 +6,8 @@ from fextask.children.goals import LEVELS, Goal
 from fextask.document.phrases import Phrases
 from fextask.reports.progress.findings import OutsideValue, Progress
 
-MOST_POINTS, MOST_GOALS = 4, 3
+MOST_POINTS = 4
+MOST_GOALS = 3
 
 
 def points(progress: Progress, say: Phrases) -> tuple[list[str], bool]:

@@ -62,7 +62,8 @@ def child_progress(
     unplayed = included[included["answered"] == 0]
     declined = int((unplayed["stop_reason"] == "no_assent").sum())
     outcomes = results.outcomes.sort_values(["date", "outcome"]).to_dict("records")
-    better, history = directions(db), history_of(results, participation(db, child.uuid))
+    better = directions(db)
+    history = history_of(results, participation(db, child.uuid))
     protocols = stored_protocols(db, {each.protocol_hash for each in history.training})
     return Progress(
         child=child,

@@ -60,7 +60,9 @@ def lacks_letters(progress: Progress, audience: Audience, language: str = "en") 
 
 
 def _content(progress: Progress, audience: Audience, language: str) -> dict[str, Any]:
-    child, for_parents, say = progress.child, audience == "parents", phrases(language)
+    child = progress.child
+    for_parents = audience == "parents"
+    say = phrases(language)
     if language != "en" and not for_parents:
         raise FextaskError(
             "Only the parents' page is translated.", command="Add --for parents, or leave out --language."

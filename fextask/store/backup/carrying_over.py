@@ -65,7 +65,8 @@ def carry_over(present: Database, incoming: Database, undoing: bool) -> HeldBack
         _carry_over_settings(present, incoming, undoing)
         _remember_dropped_withdrawals(present, incoming)
 
-        kept, stands = kept_uuids(connection), standing_consents(connection)
+        kept = kept_uuids(connection)
+        stands = standing_consents(connection)
         remaining = {child: code for child, code in codes.items() if kept.get(child, child) not in changes.erased}
         held_back = HeldBack(
             erased=sorted(code for child, code in codes.items() if child not in remaining),
@@ -121,9 +122,11 @@ def _removed_notes(here: Connection, backed_up: list[Row]) -> tuple[set[str], li
     as an edited note does. Such a note was edited, and not removed, if a note of the same time is still here. The same
     rule finds a note whose mark was made under another UUID of a linked child.
     """
-    removals, kept = all_removals(here), kept_uuids(here)
+    removals = all_removals(here)
+    kept = kept_uuids(here)
     still_here = {note_mark(note) for note in all_notes(here)}
-    marks, removed = note_marks(removals), []
+    marks = note_marks(removals)
+    removed = []
     for note in backed_up:
         mark = note_mark(note | {"child": kept.get(note["child"], note["child"])})
         is_marked = mark in marks or note_mark(note) in marks

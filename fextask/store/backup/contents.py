@@ -81,7 +81,9 @@ def kind_of(copy: Database) -> CopyKind | None:
     """
     if marked := laptop_value(copy, KIND):
         return CopyKind(marked)
-    children, sessions, log = schema.children.c, schema.sessions.c, schema.audit_log.c
+    children = schema.children.c
+    sessions = schema.sessions.c
+    log = schema.audit_log.c
     only_in_a_backup = (
         select(log.uuid).where(log.action.not_in(_ONLY_READ)),
         select(sessions.uuid).where(~sessions.merged_in),

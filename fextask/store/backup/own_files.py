@@ -64,7 +64,8 @@ def take_out(copy: Database) -> OwnFiles:
 
 def _other_places(files: OwnFiles) -> Iterator[Path]:
     """A protocol is ready or retired, and never both. So one that comes back must leave the other folder."""
-    ready, retired = Path("protocols"), Path("protocols", "retired")
+    ready = Path("protocols")
+    retired = Path("protocols", "retired")
     for name, content in files.items():
         if content is not None and name.suffix == ".toml" and name.parent in (ready, retired):
             yield (retired if name.parent == ready else ready) / name.name

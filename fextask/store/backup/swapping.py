@@ -26,7 +26,8 @@ from fextask.store.people.entries import wipe_removed
 from fextask.store.played.sessions import require_no_session
 from fextask.store.read_only_copy import checked_copy
 
-_RESTORED, _UNDONE = "restore", "restore undone"
+_RESTORED = "restore"
+_UNDONE = "restore undone"
 _SMALLEST_DATABASE_BYTES = 512
 _MERGE_IT = "To add its study to what is here, run: fextask merge FILE"
 

@@ -32,7 +32,8 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
         if file.samefile(db.path):
             raise StoreError(f"{file} is this database itself. Name another laptop's file.")
     require_no_session(db.path, "merge")
-    changes, before = Changes(), keep_aside(db, "merge")
+    changes = Changes()
+    before = keep_aside(db, "merge")
     try:
         with db.writing() as connection:
             for file in files:

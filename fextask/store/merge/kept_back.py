@@ -17,7 +17,9 @@ from fextask.store import schema
 from fextask.store.database import Row, compact_json, rows_of
 
 FIELD = "kept_back"
-_SEATS, _SESSIONS, _ROWS = schema.seats.c, schema.sessions.c, schema.enrolments.c
+_SEATS = schema.seats.c
+_SESSIONS = schema.sessions.c
+_ROWS = schema.enrolments.c
 
 
 def stand_ins(connection: Connection, travelling: Container[str], among: Container[str] | None = None) -> list[Row]:

@@ -27,7 +27,8 @@ from fextask.store.people.shared_games import SessionRows, without_seat
 
 BATCH_SESSIONS = 50
 _OUTLINE = (schema.sessions, schema.seats, schema.runs, *MARKS)  # enough to tell which of two copies is the later
-_SESSIONS, _SEATS = schema.sessions.c, schema.seats.c
+_SESSIONS = schema.sessions.c
+_SEATS = schema.seats.c
 
 
 class Store(Protocol):
@@ -85,11 +86,14 @@ class SessionMerge:
     def __init__(
         self, source: Store, target: Store, wanted: Callable[[list[Row]], bool], research_only: bool = False
     ) -> None:
-        self._source, self._target, self._research_only = source, target, research_only
+        self._source = source
+        self._target = target
+        self._research_only = research_only
         with source.reading() as connection:
             offered = _read(connection, _OUTLINE)
         with target.reading() as connection:
-            admission, held = _Admission.of(connection, research_only), _read(connection, _OUTLINE)
+            admission = _Admission.of(connection, research_only)
+            held = _read(connection, _OUTLINE)
             # What is written as a session is played. The later copy's rows take the place of the earlier's.
             self._played = tuple(
                 table for table in (*OF_A_SESSION, *task_tables(connection)) if table not in (schema.seats, *MARKS)
@@ -136,10 +140,12 @@ class SessionMerge:
         changes: Changes,
     ) -> None:
         """Write one batch. The target is read again, since another laptop may have changed it meanwhile."""
-        admission, held = _Admission.of(connection, self._research_only), _read(connection, _OUTLINE, list(bundles))
+        admission = _Admission.of(connection, self._research_only)
+        held = _read(connection, _OUTLINE, list(bundles))
         inserts: SessionRows = defaultdict(list)
         for uuid, bundle in bundles.items():
-            new, old = admission.admitted(bundle), held.get(uuid)
+            new = admission.admitted(bundle)
+            old = held.get(uuid)
             if new is None or (old is None and not whole):
                 continue
             session = new[schema.sessions][0] | {"merged_in": True}

@@ -86,7 +86,8 @@ def pooled_copy(pool: Pool, tell: Callable[[str], object]) -> Iterator[Database]
 def _facts_for_this_laptop(db: Database, pool: Pool) -> Facts:
     """The pool's rows on this laptop's children and studies. Other people's stay on the server."""
     with pool.reading() as connection:
-        theirs, kept = read_facts(connection), kept_uuids(connection)
+        theirs = read_facts(connection)
+        kept = kept_uuids(connection)
     with db.reading() as connection:
         held = {*connection.scalars(select(_CHILDREN.uuid)), *kept_uuids(connection)}
         studies = set(connection.scalars(select(schema.study_plans.c.study)))
@@ -101,7 +102,8 @@ def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
     with db.reading() as connection:
         facts = read_facts(connection)
         facts[schema.enrolments] += stand_ins(connection, studied_children(connection))
-    facts[schema.personal], facts[schema.child_edits] = [], latest_only(facts[schema.child_edits])
+    facts[schema.personal] = []
+    facts[schema.child_edits] = latest_only(facts[schema.child_edits])
     consented = {row["child"] for row in facts[schema.consents] if row["scope"] == Scope.RESEARCH and row["granted"]}
     consented |= {row["uuid"] for row in facts[schema.children] if row["simulated"]}
     joined = (row for row in facts[schema.enrolments] if row["child"] in consented)
@@ -110,7 +112,8 @@ def _send_facts(db: Database, pool: Pool, sent: Changes) -> None:
     with pool.writing() as connection:
         # Consent goes first, since another laptop may have sent a withdrawal that this one has not heard of.
         absorb(connection, without_unconsented(facts, lambda child: False), sent)
-        studied, kept = studied_children(connection), kept_uuids(connection)
+        studied = studied_children(connection)
+        kept = kept_uuids(connection)
         absorb(connection, only_about(facts, lambda child: kept.get(child, child) in studied), sent)
         sent.children &= studied
         _delete_replaced_and_withdrawn(connection)

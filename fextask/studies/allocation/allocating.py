@@ -21,7 +21,8 @@ from fextask.studies.plan.stored import Study
 from fextask.studies.queries import Enrolment, edit_enrolment, select_enrolments
 from fextask.wording import counted, listed, listed_up_to
 
-IMPORTED, WITH_CLUSTER = "import", "cluster"
+IMPORTED = "import"
+WITH_CLUSTER = "cluster"
 MOST_NAMED = 20
 NO_CLUSTER = (
     "Add a column cluster, with each child's class, to the list of enrolment, and run: fextask study enrol FILE"

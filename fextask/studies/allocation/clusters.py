@@ -80,13 +80,15 @@ class Clusters:
 
     def now_in(self, child: Enrolment) -> Cluster | None:
         """The cluster that the child is in now. None if it has not been allocated."""
-        if not (name := self.name_now(child)):
+        name = self.name_now(child)
+        if not name:
             return None
         return self._by_key.get(cluster_key(name)) or self.allocated.get(cluster_mark(self._study.uuid, name))
 
     def moved_across(self, child: Enrolment) -> bool:
         """Whether the child has moved to a cluster of another arm than the one that they were allocated in."""
-        own, now = self.allocated.get(self.mark_of(child) or ""), self.now_in(child)
+        own = self.allocated.get(self.mark_of(child) or "")
+        now = self.now_in(child)
         return bool(child.arm and own and now and set(own.arms).isdisjoint(now.arms))
 
     def first_arm(self, child: Enrolment) -> str | None:

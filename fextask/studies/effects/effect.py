@@ -116,7 +116,10 @@ def _reml_icc(design: Design) -> float:
         return 0.0
     scores = (design.outcome - design.outcome.mean()) / design.outcome.std()
     model = MixedLM(scores, design.columns, design.clusters)
-    model.reml, model.cov_pen, model.fe_pen = True, None, None  # which `fit` would set
+    # `fit` would set these three.
+    model.reml = True
+    model.cov_pen = None
+    model.fe_pen = None
 
     def misfit(icc: float) -> float:
         params = MixedLMParams.from_components(np.zeros(design.columns.shape[1]), np.array([[icc / (1 - icc)]]))

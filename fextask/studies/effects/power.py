@@ -30,13 +30,15 @@ def power(
     from scipy import stats
 
     per_arm = whole_number(children_per_arm, "children_per_arm", 2)
-    size, sites = whole_number(cluster_size, "cluster_size", 1), whole_number(sites, "sites", 1)
+    size = whole_number(cluster_size, "cluster_size", 1)
+    sites = whole_number(sites, "sites", 1)
     for name, value in (("retest", abs(number(retest, "retest"))), ("dropout", dropout), ("icc", icc)):
         if not 0 <= number(value, name) < 1:
             raise DataError(f"{name} is {value:g}. Give a share from 0 to below 1, such as 0.15.")
     if icc and size == 1:
         raise DataError("An icc is for whole classes. Give their size with --cluster-size, or leave out --icc.")
-    seen, clusters = per_arm * (1 - dropout), per_arm / size
+    seen = per_arm * (1 - dropout)
+    clusters = per_arm / size
     slopes = 2 if dropout else 1  # on baseline: with drop-outs, each arm has its own
     terms = slopes + whole_number(covariates, "covariates")
     df_of_children = 2 * seen - 1 - sites - terms
@@ -45,5 +47,6 @@ def power(
         raise DataError(f"{per_arm} children in each arm are too few for that model. Plan for more.")
     chance_imbalance = 1 + terms / (df_of_children - 1)  # the arms differ a little on every term
     variance = 2 * (1 - retest**2) * (icc / clusters + (1 - icc) / seen) * chance_imbalance
-    shift, critical = abs(number(effect, "effect")) / math.sqrt(variance), stats.t.ppf(1 - ALPHA / 2, df)
+    shift = abs(number(effect, "effect")) / math.sqrt(variance)
+    critical = stats.t.ppf(1 - ALPHA / 2, df)
     return float(stats.ncf.sf(critical**2, 1, df, shift**2)) if shift else ALPHA

@@ -46,7 +46,8 @@ def study_children(
     if tables["visits"]["study"].nunique() != 1:
         raise DataError("Name a study with --study, or give the arms with --allocation FILE.")
     protocol = _protocol_of(tables, measure, protocol)
-    allocated, sessions = tables["visits"].dropna(subset="group"), tables["sessions"]
+    allocated = tables["visits"].dropna(subset="group")
+    sessions = tables["sessions"]
     tested = allocated[[protocol in (None, *names.split(" + ")) for names in allocated["protocols"]]]
     names = _two_visits(tested, protocol or "the study", *visits)
     if protocol is None:

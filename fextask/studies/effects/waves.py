@@ -27,7 +27,9 @@ def before_and_after(
             "No child has two values, so baselines cannot be told from outcomes. Give the first day of the outcomes "
             "with --outcomes-from."
         )
-    before, after, unclear = {}, {}, []
+    before = {}
+    after = {}
+    unclear = []
     for child, own in values.groupby("child"):
         peers = _peers(spans.loc[[child]].iloc[0], twice)
         if cut := outcomes_from or _day_between_waves(peers):
@@ -35,7 +37,8 @@ def before_and_after(
         elif len(own) > 1:  # children started at different times
             early, late = own[:1], own[-1:]
         else:
-            may_be_early, may_be_late = own["day"] <= peers["first"].max(), own["day"] >= peers["last"].min()
+            may_be_early = own["day"] <= peers["first"].max()
+            may_be_late = own["day"] >= peers["last"].min()
             early, late = own[may_be_early & ~may_be_late], own[may_be_late & ~may_be_early]
             if early.empty and late.empty:
                 unclear.append(str(child))
@@ -55,7 +58,8 @@ def before_and_after(
 
 def _peers(child: pd.Series, twice: pd.DataFrame) -> pd.DataFrame:
     for place in ("cluster", "site"):
-        if len(same := twice[twice[place] == child[place]]) >= FEWEST_PEERS:
+        same = twice[twice[place] == child[place]]
+        if len(same) >= FEWEST_PEERS:
             return pd.DataFrame(same)
     return twice
 

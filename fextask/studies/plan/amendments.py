@@ -64,7 +64,8 @@ def _identity(part: object) -> object:
 def _parts(content: Content) -> dict[str, Any]:
     """Read afresh, so that a key which an earlier version lacked counts as its default."""
     plan = Plan.model_validate(content["plan"]).model_dump(mode="json", by_alias=True)
-    analysis, visits = plan.pop("analysis"), plan.pop("visit")
+    analysis = plan.pop("analysis")
+    visits = plan.pop("visit")
     return {
         **analysis,
         **plan,

@@ -38,7 +38,8 @@ def add_plan(db: Database, path: Path, amend: str | None = None, of_study: str |
             uuid = new_uuid()
             insert_plan(db, uuid, content, locked=False)
             return study_by_uuid(db, uuid), True
-        changed, locked = changes_in_words(before.stored.content, content), before.stored.locked
+        changed = changes_in_words(before.stored.content, content)
+        locked = before.stored.locked
         if changed and locked and not reason:
             raise FextaskError(
                 f'The study "{before.name}" is locked, and this changes: {changed}. '
@@ -85,7 +86,8 @@ def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
 
 def _require_places_for_all(db: Database, study: Study, plan: Plan, path: Path) -> None:
     """Refuse a plan that drops a site, an arm or a visit which some child already has."""
-    given, visits = given_sessions(db, study.uuid), [visit.name for visit in plan.visits()]
+    given = given_sessions(db, study.uuid)
+    visits = [visit.name for visit in plan.visits()]
     for child in select_enrolments(db, study.uuid):
         used: list[tuple[str, str | None, Sequence[str]]] = [
             ("site", child.site, plan.sites),

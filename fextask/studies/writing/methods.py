@@ -37,7 +37,8 @@ def methods_text(db: Database, study: Study, today: date) -> str:
             f'The study "{study.name}" is not locked, so its plan may still change.', command="Run: fextask study lock"
         )
     everyone = list(diaries(db, study))
-    children, clusters = [child for child, _ in everyone], Clusters.of(db, study)
+    children = [child for child, _ in everyone]
+    clusters = Clusters.of(db, study)
     given = given_sessions(db, study.uuid)
     sessions = [each for child in children for each in given[child.child] if each.study == study.uuid and each.visit]
     counts = {(row["group"], row["stage"]): row for row in flow(db, study, everyone, today)}

@@ -68,8 +68,11 @@ def _loads(loads: Mapping[str, float]) -> list[str]:
 
 
 def preregistration(study: Study) -> str:
-    plan, content, locks = study.plan, study.stored.content, study.locks
-    calibration, analysis = content["calibration"], plan.analysis
+    plan = study.plan
+    content = study.stored.content
+    locks = study.locks
+    calibration = content["calibration"]
+    analysis = plan.analysis
     bands = f"cut at {_listed(plan.age_bands_months)} months" if plan.age_bands_months else "none"
     amended = [f"- {each.at[:10]}, {_text(each.changes)}. Reason: {_text(each.reason)}" for each in amendments(study)]
     parts = [

@@ -16,8 +16,14 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from hypothesis.stateful import run_state_machine_as_test as run
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from fextask.children import goals, notes
 from fextask.children.consent import granted, record_consent
@@ -305,7 +311,7 @@ def test_any_order_of_work_on_two_laptops_keeps_the_records_and_leaks_nothing(te
     """For a longer search, set FEXTASK_EXAMPLES. Shrinking takes minutes, and a failure prints its steps anyway."""
     examples = int(os.environ.get("FEXTASK_EXAMPLES", 12))
     quickly = settings(max_examples=examples, stateful_step_count=25, phases=[Phase.generate])
-    run(seed(1)(lambda: TwoLaptops(template, fextask)), settings=quickly)
+    run_state_machine_as_test(seed(1)(lambda: TwoLaptops(template, fextask)), settings=quickly)
 
 
 @pytest.mark.parametrize(

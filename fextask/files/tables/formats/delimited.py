@@ -25,7 +25,9 @@ def split(text: str, first_line: int, separator: str, path: Path, strict: bool) 
     padding = re.compile(f'" +(?=[{separator}]|$)')
     unpadded = (padding.sub('"', line) for line in islice(io.StringIO(text), first_line - 1, None))
     reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict)
-    line, row_count, cell_count = first_line, 0, 0
+    line = first_line
+    row_count = 0
+    cell_count = 0
     try:
         for cells in reader:
             cell_count += len(cells)

@@ -10,7 +10,8 @@ from fextask.errors import FextaskError
 from fextask.files.tables.rows import MAX_UNPACKED_MB, Row
 
 SAVE_AGAIN = "Save the table as CSV or as an .xlsx workbook with no password, and try again."
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _BY_FIRST_BYTES = {
     rb"%PDF": "a PDF document",
     rb"\{\\rtf": "a word processor's document",

@@ -53,7 +53,8 @@ def _layout(part: IO[bytes]) -> Layout:
 def _lines(sheet: Any, results: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs state them wrongly
     results.reset_dimensions()
-    calculated, cell_count = enumerate(results.iter_rows(), 1), 0
+    calculated = enumerate(results.iter_rows(), 1)
+    cell_count = 0
     for line, cells in enumerate(sheet.iter_rows(), 1):
         cell_count += max(1, len(cells))
         check_size(0, cell_count)
