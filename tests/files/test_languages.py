@@ -171,7 +171,7 @@ def test_an_unknown_language_says_where_to_add_it():
 PLAY = """
 import json, sys, time
 from pathlib import Path
-from fextask.display.sound import Speaker
+from fextask.stages.window.sound import Speaker
 
 speaker, clip = Speaker(), Path(sys.argv[1])
 speaker.load(clip)
