@@ -67,7 +67,7 @@ def test_unusual_ids_are_still_ids(db, text, codes):
 
 def test_hidden_rows_are_left_out_and_counted(db):
     rows = [["ID", "Name"], ["A1", "Ida Berg"], ["B1", "Al Fry"], ["A2", "Tom Wood"], ["B2", "Bo Fry"]]
-    assert "2 rows left out (hidden in the workbook): line 3, line 5." in bring(
+    assert "2 rows left out (hidden in the workbook): line 3 and line 5." in bring(
         db, ROSTER, workbook(*rows, hidden=[3, 5])
     )
     assert names(db) == BOTH

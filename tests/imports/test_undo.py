@@ -36,7 +36,7 @@ def test_undoing_a_class_list_keeps_whoever_has_other_records(db):
     record_consent(db, find_child(db, "A4"), [Scope.TASKS], [], DAY, "1")
     assert undo_import(db, ImportKind.ROSTER) == (
         "Removed 1 child. Cleared 1 name or birth date. Kept 4 children with records made since the import: "
-        "A1, A2, A4, B3."
+        "A1, A2, A4 and B3."
     )
     assert names(db) == {"A1": "Ida", "A2": "Ida", "A4": "Ida", "B3": "Ida", "old": "Al"}
     assert (find_child(db, "old").born, find_child(db, "A1").born) == (None, date(2020, 1, 13))

@@ -192,7 +192,7 @@ def test_no_value_from_after_training_began_is_a_baseline_and_unused_ones_are_na
     tables |= {"visits": visits.assign(age_months=80)}
     found = scoring.study_children(tables, "reading", tell=said.append)
     assert found[["baseline", "outcome"]].fillna(0).to_numpy().tolist() == [[0, 2], [3, 0]]
-    assert "2 values are not used" in said[0] and "a, b." in said[0] and "1 of those children" in said[1]
+    assert "2 values are not used" in said[0] and "a and b." in said[0] and "1 of those children" in said[1]
 
 
 def test_the_outcomes_of_each_arm_are_counted():
