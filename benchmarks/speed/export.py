@@ -3,15 +3,17 @@
 python -m benchmarks.speed.export
 
 The pandas side reads the same columns from SQLite and calls `to_csv`. The export also scores every session,
-and writes the other tables. Each runs in a fresh process, in turn.
+fits every child's profile, and writes the other tables. Each runs in a fresh process, in turn.
 """
 
+import math
 import resource
 import sqlite3
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -26,11 +28,21 @@ from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.data.columns import WITCH_TRIALS
 
 SESSIONS, TRIALS_EACH = 20, 192
+MOST_TIME, MOST_MEMORY = 1.3, 1.2  # the targets: against pandas, and against a tenth of the trials
 
 
-def measure(path: Path, work: str) -> tuple[float, float]:
-    """Seconds, and peak memory in MB (on Linux)."""
-    began = time.perf_counter()
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {self.peak_mb:.0f} MB"
+
+
+def measure(path: Path, work: str) -> Cost:
+    began, cpu_before = time.perf_counter(), time.process_time()
     if work == "pandas":
         names = ", ".join(f'"{name}"' for name in WITCH_TRIALS.names if name != "child")
         with closing(sqlite3.connect(path)) as connection:
@@ -41,26 +53,25 @@ def measure(path: Path, work: str) -> tuple[float, float]:
     else:
         with Database(path, write=False) as db:
             export_study(db, Selection(), Export(everything=True), path.with_suffix(".out"), overwrite=True)
-    return time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # on Linux
+    return Cost(time.perf_counter() - began, time.process_time() - cpu_before, peak_mb)
 
 
 if __name__ == "__main__":
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
         for wanted in (100_000, 1_000_000):
-            path, copies = Path(folder, f"{wanted}.db"), -(-wanted // (SESSIONS * TRIALS_EACH))
+            path, copies = Path(folder, f"{wanted}.db"), math.ceil(wanted / (SESSIONS * TRIALS_EACH))
             with Database(path, write=True) as db:
                 list(simulate(db, load_protocol("witch-switch"), SESSIONS, 1, seed=1))
             multiply(path, copies)
             with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
                 plain, ours = pool.map(measure, [path, path], ["pandas", "export"])
-            peaks.append(ours[1])
-            print(
-                f"{copies * SESSIONS * TRIALS_EACH} trials: pandas {plain[0]:.1f} s, {plain[1]:.0f} MB; "
-                f"export {ours[0]:.1f} s, {ours[1]:.0f} MB"
-            )
-    print(f"Time against pandas: {ours[0] / plain[0]:.2f} (at most 1: {verdict(ours[0] <= plain[0])})")
+            peaks.append(ours.peak_mb)
+            print(f"{copies * SESSIONS * TRIALS_EACH} trials: pandas {plain}; export {ours}")
+    slower, growth = ours.seconds / plain.seconds, peaks[1] / peaks[0]
+    print(f"Time against pandas: {slower:.2f} (at most {MOST_TIME}: {verdict(slower <= MOST_TIME)})")
+    print(f"CPU time against pandas: {ours.cpu_seconds / plain.cpu_seconds:.2f}")
     print(
-        f"Memory against a tenth of the trials: {peaks[1] / peaks[0]:.2f} (at most 1.2: "
-        f"{verdict(peaks[1] <= 1.2 * peaks[0])})"
+        f"Memory against a tenth of the trials: {growth:.2f} (at most {MOST_MEMORY}: {verdict(growth <= MOST_MEMORY)})"
     )

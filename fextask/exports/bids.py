@@ -33,6 +33,7 @@ _WHOLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)],
     for table in task.tables.exported
     if table.name != task.tables.answers
 }
+_RT_COLUMNS = {task.tables.answers: task.tables.rt_column for task in TASKS.values()}
 _UNITS = {"response_time": "s", "active_minutes": "min", "age_months": "month"}
 _SUBJECT = re.compile(r"sub-(?:c|guest)[0-9a-f]{12}")
 _SUBJECT_FILE = re.compile(
@@ -116,14 +117,19 @@ def write(source: Source, folder: Path) -> list[str]:
     for seat, (subject, visit) in places.items():
         paths[seat] = folder / subject / visit / "beh" / f"{subject}_{visit}_task-{games[seat]}_beh.tsv"
         _append(paths[seat], [[column.name for column in _beh_columns(games[seat])]])
+    for each in OF_CHILDREN:
+        _table(folder / DERIVED / f"{each.name}.tsv", (_PARTICIPANT, *each.columns), [])
     for batch in source.batches():
-        for task in TASKS.values():
-            for seat, rows in _answers(batch[task.tables.answers], task.tables.rt_column).items():
-                _append(paths[seat], rows)
-        for table, parent in _WHOLE.items():
-            seated = zip(seats_of(batch[table]), rows_of(batch[table]), strict=True)
-            _append(folder / parent / f"{table}.tsv", ([*places.get(at, (None, None)), *row] for at, row in seated))
-    _write_children(source, folder)
+        for name, frame in batch.items():
+            if name in _RT_COLUMNS:
+                for seat, rows in _answers(frame, _RT_COLUMNS[name]).items():
+                    _append(paths[seat], rows)
+            elif name in _WHOLE:
+                seated = zip(seats_of(frame), rows_of(frame), strict=True)
+                rows = [[*places.get(seat, (None, None)), *row] for seat, row in seated]
+                _append(folder / _WHOLE[name] / f"{name}.tsv", rows)
+            else:
+                _append(folder / DERIVED / f"{name}.tsv", _with_subjects(frame))
     return _write_descriptions(source, folder)
 
 
@@ -141,14 +147,6 @@ def former_subjects(folder: Path) -> list[Path]:
     """Folders that an export once made, for subjects who have no sessions in it now."""
     subjects = (path for path in sorted(folder.iterdir()) if _SUBJECT.fullmatch(path.name))
     return [Path(path.name) for path in subjects if not (path / f"{path.name}_sessions.tsv").exists()]
-
-
-def _write_children(source: Source, folder: Path) -> None:
-    for table in OF_CHILDREN:
-        _table(folder / DERIVED / f"{table.name}.tsv", (_PARTICIPANT, *table.columns), [])
-    for batch in source.of_children():
-        for name, frame in batch.items():
-            _append(folder / DERIVED / f"{name}.tsv", _with_subjects(frame))
 
 
 def _with_subjects(frame: pd.DataFrame) -> list[Row]:

@@ -3,10 +3,9 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache, partial
-from itertools import chain
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -14,9 +13,8 @@ import pandas as pd
 from fextask.children.covariate_queries import select_covariates
 from fextask.children.covariates import as_number
 from fextask.children.outcome_table import outcome_frame
-from fextask.exports.codebook import OF_CHILDREN, TABLES
-from fextask.results.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
-from fextask.results.scoring import read_frames, score, score_breakdowns
+from fextask.exports.batches import scored_batches
+from fextask.exports.codebook import TABLES
 from fextask.results.session_table import session_frame
 from fextask.stats.method import Method
 from fextask.store.database import Database
@@ -27,7 +25,6 @@ from fextask.studies.tables import study_tables
 from fextask.tasks.columns import Column
 from fextask.tasks.task import Frames
 
-BATCH_SESSIONS = 200
 LONGEST_SHIFT_DAYS = 3 * 365
 _DAYS = (
     ("outcomes", "date"),
@@ -60,20 +57,22 @@ def empty_table(name: str) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Source:
-    """Frames have the codebook's columns and types. `batches` is by whole sessions, and `of_children` by children."""
+    """Frames have the codebook's columns and types.
+
+    `batches` gives the tables of some whole sessions at a time, and then the tables OF_CHILDREN, of some children.
+    """
 
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
     batches: Callable[[], Iterator[Frames]]
     of_studies: Frames  # and the covariates
-    of_children: Callable[[], Iterator[Frames]]
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table at least once, and a long one in several parts."""
         yield "sessions", self.sessions
         yield "outcomes", self.outcomes
         yield from self.of_studies.items()
-        for batch in chain(self.batches(), self.of_children()):
+        for batch in self.batches():
             yield from batch.items()
 
 
@@ -92,23 +91,12 @@ def read_source(
     whole["covariates"] = _covariates(db, selection, exported) if covariates else empty_table("covariates")
 
     def batches() -> Iterator[Frames]:
-        uuids = sessions["session"].unique().tolist()
-        for start in range(0, max(len(uuids), 1), BATCH_SESSIONS):
-            chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS], only_their_seats=True)
-            these = sessions[sessions["session"].isin(chosen.sessions)]
-            frames = read_frames(db, chosen, these, every_column=True)
-            frames |= {"scores": score(these, frames, method), **score_breakdowns(these, frames, method)}
+        for frames in scored_batches(db, selection, sessions, method):
             yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
 
     whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}
     whole = _shifted(whole) if shift_dates else whole
-    return Source(
-        whole.pop("sessions"),
-        whole.pop("outcomes"),
-        batches,
-        whole,
-        partial(_of_children, db, selection, sessions, method),
-    )
+    return Source(whole.pop("sessions"), whole.pop("outcomes"), batches, whole)
 
 
 def _only_the_selected(tables: Frames, selection: Selection) -> Frames:
@@ -135,18 +123,6 @@ def _covariates(db: Database, selection: Selection, codes: Container[str]) -> pd
         if (child := children.get(each.child))
     ]
     return pd.DataFrame(sorted(rows, key=lambda row: row[:2]), columns=empty_table("covariates").columns)
-
-
-def _of_children(db: Database, selection: Selection, sessions: pd.DataFrame, method: Method) -> Iterator[Frames]:
-    yield {table.name: typed(empty_table(table.name), table.columns) for table in OF_CHILDREN}
-    sessions = counting(sessions)
-    batch_of_child = sessions.groupby("child").size().cumsum() // (2 * BATCH_SESSIONS)
-    for _, these in sessions.groupby(sessions["child"].map(batch_of_child)):
-        frames = read_frames(db, replace(selection, sessions=these["session"].unique().tolist()), these)
-        tables = score_children(these, frames, method)
-        judged = these[these["purpose"].isin(JUDGED_PURPOSES)]
-        tables["changes"] = pd.DataFrame(change_rows(judged, score(judged, frames, replace(method, errors=False))))
-        yield {name: typed(frame, TABLES[name]) for name, frame in tables.items() if len(frame)}
 
 
 def _shifted(tables: Frames) -> Frames:

@@ -15,6 +15,8 @@ from fextask.tasks.task import Frames
 # Training adapts to the child, and play and demonstrations are not given the same way each time.
 JUDGED_PURPOSES = ("assessment", "research")
 _SERIES = ["child", "protocol_hash", "simulated"]
+_NAMING_A_SERIES = [*_SERIES, "protocol", "form", "measure", "calibration"]
+_JUDGED_BY = ["value", "variance", "flag", "status", "phase", "trained"]  # the columns that `change_in` reads
 
 
 def counting(sessions: pd.DataFrame) -> pd.DataFrame:
@@ -40,20 +42,29 @@ def judged_series(sessions: pd.DataFrame, scores: pd.DataFrame) -> Iterator[tupl
 
 def change_rows(sessions: pd.DataFrame, scores: pd.DataFrame) -> list[dict[str, Any]]:
     """The exported table `changes`."""
-    return [
-        {name: series[name].iloc[0] for name in (*_SERIES, "protocol", "form", "measure", "calibration")}
-        | {
-            "change": change.size,
-            "ci_low": change.low,
-            "ci_high": change.high,
-            "verdict": change.verdict.value,
-            "sessions_before": change.sessions_before,
-            "sessions_after": change.sessions_after,
-            "comparison": change.comparison.value,
-            "mean_before": change.before,
-            "mean_after": change.after,
-            "nap": change.nap.value if change.nap else None,
-            "tau_u": change.tau_u,
-        }
-        for series, change in judged_series(sessions, scores)
-    ]
+    judged = sessions[sessions["purpose"].isin(JUDGED_PURPOSES)]
+    if judged.empty:
+        return []
+    # Slicing a wide table of Arrow's strings once for each child would take longer than judging the change.
+    scored = scored_series(judged, scores, JUDGED_FOR_CHANGE)[[*_NAMING_A_SERIES, *_JUDGED_BY]].astype(object)
+    names = scored[_NAMING_A_SERIES].to_dict("records")
+    rows = []
+    for _, series in scored.reset_index(drop=True).groupby(_SERIES):
+        rows.append(names[series.index[0]] | _change_cells(change_in(series)))
+    return rows
+
+
+def _change_cells(change: Change) -> dict[str, Any]:
+    return {
+        "change": change.size,
+        "ci_low": change.low,
+        "ci_high": change.high,
+        "verdict": change.verdict.value,
+        "sessions_before": change.sessions_before,
+        "sessions_after": change.sessions_after,
+        "comparison": change.comparison.value,
+        "mean_before": change.before,
+        "mean_after": change.after,
+        "nap": change.nap.value if change.nap else None,
+        "tau_u": change.tau_u,
+    }

@@ -27,5 +27,15 @@ def score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFram
     return pd.concat(scored, ignore_index=True)
 
 
+def score_headlines(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
+    """The rows of `score` by which change is judged, without the column `flag`. They take far less time."""
+    scored = []
+    for task in TASKS.values():
+        if task.scoring.judges_change:
+            scores = (task.scoring.score_headline or task.scoring.score)(sessions, frames, method)
+            scored.append(scores[scores["measure"] == task.scoring.headline])
+    return pd.concat(scored, ignore_index=True).drop(columns="flag")
+
+
 def score_breakdowns(sessions: pd.DataFrame, frames: Frames, method: Method) -> Frames:
     return {each.exported.name: each.score(sessions, frames, method) for each in BREAKDOWNS}

@@ -85,6 +85,8 @@ class Scoring:
     headline: str  # the measure that stands for a session in a list
     stand_in: str | None = None  # the one that does so for a protocol that never gives the headline
     judges_change: bool = False  # whether one child's change in the headline is judged
+    # For a task whose `score` is slow: the same table with only the headline, whose flags may be left out.
+    score_headline: Callable[[pd.DataFrame, Frames, Method], pd.DataFrame] | None = None
     normed: Sequence[str] = ()  # the measures that can get norms: each has an interval, and higher is better
     reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
     reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None

@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 import fextask as package
 from fextask.errors import FextaskError
-from fextask.exports import csv_export, formats, source
+from fextask.exports import batches, csv_export, formats
 from fextask.exports.codebook import TABLES
 from fextask.exports.kinds import ExportFormat
 from fextask.play.records import Settings
@@ -103,7 +103,7 @@ def test_a_table_too_long_for_a_sheet_is_split(export, monkeypatch):
 
 def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
     plain = export("csv")
-    monkeypatch.setattr(source, "BATCH_SESSIONS", 2)
+    monkeypatch.setattr(batches, "BATCH_SESSIONS", 2)
     for path in export("parquet").iterdir():
         table = parquet.read_table(path).to_pandas().map(csv_export.as_text)
         texts = {name: str for name in ("child", "choice") if name in table}

@@ -31,7 +31,7 @@ def awkward_source(folder):
     """Every task, a dyad, two guests, a session without answers and a child with only outcomes, in several batches."""
     short = protocol({"trials": 2})
     with Database(folder / "awkward.db", write=True) as db, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fextask.exports.source.BATCH_SESSIONS", 3)
+        patch.setattr("fextask.exports.batches.BATCH_SESSIONS", 3)
         with db.writing():
             children = [enrolled(db, f"child{number}") for number in range(len(IDS))]
             locked_study(db, children[:2])
@@ -50,7 +50,7 @@ def awkward_source(folder):
             insert_outcomes(db, [OutsideOutcome(who.uuid, date(2024, 5, day), "+span", x) for who, day, x in marks])
         with db.reading():
             source = read_source(db, Selection(), USUAL, covariates=True)
-            batches, of_children = list(source.batches()), list(source.of_children())
+            batches = list(source.batches())
 
     def renamed(frame):
         """Afterwards, so that the export is tested on IDs that registration may refuse."""
@@ -65,7 +65,6 @@ def awkward_source(folder):
         outcomes=renamed(source.outcomes),
         batches=list(map(all_renamed, batches)).__iter__,
         of_studies=all_renamed(source.of_studies),
-        of_children=list(map(all_renamed, of_children)).__iter__,
     )
 
 

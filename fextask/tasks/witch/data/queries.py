@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
 from sqlalchemy import (
     ColumnElement,
     Integer,
@@ -47,12 +48,16 @@ def witch_frame(db: Database, selection: Selection, names: Sequence[str]) -> pd.
     """In order of session, seat and trial."""
     wanted = list(dict.fromkeys([*names, "session", "seat", "trial"]))
     with db.reading() as connection:
-        in_order = pd.Index(connection.scalars(seated(selection, schema.sessions.c.uuid)).all()).unique()
+        in_order = list(dict.fromkeys(connection.scalars(seated(selection, schema.sessions.c.uuid))))
         query = _witch_query(selection, wanted)
         kind = pa.struct([(each.name, _ARROW_TYPES[each.type.python_type]) for each in query.selected_columns])
         # The driver's own rows, turned into columns by Arrow and sorted here, take half the time of `read_sql`.
         with connection.execute(query) as result:
-            chunks = [pa.array(rows, kind) for rows in iter(lambda: result.cursor.fetchmany(CHUNK_ROWS), [])]
-    frame: pd.DataFrame = pa.table(pa.chunked_array(chunks, kind).flatten(), wanted).to_pandas()
-    order = np.lexsort((frame["trial"], frame["seat"], in_order.get_indexer(pd.Index(frame["session"]))))
-    return frame[list(names)].take(order).reset_index(drop=True)
+            chunks = []
+            while rows := result.cursor.fetchmany(CHUNK_ROWS):
+                chunks.append(pa.array(rows, kind))
+    table = pa.table(pa.chunked_array(chunks, kind).combine_chunks().flatten(), wanted)
+    place = pa.compute.index_in(table["session"], pa.array(in_order, pa.string()))
+    order = np.lexsort((table["trial"].to_numpy(), table["seat"].to_numpy(), place.to_numpy()))
+    frame: pd.DataFrame = table.select(list(names)).take(order).to_pandas()
+    return frame

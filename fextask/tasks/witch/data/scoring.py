@@ -13,7 +13,7 @@ from fextask.tasks.witch.data.scores.calibration import fit_calibration, predict
 from fextask.tasks.witch.data.scores.children import score_children
 from fextask.tasks.witch.data.scores.measures import FLAGS, GROUPS, REASONS
 from fextask.tasks.witch.data.scores.reliability import reliability
-from fextask.tasks.witch.data.scores.sessions import score_sessions
+from fextask.tasks.witch.data.scores.sessions import score_ability, score_sessions
 
 PERMUTATION_BUDGET = 500_000  # one session of each child's trials, times permutations
 
@@ -31,6 +31,10 @@ def _score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFra
         trimming=method.trimming,
         errors=method.errors,
     )
+
+
+def _score_headline(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFrame:
+    return score_ability(sessions, frames["witch_trials"], _calibration(method))
 
 
 def _reliability(sessions: pd.DataFrame, frames: Frames, method: Method, start: StartProgress) -> pd.DataFrame:
@@ -72,6 +76,7 @@ SCORING = Scoring(
     headline="ability",
     stand_in="training_level",
     judges_change=True,
+    score_headline=_score_headline,
     normed=["ability"],
     reliability=_reliability,
     of_children=OfChildren(CHILD_TABLES, _score_children),

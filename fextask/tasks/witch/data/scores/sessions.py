@@ -40,6 +40,12 @@ def score_sessions(
     return table
 
 
+def score_ability(sessions: pd.DataFrame, witch_trials: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:
+    """Only the rows of `ability`, and without the sessions' flags."""
+    trials = Trials(sessions, witch_trials, "trial", game="witch")
+    return trials.scores([("ability", ability(trials, calibration))], []).assign(calibration=calibration.name)
+
+
 def estimates(trials: Trials, calibration: Calibration, errors: bool) -> Iterator[tuple[str, Estimates]]:
     groups, moves, right = trials.groups, trials.moves, trials.right
     yield "ability", ability(trials, calibration)

@@ -105,7 +105,9 @@ def answers(moves: Moves, slips: Mapping[Slip, Any], miscount: Any = 0) -> tuple
     move = np.ravel_multi_index((fex, facing, pips, arrow, look), cauldrons.shape[:5], mode="wrap")
     slip_set = np.ravel_multi_index([made[slip] for slip in _SLIPS_OF_RULES], cauldrons.shape[5:])
     cell = move * 2 ** len(_SLIPS_OF_RULES) + slip_set
-    return (square + cauldrons.take(cell)) % RING, twins.take(cell)
+    reached = square + cauldrons.take(cell)
+    reached -= (reached >= RING) * np.int8(RING)  # many times quicker than %
+    return reached, twins.take(cell)
 
 
 @cache

@@ -8,7 +8,7 @@ who gave up.
 import numpy as np
 from scipy import special
 
-from fextask.stats.grouped import Floats, Mask
+from fextask.stats.grouped import Floats, Mask, ratio
 from fextask.tasks.witch.data.scores.process.choices import Whole
 from fextask.tasks.witch.data.scores.trials import Trials
 
@@ -34,21 +34,47 @@ def gave_up(evidence: Floats, session: Whole, log_kinds: Floats) -> Mask:
     `evidence` is the log-odds that each trial was a guess, for each kind of child. `log_kinds` weighs those.
     """
     n = np.bincount(session)
-    each, ends = np.arange(len(n)), np.arange(n.max() + 1)
-    padded = np.zeros((len(n), len(ends), evidence.shape[1]))
-    padded[session, np.arange(len(session)) - (np.cumsum(n) - n)[session] + 1] = evidence
-    before = padded.cumsum(axis=1)  # so a stretch's evidence is the difference between its two ends
-    to_end = np.where((ends <= n[:, None])[..., None], before + log_kinds[:, None], -np.inf)
+    long, short = _long_stretch(evidence, n, log_kinds), np.zeros(len(n))
+    in_doubt = long > 1  # in the other sessions, a long stretch is not even likelier than no guessing
+    if in_doubt.any():
+        short[in_doubt] = _short_drift(evidence[in_doubt[session]], n[in_doubt], log_kinds[in_doubt])
+    return long > 1 + short
 
-    short = np.ones(len(n))
-    for length in range(1, LONG_TRIALS):
-        prior = DRIFT_BEGINS * DRIFT_ENDS * (1 - DRIFT_ENDS) ** (length - 1)
-        short += prior * np.exp(to_end[:, length:] - before[:, :-length]).sum(axis=(1, 2))
 
-    latest_start = ends - np.maximum(LONG_TRIALS, np.ceil(LONG_SHARE * n).astype(int))[:, None]
-    from_any_start = np.logaddexp.accumulate(-before, axis=1)[each[:, None], np.maximum(latest_start, 0)]
-    ending = np.where(latest_start >= 0, np.logaddexp.reduce(to_end + from_any_start, axis=2), -np.inf)
-    starts = np.maximum(latest_start[each, n] + 1, 1)
-    lasting = ending[each, n] - np.log(starts)
-    anywhere = np.logaddexp.reduce(ending, axis=1) - np.log(special.comb(starts + 1, 2))
-    return np.asarray(np.logaddexp(np.log(LASTING_ODDS) + lasting, np.log(PASSING_ODDS) + anywhere) > np.log(short))
+def _short_drift(evidence: Floats, n: Whole, log_kinds: Floats) -> Floats:
+    """By session, the odds of one short drift against no guessing. A drift's odds are the product of its trials'."""
+    first_row, kinds = np.cumsum(n) - n, np.exp(log_kinds)
+    ending_here = np.zeros((LONG_TRIALS - 1, *kinds.shape))  # by length, from 1
+    anywhere = np.zeros_like(ending_here)
+    for place in range(n.max()):
+        going = np.flatnonzero(place < n)
+        odds = np.zeros_like(kinds)
+        odds[going] = np.exp(evidence[first_row[going] + place])
+        ending_here[1:] = ending_here[:-1] * odds
+        ending_here[0] = kinds * odds
+        anywhere += ending_here
+    prior = DRIFT_BEGINS * DRIFT_ENDS * (1 - DRIFT_ENDS) ** np.arange(LONG_TRIALS - 1)
+    return np.asarray(prior @ anywhere.sum(axis=2))
+
+
+def _long_stretch(evidence: Floats, n: Whole, log_kinds: Floats) -> Floats:
+    """By session, the odds of a long stretch against no guessing. Overwhelming odds are infinite."""
+    first_row = np.cumsum(n) - n
+    shortest = np.maximum(LONG_TRIALS, np.ceil(LONG_SHARE * n).astype(int))
+    starts = n - shortest + 1  # the places where one can start; a session that is too short has none
+    # The log-odds of the shortest long stretch, which begins with the session and then slides on a trial at a time.
+    of_shortest = np.zeros_like(log_kinds)
+    for session, row in enumerate(first_row):
+        of_shortest[session] = evidence[row : row + shortest[session]].sum(axis=0)
+    with np.errstate(over="ignore"):
+        ending_here = np.exp(of_shortest + log_kinds)  # the odds of all long stretches that end here, added up
+        anywhere = ending_here.sum(axis=1)
+        for start in range(1, starts.max()):
+            going = np.flatnonzero(start < starts)
+            gained = evidence[first_row[going] + start + shortest[going] - 1]
+            of_shortest[going] = moved = of_shortest[going] + gained - evidence[first_row[going] + start - 1]
+            ending_here[going] = odds = ending_here[going] * np.exp(gained) + np.exp(moved + log_kinds[going])
+            anywhere[going] += odds.sum(axis=1)
+        lasting = ending_here.sum(axis=1)
+    stretches = special.comb(starts + 1, 2)
+    return np.nan_to_num(LASTING_ODDS * ratio(lasting, starts) + PASSING_ODDS * ratio(anywhere, stretches))

@@ -59,10 +59,11 @@ def read_sessions(trials: Trials, choices: Choices) -> Readings:
         likeliest = log_joint[each, reversals[sessions], way[sessions]]
         counted_already = (reversals[sessions] == 0) & (way[sessions] == picking.USUAL)
         usual = np.where(counted_already[:, None], -np.inf, log_joint[:, 0, picking.USUAL])
-        trying = np.hstack(
-            [log_chance[cell, reversals[these.session], way[these.session]], log_chance[cell, 0, picking.USUAL]]
-        )
-        evidence = (-np.log(RING) - trying) * these.answered[:, None] + in_times[rows, None]
+        if_likeliest = log_chance[cell, reversals[these.session], way[these.session]]
+        if_usual = log_chance[cell, 0, picking.USUAL]
+        evidence = -np.log(RING) - np.hstack([if_likeliest, if_usual], dtype=float)
+        evidence[~these.answered] = 0
+        evidence += in_times[rows, None]
         disengaged[sessions] = gave_up(evidence, place, special.log_softmax(np.hstack([likeliest, usual]), axis=1))
     return Readings(unlearned, reversals, way, disengaged)
 
