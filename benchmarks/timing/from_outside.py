@@ -36,7 +36,10 @@ from tests.support.xserver import Xvfb
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
 
-TRIALS, DICE_MS, FRAME_MS, TAP_S = 60, 200, 1000 / 60, 0.005
+TRIALS = 60
+DICE_MS = 200
+FRAME_MS = 1000 / 60
+TAP_S = 0.005
 OURS = ("x11", "polling")
 PARTS = ("launch", "idle", "busy", "inside")
 
@@ -82,7 +85,8 @@ def patch_turns(xvfb: Any, white: bool) -> float:
 
 
 def timed_run(program: str, xvfb: Any, folder: Path, rng: Random) -> Run:
-    process, true_ms, dice_ms = start(program, xvfb, folder), [], []
+    process = start(program, xvfb, folder)
+    true_ms, dice_ms = [], []
     xvfb.hands.move(WIDTH / 2, HEIGHT / 2)
     for _ in range(TRIALS):
         white, black = patch_turns(xvfb, True), patch_turns(xvfb, False)

@@ -10,8 +10,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-TRIALS, DICE_S, DEADLINE_S, GAP_S = 60, 0.2, 2.0, 0.3
-SIZE, PATCH = (1024, 768), 64
+TRIALS = 60
+DICE_S = 0.2
+DEADLINE_S = 2.0
+GAP_S = 0.3
+SIZE = (1024, 768)
+PATCH = 64
 PATCH_AT = ((PATCH - SIZE[0]) / 2, (SIZE[1] - PATCH) / 2)
 
 
@@ -83,7 +87,8 @@ def expyriment(scene: list[Any]) -> list[float | None]:
         stimuli.Rectangle((PATCH, PATCH), colour=colour, position=tuple(map(round, PATCH_AT))).plot(canvas)
         canvas.preload()
         screens.append(canvas)
-    mouse, rts = io.Mouse(show_cursor=True), []
+    mouse = io.Mouse(show_cursor=True)
+    rts = []
     screens[1].present()
     for _ in range(TRIALS):
         experiment.clock.wait(1000 * GAP_S)

@@ -45,7 +45,8 @@ def flip() -> dict[str, float]:
         picture = visual.ImageStim(
             stage._window, raster.backdrop("background", stage.rig.width_px, stage.rig.height_px), autoLog=False
         )
-        wait, draw, mark, prepare, waited = stage.wait, stage.draw, stage.mark, stage.prepare, [0.0]
+        wait, draw, mark, prepare = stage.wait, stage.draw, stage.mark, stage.prepare
+        waited = [0.0]
 
         def waiting(until_ms: float) -> Any:
             presses = wait(until_ms)
@@ -58,7 +59,8 @@ def flip() -> dict[str, float]:
             spans["drawn_ahead_ms"].append(stage.now_ms() - began)
 
         def marking(phase: str, trial: int) -> None:
-            spans["fextask_ms"] += [stage.now_ms() - waited[0]] * (phase == "move")
+            if phase == "move":
+                spans["fextask_ms"].append(stage.now_ms() - waited[0])
             mark(phase, trial)
 
         def preparing(*what: Any) -> None:

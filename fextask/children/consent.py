@@ -78,8 +78,9 @@ def _require_in_order(
 
 
 def withdrawn_since(db: Database, child: Child, scopes: Iterable[Scope], day: date | None) -> list[Scope]:
-    """Those of the scopes that a list cannot give, because its form of `day` may be older than their withdrawal.
+    """The scopes that were withdrawn on or after `day` or, without a day, at any time.
 
+    An imported list must not grant these again, since its form may have been signed before the withdrawal.
     Erasing a child counts as withdrawing everything, for whoever is next given their ID.
     """
     stands = standing(db, child)
@@ -89,13 +90,19 @@ def withdrawn_since(db: Database, child: Child, scopes: Iterable[Scope], day: da
             return consent_ended_on(db, child.code, scope)
         return None if stands[scope].granted else date.fromisoformat(stands[scope].day)
 
-    return [scope for scope in scopes if (ended := ended_on(scope)) and (day is None or day <= ended)]
+    withdrawn = []
+    for scope in scopes:
+        ended = ended_on(scope)
+        if ended and (day is None or day <= ended):
+            withdrawn.append(scope)
+    return withdrawn
 
 
 def correct_consent(db: Database, child: Child, entries: Iterable[Consent], day: date, form: str) -> list[Consent]:
     """Give entries of the history another date and version. Returns those that differed."""
-    stated = (plausible_day(child, day).isoformat(), version := clean_form_version(form))
-    differing = [each for each in entries if (each.day, each.form_version) != stated]
+    signed_on = plausible_day(child, day).isoformat()
+    version = clean_form_version(form)
+    differing = [each for each in entries if (each.day, each.form_version) != (signed_on, version)]
     with db.writing():
         for entry in differing:
             _require_after_its_grant(consent_history(db, child.uuid), entry, day)
@@ -109,7 +116,8 @@ def _require_after_its_grant(history: Iterable[Consent], entry: Consent, day: da
     for given, ended in pairwise(of_scope):
         if not given.granted or ended.granted or day.isoformat() == entry.day:
             continue
-        given_on, ended_on = (day.isoformat() if each.uuid == entry.uuid else each.day for each in (given, ended))
+        given_on = day.isoformat() if given.uuid == entry.uuid else given.day
+        ended_on = day.isoformat() if ended.uuid == entry.uuid else ended.day
         if entry.uuid in (given.uuid, ended.uuid) and ended_on < given_on:
             raise EntryError(
                 f"Consent for {entry.scope} would be withdrawn on {ended_on}, before it was given on {given_on}. "

@@ -25,4 +25,5 @@ def note_printed(db: Database, wording: str) -> None:
 
 def usual_version(db: Database) -> str:
     """That of the sheets that were printed last on this laptop, or else 1."""
-    return str([1, *_printed(db).values()][-1])
+    versions = list(_printed(db).values())
+    return str(versions[-1]) if versions else "1"

@@ -31,7 +31,8 @@ def select_covariates(db: Database, selection: Selection) -> list[Covariate]:
         query = query.where(may_be_studied())
     with db.reading() as connection:
         rows = connection.execute(query.order_by(_ROWS.at, _ROWS.uuid)).all()
-    latest, spellings = {}, dict[str, str]()
+    latest = {}
+    spellings: dict[str, str] = {}
     for child, field, value in rows:
         name = spellings.setdefault(field.casefold(), field.removeprefix(FIELD))
         latest[child, name] = Covariate(child, name, value)
@@ -53,7 +54,10 @@ def insert_covariates(db: Database, covariates: Sequence[Covariate]) -> str | No
 
 
 def remove_stamped(db: Database, at: str) -> int:
-    """Whatever they replaced stands again. Afterwards call `wipe_removed`, outside any transaction."""
+    """Delete the covariates that were written at one time, as by one import, so that the earlier values count again.
+
+    Afterwards call `wipe_removed`, outside any transaction.
+    """
     stamped = (_IS_COVARIATE, _ROWS.at == at)
     with db.writing() as connection:
         connection.execute(insert(schema.removals).from_select(["entry"], select(_ROWS.uuid).where(*stamped)))

@@ -14,12 +14,30 @@ from fextask.store.people.children import Child
 from fextask.store.people.entries import Entry, change_entries, entries_on
 from fextask.store.played.selection import Selection
 
-MAX_NAME, MAX_VALUE = 64, 100
+MAX_NAME = 64
+MAX_VALUE = 100
 LABEL_WORDS = (
-    *("diagnosis", "diagnoses", "diagnose", "diagnosen", "diagnóstico", "diagnostic", "diagnosi", "dx", "icd", "dsm"),
-    *("hauptdiagnose", "nebendiagnose", "class", "classroom", "klasse", "clase", "classe", "klas"),
+    "diagnosis",
+    "diagnoses",
+    "diagnose",
+    "diagnosen",
+    "diagnóstico",
+    "diagnostic",
+    "diagnosi",
+    "dx",
+    "icd",
+    "dsm",
+    "hauptdiagnose",
+    "nebendiagnose",
+    "class",
+    "classroom",
+    "klasse",
+    "clase",
+    "classe",
+    "klas",
 )
-_LABELS, _WITH_A_LABEL = folded(*LABEL_WORDS), folded("main", "primary", "secondary", "first", "second", "school")
+_LABELS = folded(*LABEL_WORDS)
+_WITH_A_LABEL = folded("main", "primary", "secondary", "first", "second", "school")  # as in "main diagnosis"
 _STORED_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?")
 
 
@@ -38,7 +56,9 @@ def clean_text_value(typed: str) -> str:
 def holds_labels(name: str) -> bool:
     """Whether a number under this name is a label and no amount, as a diagnosis of 314.00 is."""
     own = {word for word in words(name) if not word.isdecimal()}
-    return not own.isdisjoint(("code", "codigo")) or (not own.isdisjoint(_LABELS) and own <= _LABELS | _WITH_A_LABEL)
+    if own & {"code", "codigo"}:
+        return True
+    return bool(own & _LABELS) and own <= _LABELS | _WITH_A_LABEL
 
 
 def is_quantity(typed: str) -> bool:
@@ -81,9 +101,10 @@ def set_covariate(db: Database, child: Child, name: str, typed: str) -> str:
         earlier = _entries(db, child, name)
         fresh, changed = differing(db, [Covariate(child.uuid, name, value)])
         insert_covariates(db, fresh)
-    if fresh:
-        change_entries(db, child.uuid, earlier)
-    return f"{'Changed' if changed else 'Added' if fresh else 'Already there'}: {name} is {value}."
+    if not fresh:
+        return f"Already there: {name} is {value}."
+    change_entries(db, child.uuid, earlier)
+    return f"{'Changed' if changed else 'Added'}: {name} is {value}."
 
 
 def remove_covariate(db: Database, child: Child, name: str) -> None:

@@ -14,9 +14,10 @@ from fextask.store.database import Database
 from fextask.store.people.children import Child, anyone_erased, edit_child, insert_child, select_children, written_alike
 from fextask.store.people.months import completed_months
 
-MAX_ID, MAX_NAME = 64, 200
+MAX_ID = 64
+MAX_NAME = 200
 OLDEST_YEARS = 120
-EARLIEST_YEAR = 2000  # of anything but a birth: an earlier one is a slip, even if the birth date is not known
+EARLIEST_YEAR = 2000  # of anything but a birth: an earlier one is a typing error, even if the birth date is not known
 
 
 def clean_text(text: str, what: str, limit: int) -> str:
@@ -30,7 +31,10 @@ def clean_text(text: str, what: str, limit: int) -> str:
 
 
 def clean_id(typed: str) -> str:
-    code = clean_text(typed, "ID", MAX_ID)
+    return _not_empty(clean_text(typed, "ID", MAX_ID))
+
+
+def _not_empty(code: str) -> str:
     if not code:
         raise FextaskError("The ID is empty. Give the child an ID such as C01.")
     return code
@@ -103,7 +107,7 @@ def save_settings(db: Database, child: Child, settings: Settings) -> None:
 
 
 def find_child(db: Database, typed_id: str, registering: str = "fextask child add ID") -> Child:
-    code = clean_text(typed_id, "ID", MAX_NAME) or clean_id("")  # a shared ID is longer than it was typed
+    code = _not_empty(clean_text(typed_id, "ID", MAX_NAME))  # not MAX_ID, since a merge lengthens a shared ID
     found = select_children(db, code)
     if not found:
         hint = near_match(code, (child.code for child in select_children(db)), "")

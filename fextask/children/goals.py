@@ -58,7 +58,7 @@ def goals_of(db: Database, child: str) -> list[Goal]:
 
 
 def _described(db: Database, child: str) -> dict[str, dict[str, Any]]:
-    """By key, each goal's latest wording. One that was never reworded was `added` when that was written."""
+    """By key, each goal's latest wording, and when it was `added`. Only a reworded goal stores that time itself."""
     entries = entries_on(db, child, _GOAL)
     return {entry.field.removeprefix(_GOAL): {"added": entry.at} | json.loads(entry.text) for entry in entries}
 

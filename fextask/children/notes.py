@@ -8,7 +8,8 @@ from fextask.store.database import Database
 from fextask.store.people.children import Child
 from fextask.store.people.entries import Entry, change_entries, entries_on
 
-MAX_NOTE, MAX_REMARK = 10_000, 300
+MAX_NOTE = 10_000
+MAX_REMARK = 300
 _NOTE, _TOOK_PART = "note", "took_part:"
 MANNERS = {
     "keen": "Keen and attentive",
@@ -57,7 +58,7 @@ def find_note(db: Database, child: Child, uuid: str) -> Entry:
 
 
 def edit_note(db: Database, child: Child, note: Entry, typed: str) -> bool:
-    """Whether it differed."""
+    """Returns whether the text changed."""
     if (text := clean_note(typed)) != note.text:
         change_entries(db, child.uuid, [note], [(_NOTE, text)])
     return text != note.text

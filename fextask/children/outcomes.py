@@ -81,14 +81,15 @@ def set_direction(db: Database, name: str, better: str | None) -> None:
 
 
 def change_outcome(db: Database, name: str, typed: str, better: str | None) -> int:
-    """Its name and which way is better, for every child, since a name stands for one scale.
+    """Rename an outcome and say which way is better. This holds for every child, since a name stands for one scale.
 
     An outcome that is respelled as another joins it, and takes its direction. Returns how many values were renamed.
     """
     new = clean_name(typed)
     with db.writing():
         current = select_outcomes(db, Selection())
-        joins = any(each.name.casefold() == new.casefold() != name.casefold() for each in current)
+        other_names = {each.name.casefold() for each in current} - {name.casefold()}
+        joins = new.casefold() in other_names
         joined = directions(db).get(new.casefold()) if joins else None
         if joined and better not in (None, joined):
             raise EntryError(
@@ -102,7 +103,7 @@ def change_outcome(db: Database, name: str, typed: str, better: str | None) -> i
 
 
 def _rename(db: Database, current: Sequence[OutsideOutcome], name: str, new: str) -> int:
-    moving = [each for each in current if each.name == name != new]
+    moving = [each for each in current if each.name == name and name != new]
     staying = [each for each in current if each.name != name and each.name.casefold() == new.casefold()]
     if {(each.child, each.day) for each in moving} & {(each.child, each.day) for each in staying}:
         raise EntryError(f'A child has both "{name}" and "{new}" on one day. Remove one of them first.', "name")

@@ -1,4 +1,4 @@
-"""The phases that a therapist marks. Each runs from its day until the next mark."""
+"""Store and read the phases that a therapist marks. Each runs from its day until the next mark."""
 
 from collections import defaultdict
 from collections.abc import Sequence

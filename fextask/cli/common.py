@@ -13,7 +13,6 @@ import typer
 
 from fextask.errors import FextaskError, PasswordError
 from fextask.files.home import user_folder
-from fextask.files.tables.conventions import DateOrder, DecimalMark
 from fextask.store.address import is_address, parse_address, refuse_address
 
 if TYPE_CHECKING:
@@ -46,10 +45,11 @@ def _named_database(context: typer.Context, db: str | None) -> str:
 
 
 def database_path(context: typer.Context, db: str | None) -> Path:
-    """Every command that uses a database starts here, and first clears away what a killed one left."""
+    """Every command that uses a database starts here. It also deletes the scratch folders of any that was killed."""
     from fextask.files.scratch import sweep
 
-    refuse_address(named := _named_database(context, db))
+    named = _named_database(context, db)
+    refuse_address(named)
     path = Path(named).expanduser()
     for folder in sweep(path.parent, user_folder()):
         tell(f"Warning: {folder} is left from work that was cut off, and may hold children's data. Delete it.")
@@ -76,19 +76,25 @@ def open_database(context: typer.Context, db: str | None, write: bool, unblinded
 @contextmanager
 def open_for_reading(context: typer.Context, db: str | None) -> Iterator["Database"]:
     """A file, or a PostgreSQL pool."""
-    if is_address(named := _named_database(context, db)):
+    named = _named_database(context, db)
+    if is_address(named):
         from fextask.store.merge.sync import pooled_copy
 
-        own = next(
-            path for path in (os.environ.get("FEXTASK_DB"), _default_database()) if path and not is_address(path)
-        )
-        if Path(own).expanduser().is_file():
-            open_database(context, own, write=False, unblinded=True).close()
+        _refuse_in_assessor_mode(context)
         with open_pool(context, named, write=False) as pool, pooled_copy(pool, tell) as copy:
             yield copy
     else:
         with open_database(context, db, write=False, unblinded=True) as database:
             yield database
+
+
+def _refuse_in_assessor_mode(context: typer.Context) -> None:
+    """A pool has no such mode, so it is looked up in this laptop's own database."""
+    own = os.environ.get("FEXTASK_DB")
+    if not own or is_address(own):
+        own = _default_database()
+    if Path(own).expanduser().is_file():
+        open_database(context, own, write=False, unblinded=True).close()
 
 
 def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
@@ -133,7 +139,3 @@ def show(parts: Iterable["RenderableType"]) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
     for part in parts:
         console.print(part)
-
-
-DatesOption = Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2024, if the file leaves it open.")]
-DecimalOption = Annotated[DecimalMark | None, typer.Option(help="How to read 1,234, if the file leaves it open.")]

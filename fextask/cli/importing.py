@@ -7,7 +7,8 @@ import typer
 
 from fextask.cli.common import database_path, open_database, show, tell
 from fextask.errors import FextaskError
-from fextask.files.tables.choices import Choices
+from fextask.files.tables.choices import Choices, Spelling, codes
+from fextask.files.tables.conventions import DateOrder, DecimalMark
 
 if TYPE_CHECKING:
     from fextask.imports.pipeline import Importer
@@ -31,10 +32,25 @@ KeepOption = Annotated[
 GoneOption = Annotated[
     list[str] | None, typer.Option(metavar="STATUSES", help="Leave out the children with these statuses.")
 ]
+DatesOption = Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2024, if the file leaves it open.")]
+DecimalOption = Annotated[DecimalMark | None, typer.Option(help="How to read 1,234, if the file leaves it open.")]
 TimeZoneOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="For times in UTC: such as Europe/Berlin, or local.")
 ]
 TABLE_HELP = "CSV, .xlsx, .xls, .ods or .sav, up to 10 MB."
+
+
+def spelling_from(
+    missing: list[str] | None,
+    keep: list[str] | None,
+    gone: list[str] | None = None,
+    *,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
+    time_zone: str | None = None,
+) -> Spelling:
+    """How to read a table's cells, from the options of the same names. A command passes those that it has."""
+    return Spelling(dates, decimal, missing=codes(missing), keep=codes(keep), gone=codes(gone), time_zone=time_zone)
 
 
 def undo_latest(context: typer.Context, db: str | None, kind: "ImportKind", file: Path | None, dry_run: bool) -> None:

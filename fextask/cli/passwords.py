@@ -11,11 +11,12 @@ class Invocation:
     """What every command can ask of the command line as a whole."""
 
     db: str | None = None
-    addresses: dict[str, Address] = field(default_factory=dict)  # by their harmless spelling
+    addresses: dict[str, Address] = field(default_factory=dict)  # by their URL without its password
 
 
 def without_passwords(arguments: list[str]) -> tuple[list[str], Invocation]:
-    invocation, harmless = Invocation(), []
+    invocation = Invocation()
+    harmless = []
     for argument in arguments:
         option, equals, value = argument.partition("=") if argument.startswith("-") else ("", "", argument)
         if names_postgres(value):

@@ -17,6 +17,7 @@ from fextask.store.people.months import age_months
 from fextask.store.played.sessions import StoredSession, carried_state, latest_unfinished
 from fextask.studies.placing import StudyPlace, place_by_protocol
 from fextask.tasks.games import GAMES, parse_protocol
+from fextask.wording import counted
 
 MAX_SEED = 2**31 - 1
 Players = Sequence[Child | None]  # None is a guest
@@ -42,19 +43,20 @@ def book(
     seed: int | None = None,
     simulated: bool = False,
     started: datetime | None = None,
-    visit: StudyPlace | None = None,
+    place: StudyPlace | None = None,
 ) -> Booking:
-    """Without `visit`, a study's child is given the session as the visit that is due for it, if there is one."""
+    """Without `place`, a study's child is given the session as the visit that is due for it, if there is one."""
     started = started or datetime.now().astimezone()
     children = _uuids(players)
     if len(players) != protocol.players:
-        raise FextaskError(f"{protocol.name} is for {protocol.players} player(s), and {len(players)} were named.")
+        named = counted(len(players), "was", "were")
+        raise FextaskError(f"{protocol.name} is for {counted(protocol.players, 'player')}, and {named} named.")
     for child in players:
         if child and simulated and not child.simulated:
             raise FextaskError(f'"{child.code}" is a real child, and cannot be given a simulated session.')
         if child and not simulated:
             _require_real(child)
-    seats = [_seat(db, child, protocol, started.date(), visit) if child else Seat(SeatKind.GUEST) for child in players]
+    seats = [_seat(db, child, protocol, started.date(), place) if child else Seat(SeatKind.GUEST) for child in players]
     alone = players[0] if len(players) == 1 else None
     choice = next_form(db, alone, protocol, started.date()) if protocol.forms else None
     if choice:
@@ -76,17 +78,17 @@ def book(
     return Booking(session, protocol, started, players, choice)
 
 
-def _seat(db: Database, child: Child, protocol: AnyProtocol, day: date, visit: StudyPlace | None) -> Seat:
+def _seat(db: Database, child: Child, protocol: AnyProtocol, day: date, place: StudyPlace | None) -> Seat:
     seat = Seat(SeatKind.CHILD, child.uuid, age_months(child.born, day) if child.born else None)
-    placement = visit or place_by_protocol(db, child, protocol.name, day)
-    return placement.seated(seat) if placement else seat
+    place = place or place_by_protocol(db, child, protocol.name, day)
+    return place.seated(seat) if place else seat
 
 
 def book_resume(
-    db: Database, protocol_name: str, players: Players, visit: StudyPlace | None = None, operator: str = ""
+    db: Database, protocol_name: str, players: Players, place: StudyPlace | None = None, operator: str = ""
 ) -> Booking:
     """The latest unfinished session, with the protocol as it was stored, whatever its file now says."""
-    among = [each.session for each in visit.appointment.sessions] if visit and visit.appointment else None
+    among = [each.session for each in place.appointment.sessions] if place and place.appointment else None
     session = latest_unfinished(db, protocol_name, _uuids(players), among)
     if session is None:
         who = " and ".join(f'"{child.code}"' for child in players if child) or "a guest"

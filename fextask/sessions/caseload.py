@@ -32,13 +32,13 @@ class Attention:
 
 
 def unfinished(sessions: pd.DataFrame) -> pd.DataFrame:
-    """Of one child's, those with answers that were stopped, and neither given again since nor excluded."""
+    """Of one child's sessions, those that were stopped part-way, and have been neither given again nor excluded."""
     latest = sessions[sessions["answered"] == 1].drop_duplicates("protocol", keep="last")
     return latest[(latest["status"] != Status.COMPLETE) & latest["excluded_reason"].isna()]
 
 
 def would_resume(db: Database, session: str, protocol: str, players: Sequence[Child]) -> bool:
-    """A resume names only the protocol and the players, so only the session that it would take can offer it."""
+    """Whether `--resume` would take this session. It takes the latest unfinished one of a protocol and its players."""
     latest = latest_unfinished(db, protocol, [each.uuid for each in players])
     return latest is not None and latest.uuid == session and not latest.simulated
 
@@ -52,21 +52,22 @@ def attention(db: Database, children: Sequence[Child], today: date) -> dict[str,
 def _attention(db: Database, child: Child, sessions: pd.DataFrame, today: date) -> Attention:
     consent_missing = not child.simulated and bool(missing_scopes(db, child, [Scope.TASKS]))
     last_played = sessions["played"].max()[:10] if len(sessions) else None
-    next_up, is_due = None, False
+    next_up: str | None = None
+    is_due = False
     if not (child.archived or consent_missing):
         next_up, is_due = _next_visit(db, child, today) or _next_in_course(sessions, last_played, today)
     return Attention(last_played, next_up, is_due, not unfinished(sessions).empty, consent_missing)
 
 
 def _next_visit(db: Database, child: Child, today: date) -> tuple[str | None, bool] | None:
-    """None for a child who is in no study."""
+    """What comes next, in words, and whether it is due. None for a child who is in no study."""
     enrolled = {each.study for each in select_enrolments(db, child=child.uuid) if not each.left}
     studies = [study for study in all_studies(db) if study.uuid in enrolled] if enrolled else []
     for study in studies:
-        for visit in due(db, study, today, child=child.uuid):
-            return f"Study visit {visit.visit.name}", True
-        for visit in coming_up(db, study, today, child=child.uuid):
-            return f"Study visit {visit.visit.name}, from {visit.opens}", False
+        if now := due(db, study, today, child=child.uuid):
+            return f"Study visit {now[0].visit.name}", True
+        if later := coming_up(db, study, today, child=child.uuid):
+            return f"Study visit {later[0].visit.name}, from {later[0].opens}", False
     return (None, False) if studies else None
 
 

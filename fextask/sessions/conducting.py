@@ -28,7 +28,7 @@ def conduct(db: Database, booking: Booking, open_stage: OpenStage, language: Lan
     language = language or load_language(session.settings.language)
     permission = _permission(db, booking)
     children = {child.uuid: child.code for child in booking.players if child}
-    # A simulated session is other work, which gives way to a real one.
+    # A simulated session takes no lock: like an import or a merge, it gives way to a real session.
     with nullcontext() if session.simulated else session_lock(db, session.uuid, children):
         so_far = SoFar() if booking.started else SoFar(stored_rows(db, session.uuid), session.active_ms)
         ready = Session(GAMES[protocol.game], protocol, session.seed, session.start_state, session.settings, so_far)

@@ -20,8 +20,10 @@ class Week:
 
 
 Weeks = tuple[Week, ...]
-ASSESSMENT, TRAINING, PROBE = "witch-assess", "witch-coach", "witch-probe"
-UNTRAINED = ("sides-assess", "span-assess")  # first given at baseline, since familiarisation decides no verdict
+ASSESSMENT = "witch-assess"
+TRAINING = "witch-coach"
+PROBE = "witch-probe"
+UNTRAINED = ("sides-assess", "span-assess")  # first given at baseline, since change is judged from there
 
 
 def _weeks(untrained: tuple[str, ...]) -> Weeks:

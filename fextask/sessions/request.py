@@ -7,7 +7,7 @@ from datetime import date, datetime
 from fextask.children.details import find_child
 from fextask.play.protocol.base import AnyProtocol
 from fextask.play.records import Accommodations, Settings
-from fextask.sessions.booking import Booking, book, book_resume
+from fextask.sessions.booking import Booking, Players, book, book_resume
 from fextask.store.database import Database
 from fextask.store.people.enrolments import study_names
 from fextask.store.played.chronology import clock_warning
@@ -39,7 +39,9 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
         assert place is not None
         protocol = place.protocol()
 
-    remarks = [doubt] if (doubt := clock_warning(db, datetime.now().astimezone())) else []
+    remarks = []
+    if doubt := clock_warning(db, datetime.now().astimezone()):
+        remarks.append(doubt)
     if request.resume:
         booking = book_resume(db, protocol.name, players, place, request.settings.operator)
         if booking.protocol not in protocol.as_given() or request.seed not in (None, booking.session.seed):
@@ -47,16 +49,25 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
         remarks += _amended_since(db, booking)
     else:
         settings = request.settings
-        if saved := {child.code: found for child in players if child and (found := settings_for(db, child))}:
-            settings = _over(_for_one_screen(list(saved.values())), settings, request.overrides)
+        if saved := _saved_settings(db, players):
+            settings = _overridden(_for_one_screen(list(saved.values())), settings, request.overrides)
             who = " and ".join(f'"{code}"' for code in saved)
             remarks.append(
                 f"Using the language, input and accommodations saved for {who}, apart from any that you gave."
             )
-        booking = book(db, protocol, players, settings, request.seed, visit=place)
+        booking = book(db, protocol, players, settings, request.seed, place=place)
         if booking.form:
             remarks.append(f'The form is "{booking.form.form.name}", {booking.form.reason}.')
     return booking, [*remarks, *_places_in_studies(db, booking)]
+
+
+def _saved_settings(db: Database, players: Players) -> dict[str, Settings]:
+    """By ID, for those children who have any."""
+    saved = {}
+    for child in players:
+        if child and (settings := settings_for(db, child)):
+            saved[child.code] = settings
+    return saved
 
 
 def _for_one_screen(saved: Sequence[Settings]) -> Settings:
@@ -66,7 +77,7 @@ def _for_one_screen(saved: Sequence[Settings]) -> Settings:
     return replace(saved[0], accommodations=Accommodations(**most))
 
 
-def _over(saved: Settings, given: Settings, overrides: Collection[str]) -> Settings:
+def _overridden(saved: Settings, given: Settings, overrides: Collection[str]) -> Settings:
     aids = {name: value for name, value in asdict(given.accommodations).items() if name in overrides}
     return replace(
         given,
@@ -79,7 +90,8 @@ def _over(saved: Settings, given: Settings, overrides: Collection[str]) -> Setti
 def _amended_since(db: Database, booking: Booking) -> Iterator[str]:
     for seat in booking.session.seats:
         if seat.study and seat.visit:
-            study, name = study_by_uuid(db, seat.study), booking.protocol.name
+            study = study_by_uuid(db, seat.study)
+            name = booking.protocol.name
             if booking.session.protocol_hash not in study.hashes.get(name, ()):
                 yield (
                     f"The study's plan no longer has {name} as this session began it, so finishing it is a deviation. "

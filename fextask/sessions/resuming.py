@@ -11,7 +11,7 @@ from fextask.tasks.games import parse_protocol
 
 
 def stored_protocol(db: Database, name_or_path: str, codes: Sequence[str]) -> AnyProtocol | None:
-    """Of these children's latest unfinished session. A protocol that gives no name has its file's."""
+    """Of these children's latest unfinished session. A protocol with no name is stored under its file's stem."""
     children = [find_child(db, code).uuid for code in codes]
     for name in (name_or_path, Path(name_or_path).stem):
         if session := latest_unfinished(db, name, children):

@@ -26,12 +26,13 @@ from fextask.store.running import running_sessions
 from fextask.store.soundness import is_cut_short, is_sound
 
 BUSY_S = 5.0
-SESSION_BUSY_S = 120.0  # a screen that waits is better than one that closes
+SESSION_BUSY_S = 120.0  # during a session, waiting for a lock is better than ending with an error
 LONG_WRITE_S = 0.5  # any other work that writes for longer gives way to a session
 _PAGES_IN_A_STEP = 32  # fewer than an empty database has, so that no copy is finished by its first step
 _PRAGMAS = ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY")
 _NO_APOSTROPHES = str.maketrans("", "", "'`\u00b4\u2018\u2019\u02bc")
-_ANOTHER, _COPY_IT = "Choose another file with --db.", "Or copy it and use --db."
+_ANOTHER = "Choose another file with --db."
+_COPY_IT = "Or copy it and use --db."
 _RESTORE = "Bring a backup back with: fextask restore FILE"
 
 
@@ -50,7 +51,9 @@ def utc_text(moment: datetime | None = None) -> str:
 def next_stamp(connection: Connection, table: Table, *among: ColumnElement[bool]) -> str:
     """The time for a new row of an append-only table: later than those it replaces, even if the clock went back."""
     last = connection.scalar(select(func.max(table.c.at)).where(*among))
-    return max(utc_text(), utc_text(datetime.fromisoformat(last) + timedelta(microseconds=1)) if last else "")
+    if not last:
+        return utc_text()
+    return max(utc_text(), utc_text(datetime.fromisoformat(last) + timedelta(microseconds=1)))
 
 
 class Database:
@@ -120,8 +123,10 @@ class Database:
 
     @contextmanager
     def giving_session(self) -> Iterator[None]:
+        """While a child plays, wait much longer for a lock, and never give way to other work."""
         self.unwrapped(f"PRAGMA busy_timeout = {round(1000 * SESSION_BUSY_S)}")
-        self._gives_session, self._gives_way_at = True, math.inf
+        self._gives_session = True
+        self._gives_way_at = math.inf
         try:
             yield
         finally:
@@ -129,7 +134,7 @@ class Database:
             self.unwrapped(f"PRAGMA busy_timeout = {round(1000 * BUSY_S)}")
 
     def _give_way(self, *_: object) -> None:
-        """Before each statement. Raising rolls the whole transaction back."""
+        """Runs before each statement, and rolls a long write back if a session is now waiting for the database."""
         if time.monotonic() >= self._gives_way_at:
             self._gives_way_at = time.monotonic() + LONG_WRITE_S
             if running_sessions(self.path):
@@ -170,8 +175,10 @@ class Database:
         connection.exec_driver_sql(self._begin_with)
 
     def _connect(self) -> sqlite3.Connection:
-        uri = self.path.as_uri().replace("file://", "file:////", self.path.drive.startswith("\\\\")) + self._query
-        return _connected(uri)
+        uri = self.path.as_uri()
+        if self.path.drive.startswith("\\\\"):  # a Windows share, whose server SQLite wants as part of the path
+            uri = uri.replace("file://", "file:////", 1)
+        return _connected(uri + self._query)
 
     def _check_place(self, write: bool) -> None:
         path = self.path

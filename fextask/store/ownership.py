@@ -9,7 +9,7 @@ from sqlalchemy.engine.interfaces import ReflectedColumn
 from fextask.store import schema
 
 _SHARED = [table for table in schema.metadata.sorted_tables if not table.info.get("local")]
-# They say who is who, or hold what the other tables hang from, and the merge has a step of its own for each.
+# The merge has a step of its own for each of these, because other tables refer to them or they say who is who.
 _OWN_RULES = (
     schema.children,
     schema.links,

@@ -25,8 +25,8 @@ def checked_copy(original: Path, beside: Path) -> Iterator[Database]:
         except DamagedStoreError as error:
             raise StoreError(f"{original} is damaged or cut short. Copy it again, or choose an earlier one.") from error
         except StoreError as error:
-            said = error.problem.replace(f"disk that holds {copy}", f"disk that holds {beside}")
+            problem = error.problem.replace(f"disk that holds {copy}", f"disk that holds {beside}")
             advice = " Choose another file." if error.command else ""
-            raise StoreError(said.replace(str(copy), str(original)) + advice) from error
+            raise StoreError(problem.replace(str(copy), str(original)) + advice) from error
         with Database(copy, write=True) as db:
             yield db

@@ -13,7 +13,7 @@ from fextask.errors import StoreError
 
 
 def running_sessions(database: Path) -> set[str]:
-    """The UUIDs that are held: of sessions, and of their children. A killed session leaves its file, but no lock."""
+    """The UUIDs of running sessions, and of the children in them. A killed session leaves its file, but no lock."""
     running = set()
     for path in database.parent.glob(f"{glob.escape(database.name)}-*.lock"):
         try:

@@ -19,7 +19,10 @@ def is_cut_short(path: Path, connection: sqlite3.Connection) -> bool:
 
 
 def is_sound(connection: sqlite3.Connection) -> bool:
-    """SQLite checks how pages hang together, and not what a long value holds. Zeros in one are a page that was lost."""
+    """SQLite's own check looks at the file's structure, and misses a lost page in the middle of a long value.
+
+    Such a page reads as zero bytes, which JSON never holds, so the JSON columns are searched for them too.
+    """
     if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         return False
     for table, column in connection.execute(_JSON_COLUMNS).fetchall():

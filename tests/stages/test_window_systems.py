@@ -93,7 +93,7 @@ def test_edge_swipes_are_off_for_as_long_as_the_window_is_open(monkeypatch, resu
     opened = SimpleNamespace(winHandle=SimpleNamespace(_hwnd=77), close=lambda: events.append("closed"))
     monkeypatch.setattr(ctypes, "WinDLL", {"shell32": shell}.get, raising=False)
     monkeypatch.setattr(stage, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(stage.windows, "open_window", lambda screen: opened)
+    monkeypatch.setattr(stage, "open_window", lambda screen: opened)
     monkeypatch.setattr(stage, "require_display", nullcontext)
     monkeypatch.setattr(stage, "Speaker", MagicMock())
     monkeypatch.setattr(stage, "WindowStage", lambda *given: given[-1])

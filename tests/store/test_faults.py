@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 
 from fextask.play.records import Status
-from fextask.results import loading as results
+from fextask.results import loading
 from fextask.store.database import Database
 from fextask.store.people.children import search_children
 from fextask.store.played.selection import Selection
@@ -77,7 +77,7 @@ def test_the_console_reads_one_moment_while_a_session_goes_on(path, monkeypatch)
 
     with faults.forked(play) as (pipe, _):
         assert next(faults.received(pipe)) == "five trials"
-        read_trials = results.read_frames
+        read_trials = loading.read_frames
 
         def after_the_session(*arguments):
             pipe.send("go on")
@@ -85,10 +85,10 @@ def test_the_console_reads_one_moment_while_a_session_goes_on(path, monkeypatch)
             return read_trials(*arguments)
 
         with Database(path, write=False) as db, monkeypatch.context() as patch:
-            patch.setattr(results, "read_frames", after_the_session)
-            during = results.load_results(db, Selection())
+            patch.setattr(loading, "read_frames", after_the_session)
+            during = loading.load_results(db, Selection())
     with Database(path, write=False) as db:
-        after = results.load_results(db, Selection())
+        after = loading.load_results(db, Selection())
     assert (list(during.sessions["status"]), len(during.frames["witch_trials"])) == (["interrupted"], 5)
     assert (list(after.sessions["status"]), len(after.frames["witch_trials"])) == (["complete"], len(usual.rows))
     assert faults.stored(path) == usual.rows
@@ -110,4 +110,4 @@ def test_the_console_reads_in_the_middle_of_a_write(path):
         assert list(islice(faults.received(pipe), 1)) == ["uncommitted"]
         with Database(path, write=False) as db:
             assert [child.code for child in search_children(db, "SIM", False, 0, 20)] == [faults.CHILD]
-            assert list(results.load_results(db, Selection()).frames["witch_trials"]["trial"]) == [1, 2, 3]
+            assert list(loading.load_results(db, Selection()).frames["witch_trials"]["trial"]) == [1, 2, 3]

@@ -38,6 +38,8 @@ def consent(
         tell(f"Already granted, and left as it stands: {', '.join(unchanged)}.")
         tell("For a newly signed form, give its --date or --form-version.")
     for scope in Scope:
-        each = now.get(scope)
-        said = each and f"{'granted' if each.granted else 'withdrawn'} on {each.day} (form {each.form_version})"
-        print(f"{scope}: {said or 'not given'}")
+        if entry := now.get(scope):
+            state = "granted" if entry.granted else "withdrawn"
+            print(f"{scope}: {state} on {entry.day} (form {entry.form_version})")
+        else:
+            print(f"{scope}: not given")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, DecimalOption, database_path, open_database, show
+from fextask.cli.common import DbOption, database_path, open_database, show
 from fextask.cli.importing import (
     TABLE_HELP,
+    DecimalOption,
     DryRunOption,
     EncodingOption,
     GoneOption,
@@ -15,10 +16,11 @@ from fextask.cli.importing import (
     MissingOption,
     UndoOption,
     import_table,
+    spelling_from,
     undo_latest,
 )
 from fextask.errors import FextaskError
-from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
+from fextask.files.tables.choices import Choices, named_columns
 
 app = typer.Typer(help="Sex, group, diagnosis and the like. Exports have them only if asked.", no_args_is_help=True)
 
@@ -80,7 +82,7 @@ def import_(
     if undo:
         undo_latest(context, db, ImportKind.COVARIATES, file, dry_run)
     else:
-        spelling = Spelling(decimal=decimal, missing=codes(missing), keep=codes(keep), gone=codes(gone))
+        spelling = spelling_from(missing, keep, gone, decimal=decimal)
         choices = Choices(spelling, named_columns(column), encoding)
         import_table(context, db, COVARIATES, file, choices, dry_run)
 

@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, database_path, open_database, parse_day, show, tell
+from fextask.cli.common import DbOption, database_path, open_database, parse_day, show, tell
 from fextask.cli.importing import (
     TABLE_HELP,
+    DatesOption,
     DryRunOption,
     EncodingOption,
     GoneOption,
@@ -20,10 +21,11 @@ from fextask.cli.importing import (
     TimeZoneOption,
     UndoOption,
     import_table,
+    spelling_from,
     undo_latest,
 )
 from fextask.errors import FextaskError
-from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
+from fextask.files.tables.choices import Choices, named_columns
 
 app = typer.Typer(help="The caseload.", no_args_is_help=True)
 
@@ -83,7 +85,7 @@ def import_(
     if undo:
         undo_latest(context, db, ImportKind.ROSTER, file, dry_run)
     else:
-        spelling = Spelling(dates, missing=codes(missing), keep=codes(keep), gone=codes(gone), time_zone=time_zone)
+        spelling = spelling_from(missing, keep, gone, dates=dates, time_zone=time_zone)
         choices = Choices(spelling, named_columns(column), encoding, make_ids)
         import_table(context, db, ROSTER, file, choices, dry_run)
 

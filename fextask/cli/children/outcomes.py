@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, DecimalOption, database_path, open_database, parse_day, show
+from fextask.cli.common import DbOption, database_path, open_database, parse_day, show
 from fextask.cli.importing import (
     TABLE_HELP,
+    DatesOption,
+    DecimalOption,
     DryRunOption,
     EncodingOption,
     GoneOption,
@@ -17,10 +19,11 @@ from fextask.cli.importing import (
     TimeZoneOption,
     UndoOption,
     import_table,
+    spelling_from,
     undo_latest,
 )
 from fextask.errors import FextaskError
-from fextask.files.tables.choices import Choices, Spelling, codes, dated_scores, named_columns
+from fextask.files.tables.choices import Choices, dated_scores, named_columns
 
 app = typer.Typer(help="Outside outcomes: goal attainment, ratings, other tasks.", no_args_is_help=True)
 
@@ -46,11 +49,17 @@ def add(
 
     if name.startswith("--"):
         raise FextaskError(f"There is no option {name}. Write: fextask outcome add ID NAME VALUE --date YYYY-MM-DD")
-    number, when = typed_number(value), parse_day(day, "--date") or date.today()
+    number = typed_number(value)
+    when = parse_day(day, "--date") or date.today()
     with open_database(context, db, write=True) as database:
         found = find_child(database, child)
         tally = add_outcome(database, found, name, number, when)
-    done = "Added" if tally.added else "Changed" if tally.changed else "Already there"
+    if tally.added:
+        done = "Added"
+    elif tally.changed:
+        done = "Changed"
+    else:
+        done = "Already there"
     print(f'{done}: {name} of "{found.code}" on {when} is {number:.15g}.')
 
 
@@ -111,7 +120,7 @@ def import_(
     if undo:
         undo_latest(context, db, ImportKind.OUTCOMES, file, dry_run)
     else:
-        spelling = Spelling(dates, decimal, codes(missing), codes(keep), gone=codes(gone), time_zone=time_zone)
+        spelling = spelling_from(missing, keep, gone, dates=dates, decimal=decimal, time_zone=time_zone)
         choices = Choices(spelling, named_columns(column), encoding, dated_scores=dated_scores(date_of))
         import_table(context, db, OUTCOMES, file, choices, dry_run)
 

@@ -1,4 +1,4 @@
-"""`fextask analyze`, and what feeds it: `calibrate` and `phase`."""
+"""`fextask analyze`, `fextask calibrate` and `fextask phase`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +11,6 @@ import typer
 
 from fextask.cli.common import (
     DbOption,
-    DecimalOption,
     NormsOption,
     open_database,
     open_for_reading,
@@ -30,7 +29,7 @@ from fextask.cli.filters import (
     Until,
     selection,
 )
-from fextask.cli.importing import KeepOption, MissingOption
+from fextask.cli.importing import DecimalOption, KeepOption, MissingOption, spelling_from
 from fextask.stats.care_phases import CarePhase
 
 app = typer.Typer()
@@ -57,14 +56,13 @@ def analyze(
     db: DbOption = None,
 ) -> None:
     """Score sessions: one child's change over time, or a cohort's reliability. Simulated sessions are kept apart."""
-    from fextask.files.tables.choices import Spelling, codes
     from fextask.imports.reference.sample import read_reference
     from fextask.reports.analysis import Analysis
     from fextask.results.loading import load_results
     from fextask.results.norms.files import find_norms
     from fextask.studies.scoring_method import choose_method, log_departures
 
-    spelling = Spelling(decimal=decimal, missing=codes(missing), keep=codes(keep))
+    spelling = spelling_from(missing, keep, decimal=decimal)
     sample = read_reference(reference, spelling, tell) if reference else None
     curves = None if norms is None else find_norms(norms)
     with open_for_reading(context, db) as database, progress_bars() as bars:
@@ -101,7 +99,7 @@ def calibrate(
     from fextask.reports.calibration import calibration_chapters, write_page
     from fextask.reports.terminal import printed
     from fextask.results.calibration import fitting
-    from fextask.wording import SIMULATED
+    from fextask.wording import SIMULATED, counted
 
     with open_database(context, db, write=True) as database, progress_bars() as bars:
         bars.add_task("Fitting", total=None)
@@ -109,8 +107,8 @@ def calibrate(
     if simulated:
         show([SIMULATED])
     show(printed(calibration_chapters(fitted)))
-    children, saved_as = fitted.table["children"][0], fitted.calibration.name
-    print(f'Saved from {children} children. Use it with: fextask analyze --calibration "{saved_as}"')
+    children = counted(fitted.table["children"][0], "child", "children")
+    print(f'Saved from {children}. Use it with: fextask analyze --calibration "{fitted.calibration.name}"')
     print(f"Observed and predicted errors are drawn in {write_page(fitted)}")
 
 

@@ -45,7 +45,8 @@ def fit(
         chosen = selection(database, None, protocol, since, until, study)
         method = choose_method(database, chosen.study, calibration)
         norms, remarks = fit_sample(database, name, chosen, method, simulated)
-    path, chapters = files.install(norms, overwrite), curve_chapters(norms)
+    path = files.install(norms, overwrite)
+    chapters = curve_chapters(norms)
     page = chapters_html("Norms", norms.name, chapters, norms.simulated)
     write_whole(path.with_suffix(".html"), page.encode(), overwrite=True)
     show([f"Norms {norms.title}", "", *printed(chapters), *remarks])
@@ -73,7 +74,8 @@ def list_(db: DbOption = None) -> None:
     """List the norms on this computer."""
     from fextask.results.norms import files
 
-    for norms in (found := files.installed()):
+    found = files.installed()
+    for norms in found:
         protocols = ", ".join(dict.fromkeys(each.protocol for each in norms.curves))
         print(f"{norms.title}: {protocols}. {files.path_of(norms.name)}")
     if not found:

@@ -32,7 +32,8 @@ def report(
     from fextask.reports.progress import write_report
     from fextask.results.norms.files import find_norms
 
-    path, samples = output.expanduser(), [] if norms is None else [find_norms(norms)]
+    path = output.expanduser()
+    samples = [] if norms is None else [find_norms(norms)]
     with open_database(context, db, write=False, unblinded=True) as database:
         remarks = write_report(database, find_child(database, child), audience, path, overwrite, language, samples)
     print(f"Wrote {path}", *remarks, sep="\n")

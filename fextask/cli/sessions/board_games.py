@@ -13,9 +13,9 @@ from fextask.cli.sessions.in_window import (
     Resume,
     ScreenNumber,
     Windowed,
-    give,
+    give_session,
     offer_resume,
-    seated,
+    with_guests,
 )
 from fextask.play.records import Accommodations, Input, Settings
 from fextask.stages.window.screen import Screen
@@ -63,7 +63,7 @@ def play_witch(
     from fextask.sessions.request import SessionRequest
     from fextask.tasks.games import board_game
 
-    who = seated(child, players or 2)
+    who = with_guests(child, players or 2)
     protocol = board_game(
         "witch",
         players=players or len(who),
@@ -74,9 +74,8 @@ def play_witch(
         teach=teach,
     )
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    offer_resume(
-        give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed, screen))
-    )
+    request = SessionRequest(protocol, who, settings, seed=seed, resume=resume)
+    offer_resume(give_session(context, db, request, Screen(windowed, screen)))
 
 
 @app.command("soup")
@@ -106,7 +105,7 @@ def play_soup(
     from fextask.sessions.request import SessionRequest
     from fextask.tasks.games import board_game
 
-    who = seated(child, players or (0 if child else 2))
+    who = with_guests(child, players or (0 if child else 2))
     protocol = board_game(
         "soup",
         players=players or len(who),
@@ -116,9 +115,8 @@ def play_soup(
         teach=teach,
     )
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    offer_resume(
-        give(context, db, SessionRequest(protocol, who, settings, seed=seed, resume=resume), Screen(windowed, screen))
-    )
+    request = SessionRequest(protocol, who, settings, seed=seed, resume=resume)
+    offer_resume(give_session(context, db, request, Screen(windowed, screen)))
 
 
 def _names(typed: str) -> list[str]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fextask.store.database import Database
 
 
-def give(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
+def give_session(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
     from fextask.sessions.conducting import conduct
     from fextask.sessions.request import book_request
     from fextask.stages.window.stage import open_stage
@@ -28,10 +28,10 @@ def give(context: typer.Context, db: str | None, request: "SessionRequest", scre
     @contextmanager
     def opened(language: "Language") -> Iterator["Stage"]:
         with open_stage(language, screen) as stage:
-            _brief(stage.rig, language)
+            _brief_the_adult(stage.rig, language)
             yield stage
 
-    # From the first, so that other work gives way before the database is even opened.
+    # The lock comes before the database is opened, so that a long import or merge already gives way to this session.
     with about_to_run(database_path(context, db)), open_database(context, db, write=True) as database:
         booking, remarks = book_request(database, replace(request, overrides=_typed_options(context)))
         for remark in remarks:
@@ -53,7 +53,7 @@ def _show_scores(database: "Database", session: str) -> None:
 
 
 def _typed_options(context: typer.Context) -> list[str]:
-    """Those that were really typed, and not left at their defaults. Only they come before a child's saved settings."""
+    """The options that the user typed. These override a child's saved settings, and default values do not."""
     sources = {name.removesuffix("_"): context.get_parameter_source(name) for name in context.params}
     return [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]
 
@@ -63,13 +63,13 @@ def offer_resume(ending: Ending) -> None:
         tell("The session was stopped. To carry on, run the same command with --resume.")
 
 
-def seated(children: list[str] | None, at_least: int) -> list[str | None]:
-    """The named children, then guests."""
+def with_guests(children: list[str] | None, at_least: int) -> list[str | None]:
+    """The named children, then a None for each guest who is needed to make up the number."""
     named: list[str | None] = list(children or ())
     return named + [None] * (at_least - len(named))
 
 
-def _brief(rig: Rig, language: "Language") -> None:
+def _brief_the_adult(rig: Rig, language: "Language") -> None:
     from fextask.play.controls import HELP
 
     tell(HELP)

@@ -30,7 +30,8 @@ def level(
         found = find_child(database, child)
         if level is not None:
             set_level(database, found, loaded, level)
-        now, levels = next_level(database, found, loaded), levels_in(loaded)
+        now = next_level(database, found, loaded)
+    levels = levels_in(loaded)
     print(f"The next {loaded.name} starts at level {now} of {len(levels)}: {levels[now - 1]}.")
 
 
@@ -50,7 +51,8 @@ def series(
     from fextask.sessions.probe_forms import next_form, start_series
     from fextask.tasks.protocols import load_protocol
 
-    loaded, starting = load_protocol(protocol), new or form is not None
+    loaded = load_protocol(protocol)
+    starting = new or form is not None
     with open_database(context, db, write=starting, unblinded=True) as database:
         found = find_child(database, child)
         if starting:

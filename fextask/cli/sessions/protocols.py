@@ -64,4 +64,6 @@ def check(protocol: ProtocolArgument, db: DbOption = None) -> None:
     design = task.design(loaded) if task.design else None
     if design and design.cells:
         show(["", filled_table(TextTable(design.headers, design.cells)), *design.remarks])
-    show([length, f"Hash: {loaded.digest()}", *(f"Warning: {each}" for each in (design.warnings if design else ()))])
+    show([length, f"Hash: {loaded.digest()}"])
+    if design:
+        show(f"Warning: {each}" for each in design.warnings)

@@ -12,9 +12,9 @@ from fextask.cli.sessions.in_window import (
     Resume,
     ScreenNumber,
     Windowed,
-    give,
+    give_session,
     offer_resume,
-    seated,
+    with_guests,
 )
 from fextask.errors import FextaskError
 from fextask.play.records import LARGEST_DEADLINE_FACTOR, LONGEST_REPEAT_FILTER_MS, Accommodations, Input, Settings
@@ -40,9 +40,8 @@ def demo(
     from fextask.tasks.protocols import load_protocol
 
     settings = Settings(language, input_, accommodations=Accommodations(reduced_motion=reduced_motion))
-    give(
-        context, db, SessionRequest(load_protocol("witch-demo"), [None], settings, seed=seed), Screen(windowed, screen)
-    )
+    request = SessionRequest(load_protocol("witch-demo"), [None], settings, seed=seed)
+    give_session(context, db, request, Screen(windowed, screen))
 
 
 @app.command()
@@ -92,9 +91,10 @@ def run(
     from fextask.sessions.resuming import stored_protocol
     from fextask.tasks.protocols import load_protocol
 
+    children = child or []
     if not (protocol or visit):
         raise FextaskError("Name a protocol, such as witch-assess, or a study's visit with --visit next.")
-    if (visit and (guest or len(child or ()) != 1)) or (study and not visit):
+    if (visit and (guest or len(children) != 1)) or (study and not visit):
         raise FextaskError("A study's visit needs one --child ID, and --visit with its name or next.")
     try:
         loaded = load_protocol(protocol) if protocol else None
@@ -102,20 +102,20 @@ def run(
         if not (protocol and resume):
             raise
         with open_database(context, db, write=False) as database:
-            loaded = stored_protocol(database, protocol, child or [])
+            loaded = stored_protocol(database, protocol, children)
         if loaded is None:
             raise FextaskError(f"{error}\nNor is an unfinished session stored under that protocol's name.") from error
     players = loaded.players if loaded else 1
-    if not (child or guest) or (guest and len(child or ()) >= players):
+    if not (children or guest) or (guest and len(children) >= players):
         raise FextaskError("Say who plays: either --child ID or --guest.")
     aids = Accommodations(large_targets, repeat_filter_ms, confirm, deadline_factor, adult_entry, reduced_motion)
     request = SessionRequest(
         protocol=loaded,
-        who=seated(child, players if guest else 0),
+        who=with_guests(children, players if guest else 0),
         settings=Settings(language, input_, clean_text(operator, "operator", MAX_NAME), aids, patch),
         seed=seed,
         resume=resume,
         visit=visit,
         study=study,
     )
-    offer_resume(give(context, db, request, Screen(windowed, screen, MarkerPorts(lsl, serial, baud))))
+    offer_resume(give_session(context, db, request, Screen(windowed, screen, MarkerPorts(lsl, serial, baud))))

@@ -40,50 +40,51 @@ def status(context: typer.Context, study: StudyOption = None, db: DbOption = Non
     from fextask.studies.plan.stored import find_study
     from fextask.studies.schedule import diaries
     from fextask.studies.tables import flow
-    from fextask.studies.writing import progress as words
+    from fextask.studies.writing import progress
     from fextask.wording import SIMULATED
 
     today = date.today()
     with open_for_reading(context, db) as database, database.reading():
         found = find_study(database, study)
-        everyone, flagged = list(diaries(database, found)), conflicts(database)
+        everyone = list(diaries(database, found))
+        flagged = conflicts(database)
         counts = flow(database, found, everyone, today)
-    clustered = any(words.cluster_of(child) for child, _ in everyone)
+    clustered = any(progress.cluster_of(child) for child, _ in everyone)
     grid = plain_table("ID", "Site", *(["Cluster"] if clustered else []), "Arm", "Visits")
     for child, diary in everyone:
         if child.code:
-            place = [child.site, words.cluster_of(child)] if clustered else [child.site]
-            grid.add_row(child.code, *place, child.arm, " ".join(words.marks(found, diary, today)))
-    enrolled, arms, stages = words.flow_by_arm(counts)
+            place = [child.site, progress.cluster_of(child)] if clustered else [child.site]
+            grid.add_row(child.code, *place, child.arm, " ".join(progress.marks(found, diary, today)))
+    enrolled, arms, stages = progress.flow_by_arm(counts)
     by_arm = plain_table("", *arms, numbers=range(1, len(arms) + 1))
     for label, numbers in stages.items():
         by_arm.add_row(label, *map(str, numbers))
-    legend = f"Visits: {', '.join(found.visits)}.\n" + "  ".join(" ".join(pair) for pair in words.LEGEND.items())
+    legend = f"Visits: {', '.join(found.visits)}.\n" + "  ".join(" ".join(pair) for pair in progress.LEGEND.items())
     if any(child.simulated for child, _ in everyone):
         show([SIMULATED])
-    show([f"{found.name}: {enrolled} {words.state(found)}"])
+    show([f"{found.name}: {enrolled} {progress.state(found)}"])
     if everyone:
         show(["", grid, "", legend, "", by_arm])
     if flagged:
         show(["", *flagged])
 
 
-@app.command()
-def deviations(context: typer.Context, study: StudyOption = None, db: DbOption = None) -> None:
+@app.command("deviations")
+def list_deviations(context: typer.Context, study: StudyOption = None, db: DbOption = None) -> None:
     """List all that was run or scored otherwise than the plan says."""
     from fextask.reports.terminal import plain_table
-    from fextask.studies import deviations as log
+    from fextask.studies.deviations import KINDS, deviations
     from fextask.studies.plan.stored import find_study
 
     with open_for_reading(context, db) as database:
-        found = log.deviations(database, find_study(database, study))
+        found = deviations(database, find_study(database, study))
     table = plain_table("Day", "Session", "ID", "Visit", "Kind", "Detail")
     for each in found:
-        who, visit = each.child.code if each.child else "", each.session.visit if each.session else ""
-        table.add_row(
-            str(each.day or ""), each.session.session[:8] if each.session else "", who, visit, each.kind, each.detail
-        )
-    meanings = [f"{kind}: {meaning}" for kind, meaning in log.KINDS.items() if any(each.kind == kind for each in found)]
+        child = each.child.code if each.child else ""
+        session = each.session.session[:8] if each.session else ""
+        visit = each.session.visit if each.session else ""
+        table.add_row(str(each.day or ""), session, child, visit, each.kind, each.detail)
+    meanings = [f"{kind}: {meaning}" for kind, meaning in KINDS.items() if any(each.kind == kind for each in found)]
     show([table, "", *meanings] if found else ["No deviations."])
 
 

@@ -27,7 +27,8 @@ from fextask.studies.placing import StudyPlace
 
 DAYS_APART = 7
 DAY_SD = 0.3  # of a good or a bad day, in logits
-PRACTICE_LOGITS, PRACTICE_SESSIONS = 0.6, 4  # the most that practice gives, and how soon it levels off
+PRACTICE_LOGITS = 0.6  # the most that practice gives
+PRACTICE_SESSIONS = 4  # after this many, a child has 63% of that
 DAYS_IN_YEAR = 365.25
 
 
@@ -56,7 +57,7 @@ def person(seed: int, number: int, population: Population = Population.PLAIN) ->
 
 def groups_needed(protocol: AnyProtocol, children: int) -> int:
     """Children who play together come in whole groups."""
-    return -(-children // protocol.players)
+    return math.ceil(children / protocol.players)
 
 
 def simulate(
@@ -78,11 +79,11 @@ def simulate(
     for group in range(groups_needed(protocol, children)):
         people = [person(seed, group * protocol.players + n, population) for n in range(protocol.players)]
         registered = [next(newcomers) for _ in people]
-        for visit in range(sessions):
-            rng = stream(seed, "visit", group, visit)
+        for week in range(sessions):
+            rng = stream(seed, "visit", group, week)  # the label is part of the seed, so it cannot be reworded
             plan_seed = rng.randrange(MAX_SEED)
-            today = [each.shifted(drift.logit(visit, rng)) for each in people]
-            started = first + timedelta(days=DAYS_APART * visit, microseconds=group)
+            today = [each.shifted(drift.logit(week, rng)) for each in people]
+            started = first + timedelta(days=DAYS_APART * week, microseconds=group)
             yield run_simulated(db, protocol, registered, seated(protocol, today, rng), plan_seed, language, started)
 
 
@@ -107,10 +108,10 @@ def run_simulated(
     seed: int,
     language: Language,
     started: datetime | None = None,
-    visit: StudyPlace | None = None,
+    place: StudyPlace | None = None,
 ) -> str:
     require_no_session(db.path, "simulate")
     with db.writing():  # one commit for the session: a simulated trial is not worth a wait for the disk
-        booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started, visit=visit)
+        booking = book(db, protocol, children, Settings(), seed, simulated=True, started=started, place=place)
         conduct(db, booking, VirtualStage(player).open, language)
     return booking.session.uuid

@@ -18,10 +18,13 @@ WEEKS_AND_LEARNING = ((10, 0.18), (6, 0.0), (2, 0.0))
 
 
 def fill_example(db: Database) -> None:
-    language, now = load_language("en"), datetime.now().astimezone()
+    language = load_language("en")
+    now = datetime.now().astimezone()
     newcomers = new_children(db, SEED, now.date(), Population.VARIED)
     for number, (weeks, learning) in enumerate(WEEKS_AND_LEARNING):
-        child, traits, phase = next(newcomers), person(SEED, number, Population.VARIED), None
+        child = next(newcomers)
+        traits = person(SEED, number, Population.VARIED)
+        phase = None
         for week in COURSE[:weeks]:
             monday = now - timedelta(weeks=weeks - week.number + 1)
             if week.phase is not phase:
@@ -30,7 +33,8 @@ def fill_example(db: Database) -> None:
             today = traits.trained(-learning * max(week.number - 2, 0))
             played = (*week.protocols, "soup-assess") if week.number == 1 else week.protocols
             for day, name in enumerate(played):
-                protocol, rng = load_protocol(name), stream(SEED, "example", number, week.number, day)
+                protocol = load_protocol(name)
+                rng = stream(SEED, "example", number, week.number, day)
                 player = seated(protocol, [today], rng)
                 run_simulated(
                     db, protocol, [child], player, rng.randrange(10**6), language, monday + timedelta(days=day)

@@ -11,8 +11,22 @@ KEYS = (
     *ascii_lowercase,
     *digits,
     *(f"f{n}" for n in range(1, 13)),
-    *("escape", "backspace", "tab", "enter", "space", "delete", "left", "right", "up", "down"),
-    *("minus", "equal", "comma", "period", "slash", "semicolon"),
+    "escape",
+    "backspace",
+    "tab",
+    "enter",
+    "space",
+    "delete",
+    "left",
+    "right",
+    "up",
+    "down",
+    "minus",
+    "equal",
+    "comma",
+    "period",
+    "slash",
+    "semicolon",
 )
 
 
@@ -21,14 +35,17 @@ class DrummedStage(VirtualStage):
 
     def __init__(self, rng: Random, keyboard: bool, per_second: float = 2) -> None:
         super().__init__(lambda scene: [])
-        self._rng, self._keyboard, self._per_ms = rng, keyboard, per_second / 1000
+        self._rng = rng
+        self._keyboard = keyboard
+        self._per_ms = per_second / 1000
         self._next_ms = rng.expovariate(self._per_ms)
 
     def wait(self, until_ms: float) -> list[Press]:
         at_ms, rng = self._next_ms, self._rng
         if at_ms > max(until_ms, self._now_ms):
             return super().wait(until_ms)
-        self._now_ms, self._next_ms = max(self._now_ms, at_ms), at_ms + rng.expovariate(self._per_ms)
+        self._now_ms = max(self._now_ms, at_ms)
+        self._next_ms = at_ms + rng.expovariate(self._per_ms)
         if self._keyboard:
             return [Press(at_ms, key=rng.choice(KEYS))]
         return [Press(at_ms, x=rng.uniform(0, WIDTH), y=rng.uniform(0, HEIGHT))]

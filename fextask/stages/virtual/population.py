@@ -4,7 +4,5 @@ from enum import StrEnum
 
 
 class Population(StrEnum):
-    """Of simulated children."""
-
     PLAIN = "plain"
     VARIED = "varied"

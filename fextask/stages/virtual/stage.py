@@ -10,7 +10,9 @@ from fextask.play.records import Press, Rig
 from fextask.play.scene import HEIGHT, WIDTH, Scene
 from fextask.play.simulated import Player
 
-TRIES, RETRY_MS = 3, 1100  # a player whose press did nothing, where there is no deadline, presses again
+# Where there is no deadline, a player whose press did nothing presses again.
+TRIES = 3
+RETRY_MS = 1100
 
 
 class VirtualStage:

@@ -42,7 +42,8 @@ def screen_checks(frame_ms: float | None, pixels: tuple[int, int], points: tuple
         remedy = "Choose 60 Hz or more in the display settings, and leave power saving off."
         refresh = _judged("refresh rate", 1000 / frame_ms >= LOWEST_HZ, f"{1000 / frame_ms:.1f} Hz.", remedy)
     ratio = pixels[0] / points[0]
-    big_enough, whole = pixels[0] >= WIDTH and pixels[1] >= HEIGHT, ratio == round(ratio)
+    big_enough = pixels[0] >= WIDTH and pixels[1] >= HEIGHT
+    whole = ratio == round(ratio)
     scaling = _judged(
         "scaling",
         big_enough and whole,

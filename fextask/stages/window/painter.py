@@ -11,7 +11,8 @@ from pyglet import gl
 from fextask.play.scene import HEIGHT, WIDTH, Item, Label, Scene, Sprite
 from fextask.stages.window import raster
 
-PATCH_UNITS, PATCH_MIN_PX = 64, 64
+PATCH_UNITS = 64
+PATCH_MIN_PX = 64
 
 
 class Painter:
@@ -72,15 +73,18 @@ class Painter:
 
     def _paint_patch(self, white: bool) -> None:
         side = max(PATCH_MIN_PX, round(PATCH_UNITS * self.scale))
-        gl.glColor4f(white, white, white, 1)
+        level = 1.0 if white else 0.0
+        gl.glColor4f(level, level, level, 1)
         gl.glRecti(0, self.height_px - side, side, self.height_px)
 
     def _sprite(self, item: Item) -> Any:
         key: object
         if isinstance(item, Sprite):
             key = (item.art, round(item.width * self.scale))
+        elif isinstance(item, Label):
+            key = replace(item, x=0, y=0)
         else:
-            key = replace(item, x=0, y=0) if isinstance(item, Label) else (item.width, item.height, item.colour)
+            key = (item.width, item.height, item.colour)
         if key not in self._sprites:
             if isinstance(item, Sprite):
                 image = raster.art(item.art, max(1, round(item.width * self.scale)))

@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import math
 import unicodedata
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def art(name: str, width_px: int) -> Image.Image:
 
 def backdrop(name: str, width_px: int, height_px: int) -> Image.Image:
     """The background, cropped to cover the screen."""
-    whole = art(name, max(width_px, -(-height_px * 16 // 9)))
+    whole = art(name, max(width_px, math.ceil(height_px * 16 / 9)))
     left, top = (whole.width - width_px) // 2, (whole.height - height_px) // 2
     return whole.crop((left, top, left + width_px, top + height_px))
 
@@ -81,7 +82,9 @@ def _length(line: str, font: ImageFont.FreeTypeFont) -> float:
 
 def _wrap(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
     # Scripts that are written without spaces may break between any two characters.
-    words, space = (list(text), "") if " " not in text and len(text) > 24 else (text.split(), " ")
+    unspaced = " " not in text and len(text) > 24
+    words = list(text) if unspaced else text.split()
+    space = "" if unspaced else " "
     lines: list[str] = []
     for word in words:
         if lines and _length(lines[-1] + space + word, font) <= width:

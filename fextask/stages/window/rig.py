@@ -11,7 +11,9 @@ from fextask.stages.window import checks
 from fextask.tasks.games import GAMES
 
 FRAMES = 180
-BURST_PRESSES, BURST_WAIT_MS, BURST_MOST_LOST = 100, 500, 10
+BURST_PRESSES = 100
+BURST_WAIT_MS = 500
+BURST_MOST_LOST = 10
 _CORNERS = (Target("go", 120, 640, 140), Target("go", 904, 140, 140))
 _HEARD, _SILENT = Target("yes", 392, 520, 140, ("y",)), Target("no", 632, 520, 140, ("n",))
 

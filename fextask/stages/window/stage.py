@@ -12,7 +12,6 @@ from fextask.play.language import Clip, Language
 from fextask.play.records import LONGEST_STALL_MS, Check, Lapse, Press, Rig
 from fextask.play.scene import Scene
 from fextask.stages.window import checks
-from fextask.stages.window import window as windows
 from fextask.stages.window.availability import require_display
 from fextask.stages.window.clock import now_ms
 from fextask.stages.window.edge_swipes import edge_swipes_off
@@ -21,6 +20,7 @@ from fextask.stages.window.markers import Markers
 from fextask.stages.window.screen import Screen
 from fextask.stages.window.sound import Speaker
 from fextask.stages.window.watchdog import Watchdog
+from fextask.stages.window.window import frame_ms_from, open_window, probe_flips
 
 ANIMATION_FRAME_MS = 1000 / 60
 SPIN_MS = 0.6  # sleeping can overshoot, so the last stretch before a deadline is spent awake
@@ -38,8 +38,8 @@ class WindowStage:
         self._speaker = speaker
         self._markers = markers
         self._faults: list[str] = []
-        intervals = windows.probe_flips(window)
-        frame_ms = windows.frame_ms_from(intervals)
+        intervals = probe_flips(window)
+        frame_ms = frame_ms_from(intervals)
         width, height = (int(side) for side in window.frameBufferSize)
         self._painter = Painter(width, height, language.font)
         self._inputs = open_inputs(window.winHandle, self._painter.to_canvas)
@@ -102,7 +102,8 @@ class WindowStage:
     def flip(self) -> float:
         self._window.flip(clearBuffer=False)
         self._onset_ms = self._last_frame_ms = now_ms()
-        self._shown, self._inputs.needs_repaint = self._drawn, False
+        self._shown = self._drawn
+        self._inputs.needs_repaint = False
         self._watchdog.check(LONGEST_STALL_MS)
         if self._inputs.hidden:
             self._inputs.report(Lapse.COVERED)
@@ -134,7 +135,7 @@ class WindowStage:
         return presses
 
     def _take(self) -> list[Press]:
-        """A freeze can fall anywhere, even while events are read, and must come before the presses that it held up."""
+        """The watchdog looks after the events are read, so that a freeze is reported before the presses it delayed."""
         self._inputs.read()
         self._watchdog.check(LONGEST_STALL_MS)
         return self._inputs.take()
@@ -157,7 +158,8 @@ class WindowStage:
 
     def play(self, clip: Clip) -> bool:
         playing = self._speaker.play(clip.path)
-        self._faults += [] if playing else ["sound_lost"]
+        if not playing:
+            self._faults.append("sound_lost")
         return playing
 
     def play_alongside(self, sounds: Sequence[tuple[float, Clip]]) -> None:
@@ -175,7 +177,7 @@ def open_stage(language: Language, screen: Screen) -> Iterator[WindowStage]:
         # Garbage is collected only in `prepare`, between trials, and there only among what the session has made.
         gc.disable()
         stack.callback(gc.enable)
-        window = stack.enter_context(closing(windows.open_window(screen)))
+        window = stack.enter_context(closing(open_window(screen)))
         speaker = stack.enter_context(closing(Speaker()))
         warnings: list[Check] = []
         if sys.platform == "darwin":

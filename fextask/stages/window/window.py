@@ -106,7 +106,7 @@ def probe_flips(window: Any, count: int = PROBE_FLIPS) -> list[float]:
     stamps = []
     for n in range(count + 3):
         # A screen that waits for its refresh absorbs this delay; one that is merely slow and steady does not.
-        ready = now_ms() + 1.5 * (n % 2)
+        ready = now_ms() + (1.5 if n % 2 else 0)
         while now_ms() < ready:
             pass
         window.flip()

@@ -19,11 +19,12 @@ def _births(connection: Connection, child: str | None) -> dict[str, tuple[str, s
 
 
 def birth_stamp(connection: Connection, child: str) -> str | None:
-    return _births(connection, child).get(child, (None,))[0]
+    births = _births(connection, child)
+    return births[child][0] if child in births else None
 
 
 def settle_ages(connection: Connection, child: str | None = None) -> None:
-    """A birth date that is added or put right also holds for the sessions already given. Resuming moves the day."""
+    """Work out the stored ages again, where a birth date was added or corrected, or a session was resumed later."""
     births = _births(connection, child)
     query = select(schema.seats, schema.sessions.c.played_at, schema.LOCAL_DAY.label("day")).join(schema.sessions)
     for seat in connection.execute(query.where(_SEATS.child == child) if child else query).all():
@@ -42,6 +43,7 @@ def settle_ages(connection: Connection, child: str | None = None) -> None:
 def correct_enrolled_ages(connection: Connection, child: str, born: date | None) -> None:
     rows = schema.enrolments.c
     starts = select(rows.study, rows.value).where(rows.child == child, rows.field == "start")
-    for study, start in {row.study: row.value for row in connection.execute(starts.order_by("at", "uuid"))}.items():
+    latest_starts = {row.study: row.value for row in connection.execute(starts.order_by("at", "uuid"))}
+    for study, start in latest_starts.items():
         age = age_months(born, date.fromisoformat(start)) if born else None
         append_enrolment(connection, study, child, {"age_months": age})

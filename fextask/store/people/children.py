@@ -80,7 +80,7 @@ def _everyone() -> Select[Any]:
         _latest(schema.child_edits, "settings"),
         _CHILDREN.shared_code,
     )
-    # Of a study's child who withdrew before this laptop knew them, there is only a row with no ID.
+    # A study's child who withdrew before this laptop heard of them has a row with no ID, which is never listed.
     return select(*columns).where(_CHILDREN.code != "").order_by(_CHILDREN.code)
 
 
@@ -94,7 +94,7 @@ def _read(db: Database, query: Select[Any]) -> list[Child]:
 
 
 def select_children(db: Database, code: str | None = None) -> list[Child]:
-    """Everyone, or all who answer to an ID."""
+    """Everyone, or all who have this ID. After a merge, several children may have the same one."""
     answers = or_(_CHILDREN.code == code, _CHILDREN.shared_code == code)
     return _read(db, _everyone() if code is None else _everyone().where(answers))
 

@@ -1,4 +1,9 @@
-"""The history of each child's consent, which is append-only. A grant stands only if it knew of every withdrawal."""
+"""The history of each child's consent, which is append-only.
+
+Each grant records which withdrawals its laptop had at the time, and stands only if it knew of them all. Say a family
+withdraws on laptop A on Monday, and on Tuesday somebody enters their old form on laptop B, which has not been merged
+since. After a merge the withdrawal stands, although the grant is later. A grant made after that merge does stand.
+"""
 
 import json
 from collections import defaultdict
@@ -56,7 +61,10 @@ def insert_consents(
 
 
 def _knew_of(row: Any, other: Any) -> ColumnElement[bool]:
-    """Rows from before schema 0002 do not say what they knew, and keep the order that they had."""
+    """Whether the laptop that recorded `row` already had `other`.
+
+    Rows from before schema 0002 do not say. Between two of those, the later is taken to have known of the earlier.
+    """
     ranks_above = tuple_(*row[_RANK]) > tuple_(*other[_RANK])
     return or_(
         func.coalesce(row.knew, "").contains(other.uuid), and_(row.knew.is_(None), other.knew.is_(None), ranks_above)
@@ -105,11 +113,18 @@ def insert_correction(db: Database, child: str, entry: Consent, day: date, form_
 
 
 def clashes(connection: Connection) -> set[tuple[str, str, str]]:
-    """The child, scope and UUID of each grant that neither knew of some withdrawal nor was known to it."""
+    """The child, scope and UUID of each grant that crossed with a withdrawal.
+
+    That is, one laptop recorded the grant and another the withdrawal, and neither had yet heard of the other's entry.
+    """
     other = schema.consents.alias().c
     query = select(_ROWS.child, _ROWS.scope, _ROWS.uuid).where(
-        *(other.child == _ROWS.child, other.scope == _ROWS.scope, _ROWS.granted, ~other.granted),
-        *(~_knew_of(_ROWS, other), ~_knew_of(other, _ROWS)),
+        other.child == _ROWS.child,
+        other.scope == _ROWS.scope,
+        _ROWS.granted,
+        ~other.granted,
+        ~_knew_of(_ROWS, other),
+        ~_knew_of(other, _ROWS),
     )
     return {(child, scope, grant) for child, scope, grant in connection.execute(query)}
 
@@ -131,13 +146,17 @@ def withdrawn_spells(db: Database, scopes: Collection[Scope]) -> dict[str, list[
 
 
 def honour_logged_withdrawals(db: Database, among: Collection[str] | None = None) -> None:
-    """A restore may drop a child, and an old copy bring them back. The log outlives both, so it has the last word."""
+    """Withdraw again any consent that stands although the audit log's last entry for it is a withdrawal.
+
+    This happens if a restore drops a child, and a merge then brings them back from before they withdrew.
+    """
     rows = schema.audit_log.c
     with db.writing() as connection:
         entries = connection.execute(
             select(schema.audit_log).where(rows.action.in_([_GRANTED, _WITHDRAWN])).order_by(rows.at)
         )
-        for (child, scope), last in {(entry.child, entry.detail): entry for entry in entries}.items():
+        latest = {(entry.child, entry.detail): entry for entry in entries}
+        for (child, scope), last in latest.items():
             if last.action != _WITHDRAWN or (among is not None and child not in among):
                 continue
             history = [each for each in consent_history(db, child) if each.scope == scope]

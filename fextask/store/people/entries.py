@@ -69,7 +69,11 @@ def change_entries(db: Database, child: str, remove: Collection[Entry], add: Col
 
 
 def _new_time(connection: Connection, child: str) -> str:
-    """Never the time of another note, removed here or written elsewhere, even if this computer's clock is behind."""
+    """A note is known by its time, so no two may have the same one.
+
+    While the clock is behind, `next_stamp` counts on from the last entry, and so could repeat the time of a removed
+    note or of another laptop's. A random fraction of a second is then added.
+    """
     at = next_stamp(connection, schema.personal, _ROWS.child == child)
     taken = connection.scalar(select(_REMOVED).filter_by(entry=note_mark({"at": at, "child": child})))
     if taken or at > utc_text():

@@ -46,7 +46,7 @@ def erased_uuids(connection: Connection) -> set[str]:
 
 
 def log_erasure(db: Database, child: str | None) -> None:
-    """From now a `scrub` is owed."""
+    """From now on `scrub_is_owed` is true, until a `scrub` has finished."""
     log(db, _BEGUN, child)
 
 

@@ -6,7 +6,8 @@ MID_MONTH = 15
 
 
 def completed_months(since: date, on: date) -> int:
-    return (on.year - since.year) * 12 + on.month - since.month - (on.day < since.day)
+    months = (on.year - since.year) * 12 + on.month - since.month
+    return months - 1 if on.day < since.day else months
 
 
 def age_months(born: date, on: date) -> int:
@@ -19,5 +20,6 @@ def age_months(born: date, on: date) -> int:
 
 def born_about(age: int, on: date) -> date:
     """The middle of the birth month of a child who had this `age_months` on that day."""
-    year, month = divmod(12 * on.year + on.month - 1 - age - (on.day < MID_MONTH), 12)
+    months_back = age + 1 if on.day < MID_MONTH else age
+    year, month = divmod(12 * on.year + on.month - 1 - months_back, 12)
     return date(year, month + 1, MID_MONTH)

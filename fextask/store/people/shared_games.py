@@ -26,7 +26,11 @@ def without_seat(rows: SessionRows, seat: int) -> SessionRows:
 
 
 def only_seat(rows: SessionRows, seat: int, shared: bool) -> SessionRows:
-    """What a player's family may see. If another child `shared` the session, rows such as a deal are theirs too."""
+    """What a player's family may see.
+
+    If another child `shared` the session, rows that belong to no seat, such as a deal of cards, are left out, since
+    they tell of that child too.
+    """
     kept: SessionRows = {table: [] for table in rows}
     for table in rows:
         took_part = _took_part(rows, table, seat)

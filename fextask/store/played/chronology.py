@@ -18,8 +18,10 @@ from fextask.store.database import Database
 T = TypeVar("T")
 EARLIEST = datetime(2024, 1, 1, tzinfo=UTC)  # fextask is not that old
 SLACK = timedelta(days=1)  # for time zones that are set wrongly
-LONG_GAP, IMPOSSIBLE_GAP = timedelta(days=366), timedelta(days=5 * 366)
-_NEVER, _JUST_AFTER = datetime.min.replace(tzinfo=UTC), timedelta(microseconds=1)
+LONG_GAP = timedelta(days=366)
+IMPOSSIBLE_GAP = timedelta(days=5 * 366)
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_JUST_AFTER = timedelta(microseconds=1)
 _SESSIONS, _SEATS = schema.sessions.c, schema.seats.c
 _AS_RECORDED: Any = literal_column("sessions.rowid")
 
@@ -46,9 +48,13 @@ def _of_one_child(rows: Sequence[Any], now: datetime) -> dict[SeatKey, Place]:
     previous = _previous(rows, now)
     begun: dict[str | None, datetime] = {None: _NEVER}  # never before the previous session's
     trusted: dict[str | None, datetime | None] = {None: None}  # the latest believable start, up to this session
-    moments, misdated, out_of_step = {}, set(), set()
+    moments = {}  # what the sessions are sorted by
+    misdated = set()
+    out_of_step = set()
     for row in _each_after_its_previous(rows, previous):
-        session, before, started = row.session, previous[row.session], datetime.fromisoformat(row.started_at)
+        session = row.session
+        before = previous[session]
+        started = datetime.fromisoformat(row.started_at)
         last = trusted[before]
         believable = row.simulated or _believable(started, last, now)
         trusted[session] = started if believable else last
@@ -74,8 +80,14 @@ def _believable(moment: datetime, last: datetime | None, now: datetime) -> bool:
 
 
 def _previous(rows: Sequence[Any], now: datetime) -> dict[str, str | None]:
-    """Sessions from before schema 0002 have no links. For a misdated one, the order of recording gives one."""
-    known, found, last_here = {row.session for row in rows}, {}, None
+    """For each session, the one before it.
+
+    Sessions from before schema 0002 do not name it. If the date of such a session cannot be right either, it is taken
+    to follow the one that this laptop recorded before it.
+    """
+    known = {row.session for row in rows}
+    found = {}
+    last_here = None
     for row in rows:
         found[row.session] = row.previous if row.previous in known else None
         if not (row.previous or row.merged_in or row.simulated):
@@ -96,7 +108,7 @@ def _each_after_its_previous(rows: Sequence[Any], previous: dict[str, str | None
 
 
 def in_each_childs_order(rows: Sequence[T], child: Callable[[T], object], number: Callable[[T], int]) -> list[T]:
-    """Each child's rows are sorted among the places that they hold in the list."""
+    """Sort each child's rows by number, in the positions that they already have: A2 B1 A1 becomes A1 B1 A2."""
     queues: dict[object, deque[T]] = defaultdict(deque)
     for row in sorted(rows, key=number):
         queues[child(row)].append(row)

@@ -32,7 +32,8 @@ class SessionRecorder:
             connection.execute(_UPDATE_SESSION, {"key": session, "status": Status.INTERRUPTED, "stop_reason": None})
             earlier = connection.execute(select(func.count()).where(schema.runs.c.session == session)).scalar_one()
             self.run = earlier + 1
-            run = {"session": session, "run": self.run, "started_at": (now := utc_text()), "version": __version__}
+            now = utc_text()
+            run = {"session": session, "run": self.run, "started_at": now, "version": __version__}
             run |= asdict(rig) | {"blind": in_assessor_mode(db), "details": {**rig.details, **(resumed_with or {})}}
             connection.execute(insert(schema.runs), run)
             self._tables = {table.name: table for table in task_tables(connection)}
@@ -65,6 +66,7 @@ class SessionRecorder:
         connection.execute(adding, row)
 
     def _date_by_this_run(self, connection: Connection) -> None:
+        """A resumed session counts as played when it was resumed, so the children's ages may change too."""
         seats = schema.seats.c
         connection.execute(_UPDATE_SESSION, {"key": self.session, "played_at": self._resumed_at})
         for child in connection.scalars(select(seats.child).where(seats.session == self.session)).all():

@@ -38,7 +38,8 @@ class StoredSession:
 
 def insert_session(db: Database, session: StoredSession, started: datetime) -> None:
     """A session is `interrupted` until it says otherwise, since a crash cannot report itself."""
-    protocol, protocols = session.protocol, schema.protocols
+    protocol = session.protocol
+    protocols = schema.protocols
     with db.writing() as connection:
         if not connection.execute(select(protocols.c.hash).where(protocols.c.hash == session.protocol_hash)).first():
             described = {key: protocol[key] for key in ("name", "game", "purpose")}
@@ -72,11 +73,11 @@ def insert_session(db: Database, session: StoredSession, started: datetime) -> N
 def _of_players(protocol_name: str, children: Sequence[str]) -> Select[Any]:
     """Sessions of a protocol with just these registered children (none, for guests)."""
     sessions, seats = schema.sessions.c, schema.seats.c
-    seated = select(seats.seat).where(seats.session == sessions.uuid)
+    own_seats = select(seats.seat).where(seats.session == sessions.uuid)
     query = select(schema.sessions, schema.protocols.c.resolved).join(schema.protocols)
     query = query.where(
         schema.protocols.c.name == protocol_name,
-        ~seated.where(seats.child.is_not(None), seats.child.not_in(children)).exists(),
+        ~own_seats.where(seats.child.is_not(None), seats.child.not_in(children)).exists(),
     )
     for child in children:
         query = query.where(sessions.uuid.in_(select(seats.session).where(seats.child == child)))
@@ -84,7 +85,7 @@ def _of_players(protocol_name: str, children: Sequence[str]) -> Select[Any]:
 
 
 def _latest(connection: Connection, query: Select[Any], children: Sequence[str]) -> Row[Any] | None:
-    """In the first child's order. Guests' sessions have only the clock's."""
+    """The last in the first child's own order of sessions. Among guests' sessions, the last by the clock."""
     sessions = schema.sessions.c
     numbers = {session: place.number for (session, _), place in places(connection, children[:1]).items()}
     found = connection.execute(query.with_only_columns(sessions.uuid, sessions.started_at)).all()
@@ -116,7 +117,7 @@ def carried_state(db: Database, protocol_name: str, children: Sequence[str]) -> 
 def latest_unfinished(
     db: Database, protocol_name: str, children: Sequence[str], among: Sequence[str] | None = None
 ) -> StoredSession | None:
-    """Of those that were recorded here.
+    """The session to resume. Only one that was recorded on this laptop can be.
 
     A half-played session comes before any later one without an answer, such as one to which the child said no.
     """

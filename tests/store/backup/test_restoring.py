@@ -165,7 +165,7 @@ def test_a_stopped_session_resumes_when_its_protocols_file_is_gone(db, fextask, 
         booked.append(book_request(db, request)[0].session.uuid)
         return Ending(Status.COMPLETE)
 
-    monkeypatch.setattr(run, "give", give)
+    monkeypatch.setattr(run, "give_session", give)
     for typed in ("mine", "gone/mine.toml"):
         fextask("run", typed, "--child", "anna", "--resume")
     assert booked == [session, session]

@@ -99,7 +99,8 @@ class PolledInputs:
         self._active = True
 
     def on_deactivate(self) -> None:
-        self._active, self._deactivated = False, True
+        self._active = False
+        self._deactivated = True
 
     def on_hide(self) -> None:
         self.hidden = True

@@ -18,10 +18,17 @@ _TAKEN = 0  # in answer to a message, so that Windows makes no click of it
 
 class _PointerInfo(ctypes.Structure):
     _fields_ = (
-        *((name, c_uint32) for name in ("pointerType", "pointerId", "frameId", "pointerFlags")),
-        *((name, c_void_p) for name in ("sourceDevice", "hwndTarget")),
+        ("pointerType", c_uint32),
+        ("pointerId", c_uint32),
+        ("frameId", c_uint32),
+        ("pointerFlags", c_uint32),
+        ("sourceDevice", c_void_p),
+        ("hwndTarget", c_void_p),
         ("locations", c_int32 * 8),
-        *((name, c_uint32) for name in ("dwTime", "historyCount", "InputData", "dwKeyStates")),
+        ("dwTime", c_uint32),
+        ("historyCount", c_uint32),
+        ("InputData", c_uint32),
+        ("dwKeyStates", c_uint32),
         ("PerformanceCount", c_uint64),
         ("ButtonChangeType", c_int32),
     )
