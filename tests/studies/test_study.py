@@ -213,7 +213,7 @@ def test_a_session_given_outside_its_visit_can_be_assigned_to_it(db, fextask, ex
 
 def test_a_new_plan_is_named_after_its_file_and_is_valid(fextask, tmp_path):
     fextask("study", "new", tmp_path / "Zoë's study.toml")
-    assert '"Zoë\'s study": 3 site(s), 2 arm(s), 14 visit(s) in 50 days' in fextask(
+    assert '"Zoë\'s study": 3 sites, 2 arms, 14 visits in 50 days' in fextask(
         "study", "add", tmp_path / "Zoë's study.toml"
     )
 

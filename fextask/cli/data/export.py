@@ -27,6 +27,7 @@ from fextask.cli.filters import (
 )
 from fextask.exports.kinds import ExportFormat
 from fextask.stages.virtual.population import Population
+from fextask.wording import counted
 
 app = typer.Typer()
 
@@ -46,7 +47,6 @@ def simulate(
     db: DbOption = None,
 ) -> None:
     """Send simulated children through a protocol. They are marked as simulated."""
-
     from fextask.sessions.simulated import cohort
     from fextask.tasks.protocols import load_protocol
 
@@ -58,7 +58,7 @@ def simulate(
         )
         expected = cohort.groups_needed(loaded, children) * sessions
         count = len(list(bars.track(played, expected, description="Simulating")))
-    print(f"Simulated {count} session(s) of {loaded.name}, with seed {seed}.")
+    print(f"Simulated {counted(count, 'session')} of {loaded.name}, with seed {seed}.")
 
 
 @app.command()

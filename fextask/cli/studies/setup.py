@@ -1,16 +1,26 @@
-"""`fextask study`: set a study up."""
+"""The `fextask study` commands that change something: the plan, enrolment, arms and assessor's mode."""
 
 import secrets
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from fextask.cli.common import DatesOption, DbOption, StudyOption, open_database, parse_day, tell
-from fextask.cli.importing import EncodingOption, GoneOption, KeepOption, MissingOption, TimeZoneOption
+from fextask.cli.common import DbOption, StudyOption, open_database, parse_day, tell
+from fextask.cli.importing import (
+    DatesOption,
+    EncodingOption,
+    GoneOption,
+    KeepOption,
+    MissingOption,
+    TimeZoneOption,
+    spelling_from,
+)
 from fextask.errors import FextaskError
-from fextask.files.tables.choices import Choices, Spelling, codes, named_columns
+from fextask.files.tables.choices import Choices, named_columns
 from fextask.studies.leaving import Leaving
+from fextask.wording import counted
 
 app = typer.Typer(help="Studies with sites, arms and visits, on one laptop or many.", no_args_is_help=True)
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
@@ -50,9 +60,12 @@ def add(
 
     with open_database(context, db, write=True, unblinded=True) as database:
         stored, changed = add_plan(database, file.expanduser(), amend, study)
-    size = f"{len(stored.plan.sites)} site(s), {len(stored.plan.arms)} arm(s), {len(stored.visits)} visit(s)"
+    sites = counted(len(stored.plan.sites), "site")
+    arms = counted(len(stored.plan.arms), "arm")
+    visits = counted(len(stored.visits), "visit")
+    days = counted(stored.last_day + 1, "day")
     done = "Stored" if changed else "No change to"
-    print(f'{done} "{stored.name}": {size} in {stored.last_day + 1} days. {state(stored)}')
+    print(f'{done} "{stored.name}": {sites}, {arms}, {visits} in {days}. {state(stored)}')
 
 
 @app.command()
@@ -114,7 +127,7 @@ def enrol(
     from fextask.studies.plan.stored import find_study
 
     defaults = Defaults(site, parse_day(start, "--start"), form_version or None)
-    spelling = Spelling(dates, missing=codes(missing), keep=codes(keep), gone=codes(gone), time_zone=time_zone)
+    spelling = spelling_from(missing, keep, gone, dates=dates, time_zone=time_zone)
     choices = Choices(spelling, named_columns(column), encoding)
     with open_database(context, db, write=True) as database:
         new, changed, listed = import_enrolments(
@@ -153,10 +166,10 @@ def allocate(
     with open_database(context, db, write=True, unblinded=True) as database:
         found = find_study(database, study)
         if source:
-            spelling = Spelling(missing=codes(missing), keep=codes(keep), gone=codes(gone))
+            spelling = spelling_from(missing, keep, gone)
             choices = Choices(spelling, named_columns(column), encoding)
             imported = import_allocation(database, found, source.expanduser(), reallocate, choices, tell)
-            print(f"Imported an arm for {imported} children.")
+            print(f"Imported an arm for {counted(imported, 'child', 'children')}.")
             return
         seed = secrets.randbelow(10**9) if seed is None else seed
         earlier = allocating.drawn_with(database, found, seed)
@@ -167,8 +180,11 @@ def allocate(
             "This seed was used before, so it is in study files and exports. Whoever knows it can work out the next "
             "draw with it. Leave out --seed to get a new one each time."
         )
-    allocated = f"Allocated {count} children" + (f", with seed {seed}." if drawn else ".")
-    print(allocated if count else "No enrolled child is waiting for an arm.")
+    if count:
+        with_seed = f", with seed {seed}" if drawn else ""
+        print(f"Allocated {counted(count, 'child', 'children')}{with_seed}.")
+    else:
+        print("No enrolled child is waiting for an arm.")
 
 
 @app.command()
@@ -188,7 +204,8 @@ def pack(
 
     with open_database(context, db, write=True) as database:
         packed = pack_study(database, find_study(database, study), output.expanduser(), names)
-    holds = f"{len(packed.children)} children, {'with' if names else 'without'} names, and {packed.sessions} session(s)"
+    children = counted(len(packed.children), "child", "children")
+    holds = f"{children}, {'with' if names else 'without'} names, and {counted(packed.sessions, 'session')}"
     print(f"Wrote {output}: {holds}. On another laptop, run: fextask merge FILE")
 
 
@@ -203,8 +220,6 @@ def leave(
     db: DbOption = None,
 ) -> None:
     """Record that a child has left. Their results stay, unless research consent is withdrawn too."""
-    from datetime import date
-
     from fextask.children.details import find_child
     from fextask.studies import enrolling
     from fextask.studies.plan.stored import find_study
