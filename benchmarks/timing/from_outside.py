@@ -29,8 +29,11 @@ import fextask
 from benchmarks.support.cohorts import verdict
 from fextask.play.scene import BACKDROP, HEIGHT, WIDTH, Sprite, Style
 from fextask.stages.window import raster
+from fextask.store.database import Database
+from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.board import deal_board
 from fextask.tasks.witch.play.screens.pictures import BoardPicture
+from tests.support import playing
 from tests.support.xserver import Xvfb
 
 HERE = Path(__file__).resolve().parent
@@ -40,6 +43,8 @@ TRIALS = 60
 DICE_MS = 200
 FRAME_MS = 1000 / 60
 TAP_S = 0.005
+TRAINING_SESSIONS = 12
+TRAINED_DB = "trained.db"
 OURS = ("x11", "polling")
 PARTS = ("launch", "idle", "busy", "inside")
 
@@ -116,6 +121,35 @@ def launch_s(program: str, xvfb: Any, folder: Path) -> float:
     return float(seen - began)
 
 
+def register_trained_child(database: Path) -> None:
+    """A real child's record with four weeks of training, whose results `witch-coach` reads before it begins."""
+    with Database(database, write=True) as db:
+        anna = playing.enrolled(db, "anna")
+        for seed in range(TRAINING_SESSIONS):
+            playing.play(db, load_protocol("witch-coach"), playing.child(logit=-2.4, seed=seed), [anna], seed)
+
+
+def training_launch_s(xvfb: Any, folder: Path) -> float:
+    """From starting that child's next training to its first picture, which asks for their assent and has no patch."""
+    command = [sys.executable, "-m", "fextask", "run", "witch-coach", "--child", "anna", "--db", TRAINED_DB]
+    wait_for_picture(xvfb, showing=False)
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=xvfb.env, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        try:
+            return wait_for_picture(xvfb, showing=True) - began
+        finally:
+            process.kill()
+
+
+def wait_for_picture(xvfb: Any, showing: bool) -> float:
+    """The time at which the lower half of the screen first stopped being black or, without `showing`, went black."""
+    deadline = time.perf_counter() + 60
+    while any(xvfb.pixel(500, 700)) != showing:
+        assert time.perf_counter() < deadline, "the screen never changed"
+        time.sleep(0.0002)
+    return time.perf_counter()
+
+
 def inside(probe: str, xvfb: Any) -> Any:
     done = subprocess.run([sys.executable, HERE / "probes.py", probe], env=xvfb.env, capture_output=True, check=True)
     return json.loads(done.stdout.splitlines()[-1])
@@ -135,12 +169,16 @@ def one_core_busy() -> Iterator[None]:
 
 
 def compare_launches(rounds: int, xvfb: Any, folder: Path) -> None:
-    launches = []
+    register_trained_child(folder / TRAINED_DB)
+    launches, training = [], []
     for _ in range(2 * rounds):
         launches.append([launch_s(program, xvfb, folder) for program in ("x11", "bare")])
+        training.append(training_launch_s(xvfb, folder))
         print("launch: {:.2f} s against {:.2f} s".format(*launches[-1]), flush=True)
     ours, bare = np.median(launches, axis=0)
     judge(f"launch ({ours:.2f} s) against a bare window", ours / bare, 1.25)
+    coached = statistics.median(training)
+    print(f"launch of a child's witch-coach ({coached:.2f} s) against a bare window: {coached / bare:.3f}")
 
 
 def compare_errors(load: str, rounds: int, xvfb: Any, folder: Path) -> None:
