@@ -10,7 +10,7 @@ from sqlalchemy import Select, func, insert, select
 from fextask.store import schema
 from fextask.store.database import Database, Row, new_uuid, next_stamp, rows_of
 from fextask.store.people.consents import may_be_studied
-from fextask.store.played.selection import Selection, plain
+from fextask.store.played.selection import Selection, yes_no_as_int
 
 _OUTCOMES, _CHILDREN = schema.outcomes.c, schema.children.c
 
@@ -57,7 +57,7 @@ def current_outcomes(selection: Selection) -> Select[Any]:
         rows.day.label("date"),
         rows.name.label("outcome"),
         rows.value,
-        plain(_CHILDREN.simulated),
+        yes_no_as_int(_CHILDREN.simulated),
     ).where(rows.child == _CHILDREN.uuid, rows.recency == 1, rows.value.is_not(None))
     if selection.research_only:
         query = query.where(may_be_studied())

@@ -17,7 +17,7 @@ from fextask.store.people.clusters import first_spellings
 from fextask.store.people.enrolments import of_enrolment, study_names
 from fextask.store.people.months import age_months, born_about
 from fextask.store.played.chronology import Place, in_each_childs_order, places
-from fextask.store.played.selection import Selection, plain, seated, what_conditions
+from fextask.store.played.selection import Selection, select_seats, what_conditions, yes_no_as_int
 from fextask.store.played.sessions import excluded_reason
 from fextask.store.schema import LOCAL_DAY
 
@@ -49,7 +49,7 @@ def session_frame(db: Database, selection: Selection) -> pd.DataFrame:
 
 
 def _children_in(selection: Selection) -> Any:
-    return seated(selection, _SEATS.c.child).order_by(None).correlate(None)
+    return select_seats(selection, _SEATS.c.child).order_by(None).correlate(None)
 
 
 def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
@@ -71,7 +71,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
     unrecorded = case((system.startswith("Linux"), "x11"), (system.is_not(None), "polling"))
     method = func.coalesce(func.json_extract(runs.details, "$.input"), unrecorded)
     selected = and_(true(), *what_conditions(selection))
-    query = seated(
+    query = select_seats(
         selection.whoever(),
         schema.children.c.code.label("child"),
         _SEATS.c.child.label("child_uuid"),
@@ -86,7 +86,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         func.coalesce(of_enrolment("allocated_in"), of_enrolment("cluster")).label("cluster"),
         *_SESSIONS.c[(*_STORED, "settings", "started_at", "utc_offset_minutes")],
         schema.PLAYED_AT.label("played_at"),
-        plain(_SESSIONS.c.simulated),
+        yes_no_as_int(_SESSIONS.c.simulated),
         excluded_reason().label("excluded_reason"),
         phase_on(_SEATS.c.child, LOCAL_DAY).label("phase"),
         selected.label("selected"),

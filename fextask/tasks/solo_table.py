@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from fextask.play.records import Outcome
 from fextask.store import schema
 from fextask.store.database import Database
-from fextask.store.played.selection import Selection, plain, seated
+from fextask.store.played.selection import Selection, select_seats, yes_no_as_int
 from fextask.tasks.columns import CHILD, SEAT, SESSION, Column, ExportedTable, Kind
 from fextask.tasks.task import Frames, Tables
 
@@ -84,10 +84,12 @@ def _trials(db: Database, table: sa.Table, selection: Selection) -> pd.DataFrame
     """A trial that the adult marked afterwards is read as spoiled."""
     seats = schema.seats.c
     marked = table.c.marked_spoiled
-    columns = {column.name: plain(column) for column in table.c if column.name not in ("phases", "marked_spoiled")}
+    columns = {
+        column.name: yes_no_as_int(column) for column in table.c if column.name not in ("phases", "marked_spoiled")
+    }
     columns["outcome"] = sa.case((marked, Outcome.SPOILED.value), else_=table.c.outcome).label("outcome")
     columns["correct"] = sa.case((~marked, columns["correct"])).label("correct")
-    query = seated(selection, schema.children.c.code.label("child"), *columns.values())
+    query = select_seats(selection, schema.children.c.code.label("child"), *columns.values())
     query = query.join(table, sa.and_(table.c.session == seats.session, table.c.seat == seats.seat))
     with db.reading() as connection:
         return pd.read_sql(query.order_by(table.c.trial), connection)

@@ -59,7 +59,8 @@ def what_conditions(selection: Selection) -> list[ColumnElement[bool]]:
     return conditions
 
 
-def seated(selection: Selection, *columns: Any) -> Select[Any]:
+def select_seats(selection: Selection, *columns: Any) -> Select[Any]:
+    """A query with a row for each selected player in each selected session."""
     query = select(*columns).select_from(_SESSIONS.join(_PROTOCOLS).join(_SEATS).outerjoin(_CHILDREN))
     kinds = [SeatKind.CHILD, SeatKind.GUEST] if selection.guests else [SeatKind.CHILD]
     query = query.where(_SEATS.c.kind.in_(kinds))
@@ -73,8 +74,8 @@ def seated(selection: Selection, *columns: Any) -> Select[Any]:
     return query.order_by(_SESSIONS.c.started_at, _SESSIONS.c.uuid, _SEATS.c.seat)
 
 
-def plain(column: Any) -> Any:
-    """A yes/no as 1 or 0."""
+def yes_no_as_int(column: Any) -> Any:
+    """A Boolean column as 1 or 0. Any other column is returned as it is."""
     return cast(column, Integer).label(column.name) if isinstance(column.type, Boolean) else column
 
 
@@ -85,7 +86,7 @@ def protocol_names(db: Database) -> list[str]:
 
 def studies_among(db: Database, selection: Selection) -> dict[str, list[str]]:
     """The studies in which the selected sessions were given, each with the children who played them. All are UUIDs."""
-    query = seated(selection, _SEATS.c.study, _SEATS.c.child).where(_SEATS.c.study.is_not(None)).order_by(None)
+    query = select_seats(selection, _SEATS.c.study, _SEATS.c.child).where(_SEATS.c.study.is_not(None)).order_by(None)
     found: dict[str, list[str]] = {}
     with db.reading() as connection:
         for row in connection.execute(query.distinct().order_by(_SEATS.c.study)):

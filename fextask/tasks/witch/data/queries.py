@@ -21,7 +21,7 @@ from sqlalchemy import (
 from fextask.play.records import LONGEST_STALL_MS, Outcome
 from fextask.store import schema
 from fextask.store.database import Database
-from fextask.store.played.selection import Selection, plain, seated
+from fextask.store.played.selection import Selection, select_seats, yes_no_as_int
 from fextask.tasks.witch.data.tables import witch_responses, witch_trials
 
 CHUNK_ROWS = 500
@@ -32,12 +32,14 @@ def _witch_query(selection: Selection, names: Sequence[str]) -> Select[Any]:
     trials, responses = witch_trials, witch_responses
     stalled = func.coalesce(trials.c.slip_ms, 0) > LONGEST_STALL_MS  # the first release scored these
     marked = or_(responses.c.marked_spoiled, stalled)
-    columns: dict[str, ColumnElement[Any]] = {column.name: plain(column) for column in (*trials.c, *responses.c)}
+    columns: dict[str, ColumnElement[Any]] = {
+        column.name: yes_no_as_int(column) for column in (*trials.c, *responses.c)
+    }
     columns["child"] = schema.children.c.code
     columns["outcome"] = case((marked, Outcome.SPOILED.value), else_=responses.c.outcome)
     for name in ("correct", "cauldron_correct"):
         columns[name] = case((~marked, cast(responses.c[name], Integer)))
-    query = seated(selection, *(columns[name].label(name) for name in names))
+    query = select_seats(selection, *(columns[name].label(name) for name in names))
     query = query.join(
         responses, and_(responses.c.session == schema.seats.c.session, responses.c.seat == schema.seats.c.seat)
     )
@@ -48,7 +50,7 @@ def witch_frame(db: Database, selection: Selection, names: Sequence[str]) -> pd.
     """In order of session, seat and trial."""
     wanted = list(dict.fromkeys([*names, "session", "seat", "trial"]))
     with db.reading() as connection:
-        in_order = list(dict.fromkeys(connection.scalars(seated(selection, schema.sessions.c.uuid))))
+        in_order = list(dict.fromkeys(connection.scalars(select_seats(selection, schema.sessions.c.uuid))))
         query = _witch_query(selection, wanted)
         kind = pa.struct([(each.name, _ARROW_TYPES[each.type.python_type]) for each in query.selected_columns])
         # The driver's own rows, turned into columns by Arrow and sorted here, take half the time of `read_sql`.
