@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from fextask.stats.grouped import Floats
+from fextask.stats.grouped import Floats, Mask
 from fextask.tasks.witch.play.rules.moves import PIPS, RING, Direction, Figure, Look, Placement, Roll, Rule
 from fextask.tasks.witch.play.rules.slips import Slip, slipped
 
@@ -40,23 +40,63 @@ def with_other_answer(case: NDArray[np.intp], further: NDArray[np.intp]) -> NDAr
 
 @cache
 def coefficients() -> Floats:
-    """By dice forgotten, reversals missed, miscounts, the set of unlearned rules, and `case_of`."""
-    guessed = np.stack([np.eye(len(PIPS)), np.full((len(PIPS), len(PIPS)), 1 / len(PIPS))])
-    either_face = np.array([[1, 0, 0], [0, 0.5, 0.5], [0, 0.5, 0.5]])  # a die that is left out stays out
-    tossed = np.stack([np.eye(3), either_face])
-    too_far = np.array(_STEPS) - np.array(PIPS)[:, None]
-    counted = np.stack([too_far == 0, (abs(too_far) == 1) / 2])
-    how_many = np.eye(4)[np.indices((2, 2, 2)).sum(axis=0)]  # of three things that happen or not
+    """By dice forgotten, reversals missed, miscounts, the set of unlearned rules, and `case_of`.
 
-    by_set = []
+    A child who is shown one roll plays another if they forget a die, so
+
+        P(end | roll shown) = sum over rolls played of P(roll played | roll shown) * P(end | roll played)
+
+    The first factor depends only on the dice forgotten, and the second on the other slips.
+    """
+    rolls_played, by_set = _rolls_played(), []
     for unlearned in UNLEARNED:
-        ends = _ends()[np.ix_(*([int(always), 1] for always in unlearned))]
-        ends = np.einsum("gbxR,gbx...->R...", how_many, ends)
-        ends = np.einsum("Cps,Rwfsalo->RCwfpalo", counted, ends)
-        by_set.append(
-            np.einsum("ijkF,iPp,jAa,kLl,RCwfpalo->FRCwfPALo", how_many, guessed, tossed, tossed, ends, optimize=True)
-        )
+        ends = _with_counting(_by_reversals_missed(unlearned))
+        by_roll_played = np.moveaxis(ends, (4, 5, 6), (2, 0, 1))  # arrow, look and pips come first
+        by_roll_shown = np.tensordot(rolls_played, by_roll_played, axes=3)
+        by_set.append(np.moveaxis(by_roll_shown, (1, 2, 3), (6, 7, 5)))  # and go back to where `case_of` has them
     return np.stack(by_set, axis=3).reshape(DICE + 1, len(REVERSALS) + 1, 2, len(UNLEARNED), -1)
+
+
+def _rolls_played() -> Floats:
+    """P(roll played | roll shown), added up over each way to forget so many dice.
+
+    By the number forgotten, then the arrow, look and pips that were shown, then those that are played.
+    """
+    either_face = np.array([[1, 0, 0], [0, 0.5, 0.5], [0, 0.5, 0.5]])  # a die that is left out stays out
+    any_pips = np.full((len(PIPS), len(PIPS)), 1 / len(PIPS))
+    chances = _with_die([np.ones((1, 1))], either_face)  # the arrow
+    chances = _with_die(chances, either_face)  # the look
+    chances = _with_die(chances, any_pips)
+    roll = (len(_ARROWS), len(_LOOKS), len(PIPS))
+    return np.reshape(chances, (DICE + 1, *roll, *roll))
+
+
+def _with_die(by_forgotten: list[Floats], if_forgotten: Floats) -> list[Floats]:
+    """The chances for a roll with one more die: either it is played as shown, or one more die has been forgotten."""
+    as_shown = np.eye(len(if_forgotten))
+    remembered = [np.kron(chances, as_shown) for chances in by_forgotten]
+    forgotten = [np.kron(chances, if_forgotten) for chances in by_forgotten]
+    never = np.zeros_like(remembered[0])
+    return [one + other for one, other in zip([*remembered, never], [never, *forgotten], strict=True)]
+
+
+def _by_reversals_missed(unlearned: Mask) -> Floats:
+    """`_ends`, added up over each way to miss so many reversals. An unlearned one is missed even without a slip."""
+    ends = np.zeros((len(REVERSALS) + 1, *_ends().shape[len(REVERSALS) :]))
+    for slips in product((False, True), repeat=len(REVERSALS)):
+        missed = (unlearned | np.array(slips)).astype(int)
+        ends[slips.count(True)] += _ends()[tuple(missed)]
+    return ends
+
+
+def _with_counting(by_steps: Floats) -> Floats:
+    """From ends by the steps taken, those by the pips on the die. A miscount is a step too few or too many.
+
+    By reversals missed and miscounts, and then figure, facing, pips, arrow, look and offset.
+    """
+    pips = np.array(PIPS)
+    too_few, right, too_many = (by_steps.take(pips + error, axis=3) for error in (-1, 0, 1))
+    return np.stack([right, (too_few + too_many) / 2], axis=1)
 
 
 @cache
@@ -87,6 +127,9 @@ def _end(
 
 
 def terms(rate: Floats, chances: int) -> tuple[Floats, Floats]:
-    """For k from 0, on a new first axis: the chance that just a given k slips are made, and its slope in log-odds."""
+    """The chance that a given k of so many `chances` to slip are taken and no others, and its slope in log-odds.
+
+    Each has a new first axis, for k from 0.
+    """
     made = np.stack([rate**k * (1 - rate) ** (chances - k) for k in range(chances + 1)])
     return made, np.stack([term * (k - chances * rate) for k, term in enumerate(made)])
