@@ -1,4 +1,4 @@
-"""Read and score sessions of every task. `results` adds the studies' rules on which of them count."""
+"""Read and score sessions of every task. `loading` adds the studies' rules on which of them count."""
 
 import pandas as pd
 

@@ -1,4 +1,7 @@
-"""Sessions as a flat table, with a row for each human seat, and each seen against that child's history."""
+"""Sessions as a flat table, with a row for each human seat.
+
+Some columns, such as `trained` and `setup_changed`, depend on the child's earlier sessions, selected or not.
+"""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,10 +28,41 @@ _SESSIONS, _SEATS, _PROTOCOLS = schema.sessions, schema.seats, schema.protocols
 _STORED = ("protocol_hash", "status", "stop_reason", "seed", "version")
 _ENROLMENT = {"group": "arm", "start": "start", "age_at_start": "age_months"}
 COLUMNS = (
-    *("child", "session", "seat", "protocol", "game", "purpose", "started", "age_months", "simulated", *_STORED),
-    *("active_minutes", "device", "input", "language", "operator", "accommodations", "runs", "frame_ms", "sound"),
-    *("phase", "trained", "setup_changed", "faults", "rig_warnings", "excluded_reason"),
-    *("study", "site", "group", "visit", "answered", "form", "played", "sequence", "clock_suspect", "input_method"),
+    "child",
+    "session",
+    "seat",
+    "protocol",
+    "game",
+    "purpose",
+    "started",
+    "age_months",
+    "simulated",
+    *_STORED,
+    "active_minutes",
+    "device",
+    "input",
+    "language",
+    "operator",
+    "accommodations",
+    "runs",
+    "frame_ms",
+    "sound",
+    "phase",
+    "trained",
+    "setup_changed",
+    "faults",
+    "rig_warnings",
+    "excluded_reason",
+    "study",
+    "site",
+    "group",
+    "visit",
+    "answered",
+    "form",
+    "played",
+    "sequence",
+    "clock_suspect",
+    "input_method",
     "cluster",
 )
 
@@ -105,7 +139,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
 
 
 def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
-    """A guest's session has no place."""
+    """`place` is where the session comes among the child's, and is None for a guest."""
     settings = row["settings"]
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
     usual = {"deadline_factor": 1}
@@ -144,7 +178,7 @@ def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
 
 
 def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Each child's rows come in order."""
+    """Add `trained` and `setup_changed`. Each child's rows must be in order of time."""
     trained: set[str] = set()
     setups: dict[tuple[str, str], tuple[Any, ...]] = {}
     for row in rows:

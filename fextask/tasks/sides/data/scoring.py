@@ -45,9 +45,9 @@ class _Trials(Rows):
     def __init__(self, sessions: pd.DataFrame, frames: Frames) -> None:
         super().__init__(sessions, frames["sides_trials"], "trial", game="sides")
         self.rt, self.right = self.number("rt_ms"), self.yes("correct")
-        self.put = ~self.yes("practice") & ~self.equals("outcome", "spoiled")
-        self.hasty = self.put & (self.rt < QUICKEST_MS)
-        self.scored = self.put & ~self.hasty
+        self.asked = ~self.yes("practice") & ~self.equals("outcome", "spoiled")
+        self.hasty = self.asked & (self.rt < QUICKEST_MS)
+        self.scored = self.asked & ~self.hasty
         self.answered = self.scored & self.equals("outcome", "answered")
 
     def of_block(self, name: str) -> Mask:
@@ -55,7 +55,7 @@ class _Trials(Rows):
 
     def unanswered(self, rows: Mask) -> Mask:
         """For each session."""
-        return ratio(self.groups.count(rows & self.answered), self.groups.count(rows & self.put)) < ANSWERED_SHARE
+        return ratio(self.groups.count(rows & self.answered), self.groups.count(rows & self.asked)) < ANSWERED_SHARE
 
     def accuracy(self, rows: Mask, fewest: int = FEWEST_TRIALS) -> Estimates:
         share = self.groups.proportion(self.right, rows & self.scored).needing(fewest)
@@ -103,8 +103,8 @@ def _flags(trials: _Trials) -> Iterator[tuple[str, Mask]]:
     groups = trials.groups
     yield from trials.session_flags()
     yield from trials.practice_flags()
-    yield "disengaged", trials.unanswered(trials.put)
-    pressed = trials.put & trials.given("response")
+    yield "disengaged", trials.unanswered(trials.asked)
+    pressed = trials.asked & trials.given("response")
     answers, left = groups.count(pressed), groups.count(pressed & trials.equals("response", "left"))
     yield "too_fast", groups.count(trials.hasty) > 0.1 * answers
     yield "stuck_on_one_answer", (answers >= FEWEST_FOR_CONTROL) & (np.maximum(left, answers - left) >= 0.9 * answers)

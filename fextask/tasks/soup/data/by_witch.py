@@ -1,4 +1,4 @@
-"""How a player treated each computer witch. Columns may be added, but never renamed or removed."""
+"""How a player treated each computer witch."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The exported columns of Witches' Soup. Columns may be added, but never renamed or removed."""
+"""The exported columns of Witches' Soup."""
 
 from fextask.tasks.columns import CHILD, SEAT, SESSION, Column, ExportedTable
 from fextask.tasks.soup.data.frames import soup_frames

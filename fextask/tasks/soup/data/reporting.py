@@ -12,8 +12,16 @@ from fextask.wording import counted
 
 _BY_NAME = {measure.name: measure for measure in MEASURES}
 REPORTED = (
-    *("bluff_rate", "forced_bluff_rate", "own_cauldron_bluff_rate", "bluff_success", "hit_rate", "false_alarm_rate"),
-    *("dprime", "dprime_not_at_stake", "dprime_ideal", "checks_passed"),
+    "bluff_rate",
+    "forced_bluff_rate",
+    "own_cauldron_bluff_rate",
+    "bluff_success",
+    "hit_rate",
+    "false_alarm_rate",
+    "dprime",
+    "dprime_not_at_stake",
+    "dprime_ideal",
+    "checks_passed",
 )
 
 

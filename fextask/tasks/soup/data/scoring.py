@@ -44,7 +44,7 @@ def _bluffing(rows: Rows) -> Iterator[tuple[str, Estimates]]:
 
 
 def _doubting(rows: Rows) -> Iterator[tuple[str, Estimates]]:
-    # In an open game silence may be slowness, so only answers that were asked for count.
+    # In an open game a child who does not call may only be slow, so only answers that were asked for count.
     groups, judged, called = rows.groups, rows.equals("kind", "judge"), rows.equals("choice", "call")
     honest = judged & rows.equals("bluff", "none")
     bluffs = judged & ~honest
@@ -117,7 +117,7 @@ def _within_strata(groups: Groups, hits: Mask, first: Mask, second: Mask, stratu
     value = ratio(np.nansum(weight * (ratio(x1, n1) - ratio(x2, n2)), axis=1), weight.sum(axis=1))
     spread = sum(ratio((x + 0.5) * (n - x + 0.5), n * (n + 1) ** 2) for x, n in ((x1, n1), (x2, n2)))
     half = Z95 * ratio(np.sqrt(np.nansum(weight**2 * spread, axis=1)), weight.sum(axis=1))
-    used = [(n * (weight > 0)).sum(axis=1) for n in (n1, n2)]
+    used = [np.where(weight > 0, n, 0).sum(axis=1) for n in (n1, n2)]
     found = Estimates.of(value, np.maximum(value - half, -1), np.minimum(value + half, 1), used[0] + used[1])
     return found.without(np.minimum(*used) < FEWEST_EACH_SIDE, "too_few_trials")
 

@@ -16,7 +16,7 @@ from fextask.tasks.task import Frames, Scoring
 
 DIRECTIONS = ("forward", "backward")
 PRIOR_MEAN, PRIOR_SD = 4.0, 2.5  # of a capacity, in lanterns
-SLIP_MS = 100
+MISTIMED_MS = 100
 _GRID = np.linspace(-6, 14, 201)
 _LENGTHS = np.arange(LANTERNS + 1)
 
@@ -36,7 +36,7 @@ MEASURES = [
 REASONS = {"not_finished": "The session ended before that part did."}
 FLAGS = {
     "disengaged": "In Span, over half of the trials timed out.",
-    "badly_timed": f"In Span, a light or a gap was over {SLIP_MS} ms out.",
+    "badly_timed": f"In Span, a light or a gap was over {MISTIMED_MS} ms out.",
 }
 
 
@@ -65,7 +65,7 @@ def _of_direction(rows: Rows, own: Mask) -> Iterator[tuple[str, Estimates]]:
     mean = posterior @ _GRID
     half = Z95 * np.sqrt(posterior @ _GRID**2 - mean**2)
     yield "capacity", Estimates.of(mean, mean - half, mean + half, n)
-    span = ((right > 0) * _LENGTHS).max(axis=1)
+    span = np.where(right > 0, _LENGTHS, 0).max(axis=1)
     yield "span", Estimates.of(span, np.nan, np.nan, n)
     yield "total", Estimates.of(span * right.sum(axis=1), np.nan, np.nan, n)
 
@@ -86,8 +86,9 @@ def _mean(one: Estimates, other: Estimates) -> Estimates:
 def _flags(rows: Rows, scored: Mask) -> Iterator[tuple[str, Mask]]:
     yield from rows.session_flags()
     yield from rows.practice_flags()
-    yield "disengaged", 2 * rows.groups.count(scored & rows.equals("outcome", "timeout")) > rows.groups.count(scored)
-    yield "badly_timed", rows.groups.any(scored & (np.abs(rows.number("slip_ms")) > SLIP_MS))
+    timeouts = rows.groups.count(scored & rows.equals("outcome", "timeout"))
+    yield "disengaged", timeouts > rows.groups.count(scored) / 2
+    yield "badly_timed", rows.groups.any(scored & (np.abs(rows.number("slip_ms")) > MISTIMED_MS))
 
 
 SCORING = Scoring(

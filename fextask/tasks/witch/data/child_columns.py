@@ -1,4 +1,4 @@
-"""The exported tables that describe a child over all their sessions. Columns may be added, but never changed."""
+"""The exported tables that describe a child over all their sessions."""
 
 from fextask.tasks.columns import CHILD, CI_HIGH, CI_LOW, SIMULATED, Column, ExportedTable
 

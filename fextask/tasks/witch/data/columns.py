@@ -1,4 +1,4 @@
-"""The exported columns of Clumsy Witch. Columns may be added, but never renamed or removed."""
+"""The exported columns of Clumsy Witch."""
 
 import pandas as pd
 

@@ -12,7 +12,8 @@ from fextask.tasks.witch.play.protocol.model import WitchProtocol
 def _informed(state: State, tables: Frames) -> State:
     """The focus is the weakest process that stands out. Lapses are on another scale, and so come last."""
     weak = tables["profiles"].query("stands_out == 1").sort_values("value")["process"]
-    return {**state, "focus": min(weak, key=lambda process: process == "lapses", default=None)}
+    candidates = [process for process in weak if process != "lapses"] or list(weak)
+    return {**state, "focus": candidates[0] if candidates else None}
 
 
 def _assessed_form(protocol: WitchProtocol, sessions: pd.DataFrame, scores: pd.DataFrame) -> tuple[Form, str] | None:

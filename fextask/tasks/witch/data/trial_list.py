@@ -1,7 +1,7 @@
 """Read a block's `trial_list` into the protocol itself, so that the hash covers it and it travels with a study."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -27,6 +27,8 @@ TRIAL_LIST = TableKind(
 _NUMBERS = ("pips", "start_square", "other_square", *Jitter.model_fields)
 _REMARKS = ("note", "remark", "comment", "notiz", "bemerkung", "kommentar", "nota", "comentario")  # begin a heading
 _ROW_NUMBERS = folded("X", "...1", "Unnamed: 0", "index", "trial", "no", "nr")  # as R, pandas and people head them
+# Words that elsewhere mean an empty cell.
+_REAL_VALUES = {"condition": ("none", "null", "missing"), "distractor": ("none",)}
 _YES_OR_NO = {
     **dict.fromkeys(folded("true", "t", "yes", "wahr", "ja", "verdadero", "sí"), True),
     **dict.fromkeys(folded("false", "f", "no", "falsch", "nein", "falso"), False),
@@ -126,7 +128,7 @@ def _settle_other_columns(table: Sheet) -> list[int]:
 
 def _leave_out_other_rows(table: Sheet, remarks: list[int]) -> None:
     uses = Counter(cell for row in table.rows for cell in row.cells)
-    fullest = max((sum(bool(row.cells[n]) for n in table.columns.values()) for row in table.rows), default=0)
+    fullest = max((_filled(row.cells[n] for n in table.columns.values()) for row in table.rows), default=0)
     condition = table.columns.get("condition")
 
     def is_label_of_a_total(row: Row, column: int) -> bool:
@@ -149,9 +151,9 @@ def _leave_out_other_rows(table: Sheet, remarks: list[int]) -> None:
         ((column, cell),) = given.items()
         if column not in table.columns.values():  # a row's number, or a note to the left of the table
             return None if is_number(cell) and len(filled) == 1 else "it holds only a note"
-        is_prose = (" " in cell or cell[0] == "#" or cell[-1] == ":" or not fold(cell)) and not (
-            cell[0].isdigit() or is_missing(cell)
-        )
+        reads_as_note = " " in cell or cell[0] == "#" or cell[-1] == ":" or not fold(cell)
+        reads_as_value = cell[0].isdigit() or is_missing(cell)
+        is_prose = reads_as_note and not reads_as_value
         could_be_a_condition = column == condition and (fullest == 1 or uses[cell] > 1)
         return "it holds only a note" if is_prose and not could_be_a_condition else None
 
@@ -159,18 +161,21 @@ def _leave_out_other_rows(table: Sheet, remarks: list[int]) -> None:
 
 
 def _is_after_the_trials(table: Sheet, row: Row) -> bool:
-    return row is not table.rows[0] and all(
-        any(map(is_summary, each.cells)) or sum(map(bool, each.cells)) == 1
-        for each in table.rows
-        if each.line > row.line
-    )
+    """Whether only summaries and notes of one cell follow the row."""
+    if row is table.rows[0]:
+        return False
+    later = [each.cells for each in table.rows if each.line > row.line]
+    return all(any(map(is_summary, cells)) or _filled(cells) == 1 for cells in later)
+
+
+def _filled(cells: Iterable[str]) -> int:
+    return len([cell for cell in cells if cell])
 
 
 def _cells(table: Sheet, spelling: Spelling) -> list[dict[str, Any]]:
     """Each row's values by key, without those of its empty cells. A condition may be called "none" or "null"."""
     for key, column in table.columns.items():
-        may_be_names = ("none", "null", "missing") if key == "condition" else ("none",) if key == "distractor" else ()
-        empty_missing(table, [column], _is_missing_but(may_be_names))
+        empty_missing(table, [column], _is_missing_but(_REAL_VALUES.get(key, ())))
     numbers = read_numbers(table, [column for key, column in table.columns.items() if key in _NUMBERS], spelling)
     trials: list[dict[str, Any]] = [{} for _ in table.rows]
     for key, column in table.columns.items():

@@ -1,4 +1,4 @@
-"""Each session's results by condition. Columns may be added, but never renamed or removed."""
+"""Each session's results by condition."""
 
 import pandas as pd
 

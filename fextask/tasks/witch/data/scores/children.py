@@ -50,7 +50,7 @@ def score_children(
 
 
 def _units(sessions: pd.DataFrame, keys: list[str]) -> tuple[Whole, pd.DataFrame]:
-    """Each session's number among the groups, or -1 if a key is empty; and the groups."""
+    """Group the sessions into units. Returns each session's unit, which is -1 if a key is empty, and the units."""
     grouped = sessions.groupby(keys)
     units = grouped["session"].agg(first_session="first", last_session="last").reset_index()
     return np.asarray(grouped.ngroup().fillna(-1), np.intp), units.assign(unit=np.arange(len(units)))

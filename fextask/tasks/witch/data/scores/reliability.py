@@ -77,7 +77,8 @@ def _split_half(
         # Dealing shuffled trials out in turn halves every block, figure and transition.
         order = np.lexsort((rng.random(len(trials.scored)), *strata, trials.groups.of_row))
         half = np.empty(len(order), bool)
-        half[order] = np.arange(len(order)) % 2 == rng.integers(2, size=trials.groups.size)[trials.groups.of_row]
+        dealt_first = rng.integers(2, size=trials.groups.size)  # in each session, which half gets the even places
+        half[order] = np.arange(len(order)) % 2 == dealt_first[trials.groups.of_row]
         first, second = (
             dict(estimates(trials.using(trials.trimming, each, share=0.5), calibration, False))
             for each in (half, ~half)

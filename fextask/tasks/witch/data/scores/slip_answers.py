@@ -18,12 +18,8 @@ Small = NDArray[np.int8]
 _DIRECTIONS = {1: Direction.CW, -1: Direction.CCW}
 _LOOKS = {1: Look.FACE, -1: Look.HAT}
 _MOST_STEPS = max(PIPS) + 1  # with a miscount
-_SLIPS_OF_RULES = (
-    Slip.OTHER_RULES,
-    Slip.DIRECTION,
-    Slip.SIDE,
-    Slip.SEARCH_RULE,
-)  # the others change who moves, or how far
+# The other slips change who moves, or how far.
+_SLIPS_OF_RULES = (Slip.OTHER_RULES, Slip.DIRECTION, Slip.SIDE, Slip.SEARCH_RULE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,8 @@ class Moves:
 
         dice = [trials.given(die) for die in ("pips", "arrow", "look", "sign")]
         alike = trials.follows & np.all([die == np.roll(die, 1) for die in dice], axis=0)
-        last = np.arange(len(alike)) - alike
+        row = np.arange(len(alike))
+        last = np.where(alike, row - 1, row)
         fex, pips = trials.equals("figure", "fex"), whole("pips")
         arrow, look = signed("arrow"), signed("look", "face", "hat")
         return cls(
@@ -101,13 +98,12 @@ def answers(moves: Moves, slips: Mapping[Slip, Any], miscount: Any = 0) -> tuple
     facing = np.where(other_moves, moves.other_facing, moves.facing)
 
     cauldrons, twins = _from_square_zero()
-    # Two flat indexes are quicker than nine, and each is worked out while it is still small.
+    # One flat index is quicker than nine. Its two parts are worked out apart, while their arrays are still small.
     move = np.ravel_multi_index((fex, facing, pips, arrow, look), cauldrons.shape[:5], mode="wrap")
     slip_set = np.ravel_multi_index([made[slip] for slip in _SLIPS_OF_RULES], cauldrons.shape[5:])
     cell = move * 2 ** len(_SLIPS_OF_RULES) + slip_set
     reached = square + cauldrons.take(cell)
-    reached -= (reached >= RING) * np.int8(RING)  # many times quicker than %
-    return reached, twins.take(cell)
+    return np.where(reached < RING, reached, reached - RING), twins.take(cell)  # quicker than %
 
 
 @cache

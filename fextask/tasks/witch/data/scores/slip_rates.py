@@ -18,7 +18,7 @@ from fextask.tasks.witch.data.scores.trials import Trials
 from fextask.tasks.witch.play.rules.moves import RING
 from fextask.tasks.witch.play.rules.slips import Slip
 
-PRIOR_SLIPS, PRIOR_TRIALS = 0.5, 5.0  # Beta(0.5, 4.5) for each rate: 10%, held as firmly as five trials
+PRIOR_SLIPS, PRIOR_TRIALS = 0.5, 5.0  # each rate starts at 10%, as if five trials had shown it: Beta(0.5, 4.5)
 FEWEST_OPPORTUNITIES = 10
 TRIALS_AT_ONCE = 4096  # 8 MB of likelihoods
 MOST_STEPS, TOLERANCE, LEAST_CURVATURE = 100, 1e-5, 0.05
@@ -40,7 +40,7 @@ def slip_rates(trials: Trials) -> dict[Slip, Estimates]:
     rate, worth = np.full((2, groups.size, len(SLIPS)), np.nan)
     for members, rows, real in _chunks(np.flatnonzero(used), groups.count(used)):
         table = _likelihoods(moves.at(rows), {slip: where[rows] for slip, where in possible.items()})
-        table[:, ~real] = 1  # an answer that every set of slips fits says nothing
+        table[:, ~real] = 1  # padding is equally likely under every set of slips, so it does not move the fit
         rate[members], worth[members] = _fit(table.transpose(1, 0, 2))
 
     low, high = (special.betaincinv(rate * worth, (1 - rate) * worth, tail) for tail in (0.025, 0.975))
@@ -54,7 +54,7 @@ def slip_rates(trials: Trials) -> dict[Slip, Estimates]:
 
 
 def _possible(moves: Moves) -> dict[Slip, Mask]:
-    """Nobody borrows the rules of a Fex who is not there, and without the blue die there is no side to choose."""
+    """Using the other figure's rules needs Fex on the board, and choosing the wrong side needs the blue die."""
     anywhere = dict.fromkeys(SLIPS, np.ones_like(moves.fex))
     return anywhere | {Slip.OTHER_RULES: moves.fex | moves.both_figures, Slip.SIDE: moves.look != 0}
 
@@ -77,14 +77,14 @@ def _chunks(rows: NDArray[np.intp], n: NDArray[np.int64]) -> Iterator[tuple[NDAr
         places = np.arange(n[waiting[0]])
         members, waiting = np.split(waiting, [max(TRIALS_AT_ONCE // len(places), 1)])
         real = places < n[members, None]
-        yield members, rows[starts[members, None] + places * real], real
+        yield members, rows[starts[members, None] + np.where(real, places, 0)], real
 
 
 def _likelihoods(moves: Moves, possible: dict[Slip, Mask]) -> Floats:
     """The chance of each answer under each set of slips, by set, group and trial."""
     axes = np.indices((2,) * len(SLIPS), sparse=True)
     made = {slip: (axis[..., None, None] == 1) & possible[slip] for slip, axis in zip(SLIPS, axes, strict=True)}
-    (short, twin), (long, _) = (answers(moves, made, made[Slip.COUNT] * steps) for steps in (-1, 1))
+    (short, twin), (long, _) = (answers(moves, made, np.where(made[Slip.COUNT], steps, 0)) for steps in (-1, 1))
     reached = np.where(made[Slip.GUESS], 1 / RING, 0.5 * (short == moves.chosen) + 0.5 * (long == moves.chosen))
     sought = (moves.found == 0) | (twin == (moves.found > 0))
     return np.asarray(reached * sought).reshape(-1, *moves.chosen.shape)

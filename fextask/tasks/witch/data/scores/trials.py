@@ -13,11 +13,45 @@ from fextask.stats.rows import Rows
 from fextask.stats.trimming import DEFAULT_TRIMMING, RULES, kept
 
 SCORED_COLUMNS = (
-    *("session", "seat", "trial", "block", "rung", "level", "task", "response", "practice", "guided", "mixed"),
-    *("transition", "after_break", "figure", "start_square", "start_facing", "other_square", "other_facing"),
-    *("pips", "arrow", "look", "sign", "covered", "planned_delay_ms", "slip_ms", "target_cauldron", "outcome"),
-    *("chosen_cauldron", "chosen_ingredient", "cauldron_correct", "correct", "move_rt_ms", "search_rt_ms", "input"),
-    *("found", "planned_dice_ms", "counting_aid", "distractor", "condition"),
+    "session",
+    "seat",
+    "trial",
+    "block",
+    "rung",
+    "level",
+    "task",
+    "response",
+    "practice",
+    "guided",
+    "mixed",
+    "transition",
+    "after_break",
+    "figure",
+    "start_square",
+    "start_facing",
+    "other_square",
+    "other_facing",
+    "pips",
+    "arrow",
+    "look",
+    "sign",
+    "covered",
+    "planned_delay_ms",
+    "slip_ms",
+    "target_cauldron",
+    "outcome",
+    "chosen_cauldron",
+    "chosen_ingredient",
+    "cauldron_correct",
+    "correct",
+    "move_rt_ms",
+    "search_rt_ms",
+    "input",
+    "found",
+    "planned_dice_ms",
+    "counting_aid",
+    "distractor",
+    "condition",
 )
 
 
@@ -67,7 +101,7 @@ class Trials(Rows):
 
     @cached_property
     def failed_practice(self) -> Mask:
-        """The unguided practice of a child who failed it and so has no scored move: all that a floor can rest on."""
+        """The unguided practice of a child who failed it. With no scored move, their ability is estimated from it."""
         floored = (self.sessions["stop_reason"] == "practice_not_passed").to_numpy() & ~self.groups.any(self.all_moves)
         practice = self.yes("practice") & ~self.yes("guided") & self.equals("task", "move") & self.given("correct")
         return np.asarray(practice & floored[self.groups.of_row] & self._chosen)
@@ -124,11 +158,9 @@ class Trials(Rows):
 
     def like(self, reference: Mask) -> Mask:
         """Rows whose session has a reference trial with the same green and blue dice, cover and response."""
-        kind = (
-            self.given("arrow")
-            + 2 * self.given("look")
-            + 4 * self.yes("covered")
-            + 8 * self.equals("response", "ingredient")
-        )
-        cell = self.groups.of_row * 16 + kind
-        return np.asarray(np.bincount(cell[reference], minlength=16 * self.groups.size)[cell] > 0)
+        traits = (self.given("arrow"), self.given("look"), self.yes("covered"), self.equals("response", "ingredient"))
+        shape = (max(self.groups.size, 1), 2, 2, 2, 2)
+        kind = np.ravel_multi_index((self.groups.of_row, *traits), shape)
+        has_reference = np.zeros(math.prod(shape), bool)
+        has_reference[kind[reference]] = True
+        return np.asarray(has_reference[kind])

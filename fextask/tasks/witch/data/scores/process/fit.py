@@ -11,7 +11,7 @@ from fextask.tasks.witch.data.scores.process.engagement import DRIFT_BEGINS
 from fextask.tasks.witch.data.scores.process.likelihood import PARAMETERS, Evidence
 from fextask.tasks.witch.data.scores.process.readings import MEAN_LEVEL, OWN_SD, SHARED_SD
 
-# The prior ties the four log-odds of slipping together, so a difference between them must be earned by the data.
+# The prior expects a child's four log-odds of slipping to be alike, so they differ only as far as the answers show.
 PRIOR_MEAN = np.array([MEAN_LEVEL] * 4 + [special.logit(DRIFT_BEGINS), -5.0])
 PRIOR_COVARIANCE = linalg.block_diag(SHARED_SD**2 + OWN_SD**2 * np.eye(4), np.diag([1.0, 1.2**2]))
 MOST_STEPS, TOLERANCE, NUDGE = 100, 0.003, 1e-4

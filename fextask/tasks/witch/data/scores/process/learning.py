@@ -34,9 +34,9 @@ def rule_table(trials: Trials, choices: Choices, readings: Readings, child: Whol
 
     unlearned = np.full((children, len(Rule)), UNLEARNED_PRIOR)
     n, latest_practice = np.zeros(unlearned.shape, int), np.full(unlearned.shape, np.nan)
-    visit = pd.Series(child).groupby(child).cumcount().to_numpy()
-    for number in range(visit.max(initial=-1) + 1):
-        sessions = np.flatnonzero(visit == number)
+    earlier_sessions = pd.Series(child).groupby(child).cumcount().to_numpy()
+    for number in range(earlier_sessions.max(initial=-1) + 1):
+        sessions = np.flatnonzero(earlier_sessions == number)
         who = child[sessions]
         before = unlearned[who]
         before = np.where(n[who] > 0, before * (1 - LEARNS) + (1 - before) * FORGETS, before)
@@ -74,8 +74,8 @@ def _practice_passed(trials: Trials) -> Floats:
     for rows in uses.values():
         first = np.full(groups.size, np.nan)
         np.fmin.at(first, groups.of_row[rows], rung[rows])
-        its = rung == first[groups.of_row]
-        tried = groups.any(its & trials.yes("practice") & ~trials.yes("guided") & trials.answered)
-        scored = groups.any(its & ~trials.yes("practice"))
+        on_its_rung = rung == first[groups.of_row]
+        tried = groups.any(on_its_rung & trials.yes("practice") & ~trials.yes("guided") & trials.answered)
+        scored = groups.any(on_its_rung & ~trials.yes("practice"))
         columns.append(np.select([tried & scored, tried & ended_by_practice], [1.0, 0.0], np.nan))
     return np.column_stack(columns)

@@ -72,6 +72,7 @@ class Evidence:
         miscounted, by_counting = terms(special.expit(logits[3] + choices.counting_load), 1)
 
         def total(table: Floats, last: Floats) -> Floats:
+            """For each trial n, the sum over the number k of one kind of slip of table[..., k, n] * last[k, n]."""
             return np.asarray(np.einsum("...kn,kn->...n", table, last))
 
         other, difference = self._tables

@@ -39,7 +39,8 @@ _SLIPS = len(PROCESSES) - 1
 
 def profiles(evidence: Evidence, unit: Whole, units: int) -> pd.DataFrame:
     """A row for each unit and process. `unit` says whose each trial is, and is -1 for one that does not count."""
-    order = np.argsort(unit, kind="stable")[np.count_nonzero(unit < 0) :]
+    counted = np.flatnonzero(unit >= 0)
+    order = counted[np.argsort(unit[counted], kind="stable")]
     evidence, unit = evidence.at(order), unit[order]
     posterior = _with_doubt_of_loads(fit(evidence, unit, units), evidence.choices, unit)
     n = np.column_stack([np.bincount(unit[rows], minlength=units) for rows in _opportunities(evidence)])
@@ -64,7 +65,10 @@ def profiles(evidence: Evidence, unit: Whole, units: int) -> pd.DataFrame:
 
 
 def _with_doubt_of_loads(posterior: Posterior, choices: Choices, unit: Whole) -> Posterior:
-    """Otherwise a strong child, who trains on the briefest dice, would be called forgetful if that load were wrong."""
+    """Widen the intervals of a child whose trials bore large loads, since the loads are only assumed.
+
+    Otherwise a strong child, who trains on the briefest dice, would be called forgetful if that load were too low.
+    """
     covariance = posterior.covariance.copy()
     for name, load in (("memory", choices.memory_load), ("counting", choices.counting_load)):
         at = PARAMETERS.index(name)
@@ -104,4 +108,5 @@ def _weaker(posterior: Posterior, measured: Mask) -> Mask:
 
 
 def _sd(weights: Floats, covariance: Floats) -> Floats:
+    """Of a weighted sum, for each unit: the square root of w'Cw."""
     return np.asarray(np.sqrt(np.einsum("ni,nij,nj->n", weights, covariance, weights)))

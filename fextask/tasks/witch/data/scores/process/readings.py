@@ -82,6 +82,8 @@ def _log_chances(choices: Choices) -> tuple[Whole, NDArray[np.float32]]:
     miscounted, _ = terms(special.expit(LEVELS + cells.counting_load[:, None]), 1)
 
     def chance(case: Whole) -> NDArray[np.float32]:
+        # The sum over dice forgotten (f) and miscounts (c) of coefficient * P(f) * P(c). It keeps the cell (n), the
+        # unlearned rules (u), the level of memory (m) and the reversals missed (r), which the next line sums over.
         by_missed = np.einsum("frcun,fnm,cnm->numr", coefficients()[..., case], forgotten, miscounted, optimize=True)
         attentive = by_missed @ missed
         return np.asarray(attentive * (1 - GUESSES[:, None]) + GUESSES[:, None] / RING, np.float32)[:, :, None]
