@@ -26,8 +26,8 @@ Row = list[Any]
 
 
 DERIVED = "derivatives/fextask"
-# A task's answers go to each subject's folder, and its other tables stay whole.
-_WHOLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)], DERIVED) | {
+# A task's answers go to each subject's folder, and each of its other tables is one file for all subjects.
+_FOLDER_OF_TABLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)], DERIVED) | {
     table.name: "sourcedata"
     for task in TASKS.values()
     for table in task.tables.exported
@@ -36,13 +36,10 @@ _WHOLE = dict.fromkeys(["scores", *(each.exported.name for each in BREAKDOWNS)],
 _RT_COLUMNS = {task.tables.answers: task.tables.rt_column for task in TASKS.values()}
 _UNITS = {"response_time": "s", "active_minutes": "min", "age_months": "month"}
 _SUBJECT = re.compile(r"sub-(?:c|guest)[0-9a-f]{12}")
-_SUBJECT_FILE = re.compile(
-    rf"({_SUBJECT.pattern})/(?:\1_sessions\.(?:tsv|json)|(ses-\d+)/beh/\1_\2_task-(?:{'|'.join(TASKS)})_beh\.tsv)"
-)
 _MISSING = "n/a"
 _ON_ONE_LINE = str.maketrans("\t\r\n", "   ")
 _PARTICIPANT = Column("participant_id", "text", "The subject: a code made from the typed ID, or one guest's seat.")
-_VISIT = Column("session_id", "text", "The subject's session, numbered in order of time within this dataset.")
+_SESSION_ID = Column("session_id", "text", "The subject's session, numbered in order of time within this dataset.")
 _CHILD, *_SESSION_COLUMNS = TABLES["sessions"]
 _STARTED = next(column for column in _SESSION_COLUMNS if column.name == "started")
 
@@ -69,22 +66,28 @@ and line breaks in text become spaces.
 
 def child_label(child: str) -> str:
     """Lower-case letters and digits, whatever was typed, and the same in every export."""
-    return "c" + hashlib.sha256(child.encode()).hexdigest()[:12]
+    return "c" + _digest(child)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def seat_labels(sessions: pd.DataFrame) -> dict[SeatKey, str]:
     """Who sat in each seat, in the order of `sessions`. A guest is somebody new each time."""
-    return {
-        (session, seat): child_label(child) if child else f"guest{child_label(f'{session} {seat}')[1:]}"
-        for child, session, seat in rows_of(sessions[["child", "session", "seat"]])
-    }
+    labels = {}
+    for child, session, seat in rows_of(sessions[["child", "session", "seat"]]):
+        labels[session, seat] = child_label(child) if child else "guest" + _digest(f"{session} {seat}")
+    return labels
 
 
 def typed_ids(source: Source) -> dict[str, str | None]:
     """The typed ID behind each label, with the children who have only outcomes or missed visits."""
-    seated = zip(seat_labels(source.sessions).values(), rows_of(source.sessions[["child"]]), strict=True)
-    known = {child_label(child): child for child in {*source.outcomes["child"], *source.of_studies["visits"]["child"]}}
-    return dict(sorted((known | {label: child for label, (child,) in seated}).items()))
+    ids = {child_label(child): child for child in {*source.outcomes["child"], *source.of_studies["visits"]["child"]}}
+    labels = seat_labels(source.sessions)
+    for child, session, seat in rows_of(source.sessions[["child", "session", "seat"]]):
+        ids[labels[session, seat]] = child
+    return dict(sorted(ids.items()))
 
 
 def rows_of(frame: pd.DataFrame) -> list[Row]:
@@ -106,16 +109,16 @@ def write(source: Source, folder: Path) -> list[str]:
     for game in set(games.values()):
         _json(folder / f"task-{game}_beh.json", {"TaskName": GAMES[game].title} | _described(_beh_columns(game)))
 
-    for table, parent in _WHOLE.items():
-        _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _VISIT, *TABLES[table]), [])
+    for table, parent in _FOLDER_OF_TABLE.items():
+        _table(folder / parent / f"{table}.tsv", (_PARTICIPANT, _SESSION_ID, *TABLES[table]), [])
     _table(folder / "sourcedata" / "outcomes.tsv", (_PARTICIPANT, *TABLES["outcomes"]), _with_subjects(source.outcomes))
     for table, frame in source.of_studies.items():
         _table(folder / "sourcedata" / f"{table}.tsv", TABLES[table], rows_of(frame))
 
     # Headers come first, so that a session without answers has its file too.
     paths = {}
-    for seat, (subject, visit) in places.items():
-        paths[seat] = folder / subject / visit / "beh" / f"{subject}_{visit}_task-{games[seat]}_beh.tsv"
+    for seat, (subject, session_id) in places.items():
+        paths[seat] = folder / subject / session_id / "beh" / f"{subject}_{session_id}_task-{games[seat]}_beh.tsv"
         _append(paths[seat], [[column.name for column in _beh_columns(games[seat])]])
     for each in OF_CHILDREN:
         _table(folder / DERIVED / f"{each.name}.tsv", (_PARTICIPANT, *each.columns), [])
@@ -124,29 +127,18 @@ def write(source: Source, folder: Path) -> list[str]:
             if name in _RT_COLUMNS:
                 for seat, rows in _answers(frame, _RT_COLUMNS[name]).items():
                     _append(paths[seat], rows)
-            elif name in _WHOLE:
+            elif name in _FOLDER_OF_TABLE:
                 seated = zip(seats_of(frame), rows_of(frame), strict=True)
                 rows = [[*places.get(seat, (None, None)), *row] for seat, row in seated]
-                _append(folder / _WHOLE[name] / f"{name}.tsv", rows)
+                _append(folder / _FOLDER_OF_TABLE[name] / f"{name}.tsv", rows)
             else:
                 _append(folder / DERIVED / f"{name}.tsv", _with_subjects(frame))
     return _write_descriptions(source, folder)
 
 
-def files_of_sessions(folder: Path) -> list[Path]:
-    """Those of an export's files that come and go with its sessions, relative to the folder."""
-    found = (path.relative_to(folder) for path in folder.glob("sub-*/**/*"))
-    sidecars = (Path(f"task-{game}_beh.json") for game in TASKS)
-    return [
-        *(name for name in found if _SUBJECT_FILE.fullmatch(name.as_posix())),
-        *(name for name in sidecars if (folder / name).is_file() and (folder / DERIVED).is_dir()),
-    ]
-
-
-def former_subjects(folder: Path) -> list[Path]:
-    """Folders that an export once made, for subjects who have no sessions in it now."""
-    subjects = (path for path in sorted(folder.iterdir()) if _SUBJECT.fullmatch(path.name))
-    return [Path(path.name) for path in subjects if not (path / f"{path.name}_sessions.tsv").exists()]
+def subject_folders(folder: Path) -> list[str]:
+    """Those that are named as an export names them, whoever made them."""
+    return sorted(path.name for path in folder.iterdir() if _SUBJECT.fullmatch(path.name))
 
 
 def _with_subjects(frame: pd.DataFrame) -> list[Row]:
@@ -156,16 +148,16 @@ def _with_subjects(frame: pd.DataFrame) -> list[Row]:
 
 def _write_sessions(sessions: pd.DataFrame, folder: Path) -> dict[SeatKey, tuple[str, str]]:
     """Returns the subject's and the session's folder for each seat."""
-    columns = (_VISIT, Column("acq_time", "text", _STARTED.meaning), *_SESSION_COLUMNS)
-    visits: dict[str, list[Row]] = defaultdict(list)
+    columns = (_SESSION_ID, Column("acq_time", "text", _STARTED.meaning), *_SESSION_COLUMNS)
+    rows_of_subject: dict[str, list[Row]] = defaultdict(list)
     places = {}
     rows = rows_of(sessions[[column.name for column in (_STARTED, *_SESSION_COLUMNS)]])
     for (seat, label), row in zip(seat_labels(sessions).items(), rows, strict=True):
         subject = f"sub-{label}"
-        visit = f"ses-{len(visits[subject]) + 1:03}"
-        places[seat] = subject, visit
-        visits[subject].append([visit, *row])
-    for subject, own in visits.items():
+        session_id = f"ses-{len(rows_of_subject[subject]) + 1:03}"
+        places[seat] = subject, session_id
+        rows_of_subject[subject].append([session_id, *row])
+    for subject, own in rows_of_subject.items():
         _table(folder / subject / f"{subject}_sessions.tsv", columns, own)
     return places
 
@@ -226,9 +218,13 @@ def _append(path: Path, rows: Iterable[Row]) -> None:
 
 
 def _cell(value: Any) -> Any:
+    if value is None or value == "":
+        return _MISSING
     if not isinstance(value, str):
-        return _MISSING if value is None else value
-    return f"'{value}" if value == _MISSING else as_text(value).translate(_ON_ONE_LINE) or _MISSING
+        return value
+    if value == _MISSING:  # typed by somebody, so it must not read as an empty cell
+        return f"'{value}"
+    return as_text(value).translate(_ON_ONE_LINE)
 
 
 def _json(path: Path, content: dict[str, Any]) -> None:

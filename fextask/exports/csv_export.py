@@ -36,7 +36,7 @@ load_fextask <- function(folder = ".") {
 
 
 def arrow_table(name: str, frame: pd.DataFrame) -> Any:
-    """With the codebook's types and meanings, and one way to be empty."""
+    """With the codebook's types and meanings. Empty text becomes null, like any other missing value."""
     fields = [
         pa.field(each.name, _ARROW_TYPES[each.kind], metadata={"description": each.meaning}) for each in TABLES[name]
     ]

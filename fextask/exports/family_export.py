@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fextask.children.whole_record import whole_record
 from fextask.exports import csv_export
+from fextask.exports.kinds import ExportFormat
 from fextask.exports.replacing import staged
 from fextask.exports.source import read_source
 from fextask.results.scoring import USUAL
@@ -23,7 +24,7 @@ The scores have no norms and diagnose nothing.
 
 
 def export_record(db: Database, child: Child, folder: Path, overwrite: bool) -> None:
-    with staged(folder, overwrite) as new, db.reading():
+    with staged(folder, ExportFormat.CSV, overwrite) as new, db.reading():
         csv_export.write(read_source(db, Selection([child.uuid]), USUAL, covariates=True), new)
         record = json.dumps(whole_record(db, child.uuid), indent=1, ensure_ascii=False)
         (new / RECORD_FILE).write_text(record, encoding="utf-8")

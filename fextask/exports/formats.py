@@ -85,12 +85,10 @@ def write_spss(source: Source, folder: Path) -> list[str]:
         parts[name].append(frame)
     for name, columns in TABLES.items():
         frame = pd.concat(parts.pop(name), ignore_index=True)
-        plain = {
-            each.name: frame[each.name].fillna("").astype(object)
-            if each.kind == "text"
-            else frame[each.name].astype(float)
-            for each in columns
-        }
+        plain = {}
+        for each in columns:
+            cells = frame[each.name]
+            plain[each.name] = cells.fillna("").astype(object) if each.kind == "text" else cells.astype(float)
         path = folder / f"{name}.sav"
         labels = {each.name: _spss_label(each.meaning) for each in columns}
         cut = [f"{each.name}: {each.meaning}" for each in columns if labels[each.name] != each.meaning]
@@ -98,7 +96,7 @@ def write_spss(source: Source, folder: Path) -> list[str]:
             pyreadstat.write_sav(
                 pd.DataFrame(plain),
                 path,
-                file_label=spss_file_label(name),
+                file_label=f"fextask {name}",
                 column_labels=labels,
                 note=[line for meaning in cut for line in _spss_note(meaning)] or None,
                 variable_value_labels={each.name: {0: "no", 1: "yes"} for each in columns if each.kind == "yes/no"},
@@ -116,12 +114,8 @@ def write_spss(source: Source, folder: Path) -> list[str]:
     return []
 
 
-def spss_file_label(table: str) -> str:
-    return f"fextask {table}"
-
-
 def _spss_label(meaning: str) -> str:
-    """SPSS would cut a long one anywhere, even inside a letter."""
+    """Shortened between words, because SPSS would cut a long label anywhere, even inside a letter."""
     if len(meaning.encode()) <= SPSS_LABEL_BYTES:
         return meaning
     more = " ... (see DISPLAY DOCUMENTS)"

@@ -64,7 +64,8 @@ def write(source: Source, folder: Path, records: Records | None = None) -> list[
         if records.event:
             project += f" After step 2, designate the new instruments for the event {records.event}."
     else:
-        people |= {} if source.of_studies["flow"].empty else {_STUDY: None}
+        if not source.of_studies["flow"].empty:
+            people[_STUDY] = None
         record_of = {label: label for label in people}
         id_field, event, purpose, project = OWN_ID_FIELD, {}, _FOR_A_NEW_PROJECT, _NEW_PROJECT
 
@@ -103,7 +104,10 @@ class _Owners:
     def __init__(self, sessions: pd.DataFrame, record_of: Mapping[str, str]) -> None:
         self._record_of = record_of
         self._seated = {seat: record_of.get(label) for seat, label in seat_labels(sessions).items()}
-        self._hosts = {session: record for (session, _), record in reversed(self._seated.items()) if record}
+        self._hosts: dict[str, str] = {}
+        for (session, _), record in self._seated.items():
+            if record:
+                self._hosts.setdefault(session, record)
 
     def records(self, frame: pd.DataFrame) -> list[str | None]:
         if "seat" in frame:

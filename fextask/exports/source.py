@@ -1,4 +1,4 @@
-"""What every export is written from: the codebook's tables, a batch of sessions at a time, so memory stays flat."""
+"""What every export is written from: the codebook's tables, with its columns and types, and dates shifted if asked."""
 
 import secrets
 from collections import defaultdict
@@ -41,7 +41,7 @@ def typed(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
     """The codebook's columns, in its order and of its types."""
     if missing := [column.name for column in columns if column.name not in frame]:
         raise LookupError(f"The codebook has columns that nothing produces: {', '.join(missing)}.")
-    if frame.empty:  # most tables are, and each column takes as long to convert as a short one with rows
+    if frame.empty:  # most tables of a batch are empty, and converting their columns one by one is slow
         return _without_rows(tuple(columns)).copy()
     return pd.DataFrame({column.name: frame[column.name].astype(_DTYPES[column.kind]) for column in columns})
 
@@ -65,7 +65,7 @@ class Source:
     sessions: pd.DataFrame
     outcomes: pd.DataFrame
     batches: Callable[[], Iterator[Frames]]
-    of_studies: Frames  # and the covariates
+    of_studies: Frames  # visits, deviations and flow, and also the covariates
 
     def chunks(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Every table at least once, and a long one in several parts."""
@@ -107,29 +107,28 @@ def _only_the_selected(tables: Frames, selection: Selection) -> Frames:
         selected = {*tables["sessions"]["child"], *tables["outcomes"]["child"]}
     else:
         return tables
-    return {
-        name: frame[frame["child"].isin(selected) | frame["child"].isna()].reset_index(drop=True)
-        if "child" in frame
-        else frame
-        for name, frame in tables.items()
-    }
+    kept = dict(tables)
+    for name, frame in tables.items():
+        if "child" in frame:
+            kept[name] = frame[frame["child"].isin(selected) | frame["child"].isna()].reset_index(drop=True)
+    return kept
 
 
 def _covariates(db: Database, selection: Selection, codes: Container[str]) -> pd.DataFrame:
     children = {child.uuid: child for child in select_children(db) if child.code in codes}
-    rows = [
-        (child.code, each.name, each.value, as_number(each.name, each.value), int(child.simulated))
-        for each in select_covariates(db, selection)
-        if (child := children.get(each.child))
-    ]
+    rows = []
+    for each in select_covariates(db, selection):
+        if child := children.get(each.child):
+            rows.append((child.code, each.name, each.value, as_number(each.name, each.value), int(child.simulated)))
     return pd.DataFrame(sorted(rows, key=lambda row: row[:2]), columns=empty_table("covariates").columns)
 
 
 def _shifted(tables: Frames) -> Frames:
     """Each child's dates move back by a secret number of days of their own, which keeps the intervals between them.
 
-    The UTC offset would give the season away, and the computer, the operator, the names of sites and clusters and
-    typed reasons the place, so they go. So does the day of a whole study's deviation, which would date the study.
+    Whatever else could give away the date or the place is removed too. The UTC offset tells the season. The computer,
+    the operator, the names of sites and clusters, and typed reasons tell the place. The day of a deviation of the
+    whole study tells when the study ran.
     """
     shifts: dict[object, timedelta] = defaultdict(lambda: timedelta(1 + secrets.randbelow(LONGEST_SHIFT_DAYS)))
 

@@ -51,7 +51,7 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
             "A list of REDCap records is only for the REDCap format. Choose that format, or give no list.", "style"
         )
     chosen = replace(selection, guests=how.everything, simulated=how.everything, research_only=True)
-    with staged(folder, overwrite) as new, db.reading():
+    with staged(folder, how.style, overwrite) as new, db.reading():
         source = read_source(db, chosen, how.method, how.shift_dates, how.covariates)
         left_out = _left_out(count_without_research_consent(db, selection.children))
         if how.refuse_empty and _is_empty(source, how.style):
@@ -73,9 +73,10 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
     if how.covariates:
         remarks.append("Covariates are included. A rare one, such as a diagnosis, can tell who a child is.")
     remarks += log_departures(db, chosen, how.method, "export")
-    remarks += log_if_possible(
-        db, "study export", detail=f"{how.style}, {count} sessions{', covariates' * how.covariates}"
-    )
+    detail = f"{how.style}, {count} sessions"
+    if how.covariates:
+        detail += ", covariates"
+    remarks += log_if_possible(db, "study export", detail=detail)
     if not how.project and (outcomes := len(source.outcomes)):
         remarks.insert(0, f"Exported {outcomes} outside outcome(s).")
     return [f"Exported {count} session(s).", *remarks]

@@ -13,11 +13,15 @@ from pyarrow import parquet
 
 import fextask as package
 from fextask.errors import FextaskError
-from fextask.exports import batches, csv_export, formats
+from fextask.exports import batches, csv_export, formats, set_aside
 from fextask.exports.codebook import TABLES
 from fextask.exports.kinds import ExportFormat
+from fextask.exports.replacing import MANIFEST
 from fextask.play.records import Settings
+from fextask.results.loading import load_results
+from fextask.results.over_time import change_rows, score_children
 from fextask.store.people.children import edit_child
+from fextask.store.played.selection import Selection
 from fextask.tasks.columns import Column
 from tests.support.playing import child, enrolled, play, protocol
 from tests.support.soup_sessions import people, soup
@@ -104,7 +108,7 @@ def test_a_table_too_long_for_a_sheet_is_split(export, monkeypatch):
 def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
     plain = export("csv")
     monkeypatch.setattr(batches, "BATCH_SESSIONS", 2)
-    for path in export("parquet").iterdir():
+    for path in export("parquet").glob("*.parquet"):
         table = parquet.read_table(path).to_pandas().map(csv_export.as_text)
         texts = {name: str for name in ("child", "choice") if name in table}
         expected = pd.read_csv(plain / f"{path.stem}.csv", dtype=texts, keep_default_na=False, na_values=[""])
@@ -114,9 +118,24 @@ def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
             assert table[name].dropna().tolist() == pytest.approx(expected[name].dropna().tolist(), abs=1e-5), name
 
 
+def test_childrens_tables_are_the_same_from_answers_that_were_set_aside_on_disk(db, fextask, monkeypatch):
+    for name in ("witch-brief", "sides-assess", "span-assess"):
+        fextask("simulate", name, "--children", 3, "--sessions", 2, "--seed", 1)
+    results = load_results(db, Selection())
+    expected = score_children(results.sessions, results.frames)
+    expected["changes"] = pd.DataFrame(change_rows(results.sessions, results.scores))
+    monkeypatch.setattr(batches, "BATCH_SESSIONS", 2)
+    monkeypatch.setattr(set_aside, "IN_MEMORY_BYTES", 1)
+    exported = package.load(db.path)
+    for name, column in (("profiles", "value"), ("rules", "probability_learned"), ("changes", "ci_low")):
+        assert exported[name]["child"].tolist() == expected[name]["child"].tolist()
+        assert exported[name][column].tolist() == pytest.approx(expected[name][column].tolist(), nan_ok=True)
+    assert exported["changes"]["measure"].nunique() == 3
+
+
 @pytest.mark.parametrize("style", ExportFormat)
 def test_no_format_carries_anything_personal_and_each_copes_with_no_sessions(export, style):
-    files = [path for path in export(style).rglob("*") if path.is_file()]
+    files = [path for path in export(style).rglob("*") if path.is_file() and path.name != MANIFEST]
     if style == "xlsx":
         text = str([list(sheet.values) for sheet in openpyxl.load_workbook(files[0])]).encode()
     elif style == "parquet":
