@@ -12,6 +12,8 @@ import pytest
 
 from fextask.exports import bids
 from fextask.exports.codebook import OF_CHILDREN
+from fextask.exports.kinds import ExportFormat
+from fextask.exports.replacing import staged
 from fextask.exports.source import read_source
 from fextask.results.scoring import USUAL
 from fextask.store.played.selection import Selection
@@ -31,7 +33,10 @@ def source(tmp_path_factory):
 @pytest.fixture(scope="module")
 def dataset(source, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bids")
-    bids.write(source, folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FEXTASK_HOME", str(tmp_path_factory.mktemp("home")))
+        with staged(folder, ExportFormat.BIDS, overwrite=False) as draft:  # so that the validator meets the manifest
+            bids.write(source, draft)
     return folder
 
 
