@@ -40,12 +40,12 @@ def columns_left_out(table: Sheet) -> dict[int, str]:
     }
 
 
-def rows_left_out(table: Sheet, with_text: bool = True) -> Iterator[str]:
+def rows_left_out(table: Sheet) -> Iterator[str]:
     by_reason: defaultdict[str, list[Row]] = defaultdict(list)
     for row, reason in table.left_out:
         by_reason[reason].append(row)
     for reason, rows in by_reason.items():
-        lines = [_named(table, row) if with_text else f"line {row.line}" for row in rows]
+        lines = [_named(table, row) for row in rows]
         yield f"{counted(len(rows), 'row')} left out ({reason}): {listed_up_to(_MOST_LISTED, lines)}."
 
 
