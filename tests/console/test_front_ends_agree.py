@@ -86,7 +86,8 @@ def test_consent_is_granted_again_only_on_a_new_form(db, fextask, browser, front
 
     def grant(day=None, version="1"):
         if front_end == "command":
-            fextask("consent", "anna", "--grant", "tasks", "--form-version", version, *(["--date", day] if day else []))
+            dated = ["--date", day] if day else []
+            fextask("consent", "anna", "--grant", "tasks", "--form-version", version, *dated)
         else:
             browser.post(f"/children/{uuid}/consent", tasks="on", day=str(day or date.today()), version=version)
         return len(consent_history(db, uuid))

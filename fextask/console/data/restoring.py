@@ -111,7 +111,8 @@ def _back(warning: str | None = None) -> ResponseReturnValue:
 
 def _page(form: RestoreForm) -> str:
     path, waiting = console().database, _waiting()
-    damaged, last, lost = is_damaged(path), None, ""
+    damaged = is_damaged(path)
+    last, lost = None, ""
     with suppress(StoreError):  # the page must open whatever state the database is in
         if not (damaged or waiting) and (last := last_restore(path)):
             lost = lost_by_undoing(path, last)

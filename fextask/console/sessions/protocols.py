@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from fextask.console.sessions.witch_protocol_form import WitchProtocolForm, as_typed
 from fextask.console.state import console, database, require_own_database
 from fextask.console.web import forms
-from fextask.files import protocols as files
+from fextask.files.protocols import bring_back, free_name, named_protocols, own_file, retire, retired_protocols
 from fextask.files.toml import read_toml
 from fextask.store.played.selection import protocol_names
 from fextask.tasks.games import GAMES, parse_protocol
@@ -21,34 +21,34 @@ pages = Blueprint("protocols", __name__)
 def index() -> ResponseReturnValue:
     if forms.posted("back"):
         require_own_database()
-        files.bring_back(request.form["which"])
+        bring_back(request.form["which"])
         flash(f'"{request.form["which"]}" can be chosen again.')
         return redirect(request.path)
     form = WitchProtocolForm()
     if form.accepted():
         with form.refusals(beside="name"):
             require_own_database()
-            name = files.free_name(form.data["name"])
+            name = free_name(form.data["name"])
             save_protocol(name, form.settings())
             flash(f'"{name}" is saved. Choose it on a child\'s page.')
             return redirect(request.path)
     usable = usable_protocols()
-    faulty = [name for name in files.named_protocols() if name not in usable]
+    faulty = [name for name in named_protocols() if name not in usable]
     return render_template(
-        "sessions/protocols.html", form=form, protocols=usable, faulty=faulty, retired=files.retired_protocols()
+        "sessions/protocols.html", form=form, protocols=usable, faulty=faulty, retired=retired_protocols()
     )
 
 
 @pages.route("/protocols/<name>", methods=["GET", "POST"])
 def protocol(name: str) -> ResponseReturnValue:
-    if name not in files.named_protocols():
+    if name not in named_protocols():
         abort(404, "There is no such protocol. It may have been retired.")
     if forms.posted("retire"):
         require_own_database()
-        files.retire(name)
+        retire(name)
         flash(f'"{name}" is retired. Its sessions are kept, and you can bring it back.')
         return redirect(url_for("protocols.index"))
-    loaded, own = load_protocol(name), files.own_file(name)
+    loaded, own = load_protocol(name), own_file(name)
     if forms.posted("try"):
         console().start(["run", "--guest", "--", name], keep=False)
         return redirect(url_for("lock.unlock"))

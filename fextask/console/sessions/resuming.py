@@ -23,7 +23,8 @@ def _players(session_uuid: str) -> tuple[list[Child], int]:
 
 
 def may_resume(row: dict[str, Any]) -> bool:
-    db, (registered, _) = database(), _players(row["session"])
+    db = database()
+    registered, _ = _players(row["session"])
     consented = not any(missing_scopes(db, each, GAMES[row["game"]].scopes) for each in registered)
     return consented and would_resume(db, row["session"], row["protocol"], registered)
 

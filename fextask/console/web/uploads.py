@@ -29,7 +29,9 @@ class HeldTables:
         """Returns a key, so that each tab has its own."""
         key = secrets.token_urlsafe()
         self._held[key] = (console().clock() + HELD_S, file)
-        self._held = dict(list(self._held.items())[-MOST_HELD:])
+        if len(self._held) > MOST_HELD:
+            oldest = next(iter(self._held))
+            del self._held[oldest]
         return key
 
     def get(self, key: str) -> TableFile | None:
