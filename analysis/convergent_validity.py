@@ -63,7 +63,11 @@ def correlation(one: pd.Series, other: pd.Series, age: pd.Series | None = None) 
     terms = [np.ones(n)]
     if age is not None:
         centred_age = rows[:, 2] - rows[:, 2].mean()
-        terms += [centred_age, centred_age**2]
+        distinct_ages = len(np.unique(centred_age))
+        if distinct_ages > 1:
+            terms.append(centred_age)
+        if distinct_ages > 2:  # with only two ages, the square adds nothing
+            terms.append(centred_age**2)
     first = OLS(rows[:, 0], np.column_stack(terms)).fit()
     second = OLS(rows[:, 1], np.column_stack(terms)).fit()
     if min(first.resid.std(), second.resid.std()) < 1e-9:
