@@ -10,12 +10,14 @@ batches would therefore give files that differ from earlier exports of the same 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from fextask.exports.codebook import OF_CHILDREN
+from fextask.exports.second_core import Job, finishing
 from fextask.exports.set_aside import SetAside, setting_aside
 from fextask.results.measures import JUDGED_FOR_CHANGE
 from fextask.results.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
@@ -27,6 +29,7 @@ from fextask.tasks.catalogue import TASKS
 from fextask.tasks.task import Frames
 
 BATCH_SESSIONS = 200  # a batch of children has about twice as many
+MANY_SESSIONS = 1500  # with fewer, starting other processes takes as long as they save
 _NEEDED_AGAIN = [
     table
     for task in TASKS.values()
@@ -35,28 +38,40 @@ _NEEDED_AGAIN = [
 ]
 
 
-def scored_batches(db: Database, selection: Selection, sessions: pd.DataFrame, method: Method) -> Iterator[Frames]:
+def scored_batches(
+    db: Database, selection: Selection, sessions: pd.DataFrame, method: Method, every_core: bool
+) -> Iterator[Frames]:
     """The tables of each batch of sessions, and then those of each batch of children."""
     counted = counting(sessions)
     batch_of_child = counted.groupby("child").size().cumsum() // (2 * BATCH_SESSIONS)
     counted = counted.assign(pile=counted["child"].map(batch_of_child))
     uuids = sessions["session"].unique().tolist()
-    flags = []
-    with setting_aside() as aside:
+
+    def of_sessions(aside: SetAside) -> Iterator[Job]:
         for start in range(0, max(len(uuids), 1), BATCH_SESSIONS):
             chosen = replace(selection, sessions=uuids[start : start + BATCH_SESSIONS], only_their_seats=True)
             these = sessions[sessions["session"].isin(chosen.sessions)]
             frames = read_frames(db, chosen, these, every_column=True)
             _set_aside(aside, frames, counted[counted["session"].isin(chosen.sessions)])
-            scores = score(these, frames, method)
-            flags.append(scores.loc[scores["measure"].isin(JUDGED_FOR_CHANGE), ["session", "seat", "flag"]])
-            yield frames | {"scores": scores} | score_breakdowns(these, frames, method)
+            yield frames, partial(_of_sessions, these, frames, method)
 
-        yield {table.name: pd.DataFrame(columns=table.names) for table in OF_CHILDREN}
-        all_flags = pd.concat(flags)
+    def of_children(aside: SetAside, flags: pd.DataFrame) -> Iterator[Job]:
         for pile in sorted(set(batch_of_child)):
             frames = {table.name: aside.take(pile, table) for table in _NEEDED_AGAIN}
-            yield _of_children(counted[counted["pile"] == pile], frames, all_flags, method)
+            yield {}, partial(_of_children, counted[counted["pile"] == pile], frames, flags, method)
+
+    with setting_aside() as aside, finishing(every_core and len(uuids) >= MANY_SESSIONS) as finish:
+        flags = []
+        for tables in finish(of_sessions(aside)):
+            scores = tables["scores"]
+            flags.append(scores.loc[scores["measure"].isin(JUDGED_FOR_CHANGE), ["session", "seat", "flag"]])
+            yield tables
+        yield {table.name: pd.DataFrame(columns=table.names) for table in OF_CHILDREN}
+        yield from finish(of_children(aside, pd.concat(flags)))
+
+
+def _of_sessions(sessions: pd.DataFrame, frames: Frames, method: Method) -> Frames:
+    return {"scores": score(sessions, frames, method)} | score_breakdowns(sessions, frames, method)
 
 
 def _set_aside(aside: SetAside, frames: Frames, sessions: pd.DataFrame) -> None:

@@ -77,7 +77,12 @@ class Source:
 
 
 def read_source(
-    db: Database, selection: Selection, method: Method, shift_dates: bool = False, covariates: bool = False
+    db: Database,
+    selection: Selection,
+    method: Method,
+    shift_dates: bool = False,
+    covariates: bool = False,
+    every_core: bool = False,
 ) -> Source:
     """Use it inside one `db.reading()`, so that all of it comes from one moment."""
     # The table of visits has all of a child's, whatever the days and protocols that were chosen.
@@ -91,7 +96,7 @@ def read_source(
     whole["covariates"] = _covariates(db, selection, exported) if covariates else empty_table("covariates")
 
     def batches() -> Iterator[Frames]:
-        for frames in scored_batches(db, selection, sessions, method):
+        for frames in scored_batches(db, selection, sessions, method, every_core):
             yield {name: typed(frame, TABLES[name]) for name, frame in frames.items()}
 
     whole = {name: typed(frame, TABLES[name]) for name, frame in whole.items()}

@@ -18,6 +18,7 @@ from fextask.store.database import Database
 from fextask.store.people.consents import count_without_research_consent
 from fextask.store.played.selection import Selection
 from fextask.studies.scoring_method import log_departures
+from fextask.wording import counted
 
 _WRITERS: dict[ExportFormat, Callable[[Source, Path], list[str]]] = {
     ExportFormat.CSV: csv_export.write,
@@ -52,7 +53,7 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
         )
     chosen = replace(selection, guests=how.everything, simulated=how.everything, research_only=True)
     with staged(folder, how.style, overwrite) as new, db.reading():
-        source = read_source(db, chosen, how.method, how.shift_dates, how.covariates)
+        source = read_source(db, chosen, how.method, how.shift_dates, how.covariates, every_core=True)
         left_out = _left_out(count_without_research_consent(db, selection.children))
         if how.refuse_empty and _is_empty(source, how.style):
             guests = "" if how.everything else ", add guests' and simulated sessions"
@@ -78,8 +79,8 @@ def export_study(db: Database, selection: Selection, how: Export, folder: Path, 
         detail += ", covariates"
     remarks += log_if_possible(db, "study export", detail=detail)
     if not how.project and (outcomes := len(source.outcomes)):
-        remarks.insert(0, f"Exported {outcomes} outside outcome(s).")
-    return [f"Exported {count} session(s).", *remarks]
+        remarks.insert(0, f"Exported {counted(outcomes, 'outside outcome')}.")
+    return [f"Exported {counted(count, 'session')}.", *remarks]
 
 
 def _left_out(children: int) -> str:

@@ -115,9 +115,9 @@ def change_in(series: pd.DataFrame) -> Change:
 
 def _roles(series: pd.DataFrame) -> tuple[Comparison, np.ndarray]:
     """A session that a stop rule ended is complete, and counts: otherwise weak children would lose their worst ones."""
-    phase = series["phase"].fillna("").to_numpy(object)
+    phase = np.array(_texts(series["phase"]), object)
     roles = np.full(len(series), Role.BEFORE, object)
-    flags = [cell.split() for cell in series["flag"].fillna("")]
+    flags = [cell.split() for cell in _texts(series["flag"])]
     roles[["disengaged" in raised for raised in flags]] = Role.DISENGAGED
     undated = np.array(["clock_suspect" in raised for raised in flags])
     roles[undated], phase = Role.UNDATED, np.where(undated, "", phase)
@@ -140,6 +140,11 @@ def _roles(series: pd.DataFrame) -> tuple[Comparison, np.ndarray]:
         return Comparison.NONE, roles
     roles[np.flatnonzero(valid)[valid.sum() // 2 :]] = Role.AFTER
     return Comparison.HALVES, roles
+
+
+def _texts(column: pd.Series) -> list[str]:
+    """Empty where a value is missing. On a few rows, this is many times quicker than `fillna`."""
+    return [cell if isinstance(cell, str) else "" for cell in column.tolist()]
 
 
 def _margin(values: Floats, variances: Floats, before: Mask, after: Mask) -> float:

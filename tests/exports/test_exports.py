@@ -118,6 +118,18 @@ def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
             assert table[name].dropna().tolist() == pytest.approx(expected[name].dropna().tolist(), abs=1e-5), name
 
 
+def test_an_export_that_is_scored_in_other_processes_has_the_same_bytes(db, fextask, monkeypatch, tmp_path):
+    for name in ("witch-brief", "sides-assess"):
+        fextask("simulate", name, "--children", 3, "--sessions", 2, "--seed", 1)
+    monkeypatch.setattr(batches, "BATCH_SESSIONS", 2)
+    fextask("export", "--all", "-o", tmp_path / "here")
+    monkeypatch.setattr(batches, "MANY_SESSIONS", 12)
+    monkeypatch.setattr(batches, "score", lambda *_: pytest.fail("scored in this process"))
+    fextask("export", "--all", "-o", tmp_path / "there")
+    here, there = ({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("here", "there"))
+    assert here == there and here["profiles.csv"].count(b"\n") > 3
+
+
 def test_childrens_tables_are_the_same_from_answers_that_were_set_aside_on_disk(db, fextask, monkeypatch):
     for name in ("witch-brief", "sides-assess", "span-assess"):
         fextask("simulate", name, "--children", 3, "--sessions", 2, "--seed", 1)

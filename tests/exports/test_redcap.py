@@ -227,7 +227,7 @@ def test_the_command_asks_for_the_field_and_counts_only_the_sessions_that_it_wro
     assert "--redcap-records" in fextask(*export[:3], "--redcap-field", "code", refused=True)
     assert "--redcap-field" in fextask(*export, "--format", "redcap", refused=True)
     assert list((tmp_path / "out").glob("*")) == []
-    assert "Exported 1 session(s)" in fextask(*export, "--format", "redcap", "--redcap-field", "code")
+    assert "Exported 1 session" in fextask(*export, "--format", "redcap", "--redcap-field", "code")
     assert {key: children_in(rows) for key, rows in uploaded(tmp_path / "out", "record_id").items()} == {"1": {"2"}}
 
 

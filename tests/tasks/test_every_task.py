@@ -135,7 +135,7 @@ def test_its_tables_are_filled_and_its_scores_are_those_that_it_declares(played,
 
 def test_it_is_exported_in_every_format(played, laptop, fextask, tmp_path):
     for style in ExportFormat:
-        assert "Exported 2 session(s)." in fextask("export", "--all", "--format", style, "-o", tmp_path / style)
+        assert "Exported 2 sessions." in fextask("export", "--all", "--format", style, "-o", tmp_path / style)
     assert len(list((tmp_path / "bids").rglob(f"*_task-{played.game}_beh.tsv"))) == 2
     answers = TASKS[played.game].tables.answers
     assert package.load(tmp_path / "csv")[answers].equals(package.load(laptop)[answers])
