@@ -1,9 +1,10 @@
-"""Set up the checkout's .venv if needed, then run fextask (`start`) or its tests (`test`)."""
+"""Set up the checkout's .venv if needed, then run fextask (`start`), its tests (`test`) or `build-player`."""
 
 from __future__ import annotations
 
 import importlib.util
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -103,9 +104,24 @@ def start(arguments: Sequence[str]) -> int:
     return hand_over(VENV.python, "-m", "fextask", *(arguments or ["demo"]))
 
 
+def install_node() -> None:
+    """The player is built with it. Node.js from elsewhere brings its own npm, which Debian's would clash with."""
+    if not shutil.which("npm"):
+        install_packages(["nodejs", "npm"])
+
+
+def build_player(arguments: Sequence[str]) -> int:
+    set_up("postgres")
+    install_node()
+    os.environ["PYTHONPATH"] = str(ROOT)
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return hand_over(VENV.python, "-m", "player.building", *arguments)
+
+
 def run_tests(arguments: Sequence[str]) -> int:
     set_up("dev")
     install_packages(RUN_PACKAGES + TEST_PACKAGES)
+    install_node()
     if report_missing_packages(RUN_PACKAGES + TEST_PACKAGES, "the tests"):
         return 1
     os.chdir(ROOT)
@@ -113,7 +129,7 @@ def run_tests(arguments: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
-    command = {"start": start, "test": run_tests}[sys.argv[1]]
+    command = {"start": start, "test": run_tests, "build-player": build_player}[sys.argv[1]]
     try:
         sys.exit(command(sys.argv[2:]))
     except subprocess.CalledProcessError:

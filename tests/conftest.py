@@ -17,7 +17,7 @@ from fextask.store.database import Database
 from tests.support import ROOT
 from tests.support.postgres import Server
 
-pytest_plugins = ["tests.support.console", "tests.support.readings"]
+pytest_plugins = ["tests.support.player", "tests.support.console", "tests.support.readings"]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
 settings.load_profile("untimed")
 

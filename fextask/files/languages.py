@@ -26,7 +26,11 @@ def load_language(code: str) -> Language:
             f'Unknown language "{code}". {near_match(code, folders)} '
             f"To add one, put its folder in {user_folder() / 'languages'}."
         )
-    folder = folders[code]
+    return language_in(folders[code])
+
+
+def language_in(folder: Path) -> Language:
+    code = folder.name
     path = folder / "text.toml"
     text = read_toml(path)
     english = read_toml(SHIPPED / "en" / "text.toml")

@@ -46,6 +46,8 @@ class Lapse(StrEnum):
     FROZEN = "window_frozen"
     COVERED = "window_covered"
     UNFOCUSED = "focus_lost"
+    LEFT = "player_left"  # on a tablet: for another app, or because the screen was locked
+    TURNED = "screen_turned"
 
 
 LONGEST_STALL_MS = 1000  # a picture that stays this much too long means that the program was frozen

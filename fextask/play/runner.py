@@ -55,7 +55,7 @@ class Runner:
             except Interruption as interruption:
                 self._director.cut()
                 self._request = interruption.request
-                if self._request is Lapse.FROZEN and interruption.at_ms is not None:
+                if self._request in (Lapse.FROZEN, Lapse.LEFT) and interruption.at_ms is not None:
                     self._stopwatch.leave_out(since_ms=interruption.at_ms)
             for fault in self._director.stage.faults():
                 self._note(fault)

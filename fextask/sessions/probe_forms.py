@@ -20,7 +20,7 @@ class FormChoice:
 def next_form(db: Database, child: Child | None, protocol: AnyProtocol, day: date) -> FormChoice:
     """For a guest, `child` is None."""
     if child is None:
-        return FormChoice(_for_age(protocol, None), "as for the youngest children")
+        return FormChoice(protocol.form_for_age(None), "as for the youngest children")
     return held_form(db, child, protocol) or fitting_form(db, child, protocol, day)
 
 
@@ -47,7 +47,7 @@ def fitting_form(db: Database, child: Child, protocol: AnyProtocol, day: date) -
         form, reason = ready.assessed
     else:
         age = _age(db, child, day)
-        form = _for_age(protocol, age)
+        form = protocol.form_for_age(age)
         reason = "as for the youngest children, with no age or assessment" if age is None else "by age"
     possible = [each for each in forms[: forms.index(form) + 1] if each not in ready.too_soon]
     hardest = possible[-1] if possible else forms[0]
@@ -77,15 +77,6 @@ def _forms(protocol: AnyProtocol) -> dict[str, Form]:
 
 def _field(protocol: AnyProtocol) -> str:
     return f"form:{protocol.name}"
-
-
-def _for_age(protocol: AnyProtocol, months: int | None) -> Form:
-    """The last form that the child is old enough for, or else the one for the youngest."""
-    least_ages = {form: form.from_age_months for form in protocol.forms if form.from_age_months is not None}
-    old_enough = [form for form, least in least_ages.items() if least <= (months or 0)]
-    if old_enough:
-        return old_enough[-1]
-    return next(iter(least_ages), protocol.forms[0])
 
 
 def _age(db: Database, child: Child, day: date) -> int | None:

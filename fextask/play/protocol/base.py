@@ -90,6 +90,14 @@ class BaseProtocol(Section, Generic[B]):
         blocks = tuple(block for block in self.blocks if _form_of(block) in ("", name))
         return self.model_copy(update={"forms": forms, "blocks": blocks})
 
+    def form_for_age(self, months: int | None) -> Form:
+        """The last form that the child is old enough for, or else the one for the youngest."""
+        least_ages = {form: form.from_age_months for form in self.forms if form.from_age_months is not None}
+        old_enough = [form for form, least in least_ages.items() if least <= (months or 0)]
+        if old_enough:
+            return old_enough[-1]
+        return next(iter(least_ages), self.forms[0])
+
     def as_given(self) -> list[Self]:
         """Each form, or just the protocol if it has none."""
         return [self.in_form(form.name) for form in self.forms] or [self]

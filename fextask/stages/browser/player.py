@@ -1,0 +1,133 @@
+"""What the page can ask of Python. Every call and every answer is JSON; player/src/python/calls.ts has their types."""
+
+import gc
+import json
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from fextask.play.language import Clip, Language
+from fextask.play.log import Change, State
+from fextask.play.records import Ending, Rig, Settings
+from fextask.play.replay import PlannedDifferently
+from fextask.play.runner import Permission
+from fextask.play.session import Session, SoFar
+from fextask.stages.browser.due import due
+from fextask.stages.browser.journal import ENTRIES, Entry, JournalRecorder, Played, so_far
+from fextask.stages.browser.stage import Ask, BrowserStage
+from fextask.stages.browser.ticket import Ticket, TicketError, Words, tickets_in
+from fextask.tasks.games import GAMES, parse_protocol
+
+_RIG = TypeAdapter(Rig)
+# Consent cannot reach a tablet. Tickets expire instead, and the laptop leaves out what came after a withdrawal.
+_ASKING_THE_CHILD = Permission(seats=(1,), several_players=False, consent_stands=lambda: True)
+_AS_A_GUEST = replace(_ASKING_THE_CHILD, seats=())
+
+
+def answer(call: str, ask_the_page: Callable[[str], str]) -> str:
+    def ask(name: str, **arguments: Any) -> Any:
+        return json.loads(ask_the_page(to_json({"name": name, **arguments}).decode()))
+
+    arguments = json.loads(call)
+    calls: dict[str, Callable[..., Any]] = {
+        "read_tickets": _read_tickets,
+        "due": _due,
+        "play": lambda **given: _play(ask, **given),
+        "try_out": lambda **given: _try_out(ask, **given),
+    }
+    return to_json(calls[arguments.pop("name")](**arguments)).decode()
+
+
+def _read_tickets(text: str) -> dict[str, Any]:
+    try:
+        return {"tickets": tickets_in(text)}
+    except TicketError as error:
+        return {"refused": error.reason}
+
+
+def _due(ticket: Any, played: list[Any], now: str) -> Any:
+    sessions = [Played.model_validate(each) for each in played]
+    return due(Ticket.model_validate(ticket), sessions, datetime.fromisoformat(now))
+
+
+def _play(ask: Ask, ticket: Any, played: Any, entries: Any, language: Any, rig: Any, supervised: bool) -> str:
+    """Returns the session's status, or "cannot_resume"."""
+    held, standing = Ticket.model_validate(ticket), Played.model_validate(played)
+    heading = standing.heading
+    carried = held.carried(heading.protocol_hash)
+    assert carried is not None
+    protocol = carried.protocol()
+    try:
+        earlier = so_far(ENTRIES.validate_python(entries))
+        session = Session(GAMES[protocol.game], protocol, heading.seed, heading.start, heading.settings, earlier)
+    except PlannedDifferently:
+        return "cannot_resume"
+
+    def keep(entry: Entry, now_standing: Played) -> None:
+        ask("keep", entry=entry, played=now_standing)
+
+    spoken = _language(language, held.words)
+    stage = BrowserStage(ask, _RIG.validate_python(rig))
+    as_heard = replace(stage.rig, sound=stage.rig.sound and spoken.voiced)
+    recorder = JournalRecorder(standing, as_heard, supervised, lambda: datetime.fromisoformat(ask("date")), keep)
+    with _garbage_only_between_trials():
+        return session.play(stage, spoken, recorder, _ASKING_THE_CHILD).status
+
+
+def _try_out(ask: Ask, protocol: Any, language: Any, rig: Any, seed: int | None) -> str:
+    parsed, spoken = parse_protocol(protocol, "the protocol"), _language(language, None)
+    seed = secrets.randbelow(2**31 - 1) if seed is None else seed
+    session = Session(GAMES[parsed.game], parsed, seed, {}, Settings(spoken.code), SoFar())
+    stage = BrowserStage(ask, _RIG.validate_python(rig))
+    with _garbage_only_between_trials():
+        return session.play(stage, spoken, _KeepingNothing(), _AS_A_GUEST).status
+
+
+def _language(shipped: dict[str, Any], own: Words | None) -> Language:
+    """`shipped` is one of the files that the build writes to `languages/`."""
+
+    def clips(kind: str) -> dict[str, Clip]:
+        return {name: Clip(Path(clip["path"]), clip["duration_ms"]) for name, clip in shipped[kind].items()}
+
+    return Language(
+        code=shipped["code"],
+        name=shipped["name"],
+        machine_translated=shipped["machine_translated"],
+        speech=shipped["speech"] | (own.speech if own else {}),
+        labels=shipped["labels"] | (own.labels if own else {}),
+        untranslated=(),
+        clips={} if own else clips("clips"),
+        sounds=clips("sounds"),
+        font=None,
+    )
+
+
+@contextmanager
+def _garbage_only_between_trials() -> Iterator[None]:
+    """The Stage collects it in `prepare`, and then looks only among what this session has made."""
+    gc.disable()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        gc.enable()
+        gc.collect()
+
+
+class _KeepingNothing:
+    def write(self, *changes: Change, active_ms: float | None = None, state: State | None = None) -> None:
+        """A try-out leaves no record."""
+
+    def note(self, kind: str, trial: int) -> None:
+        """A try-out leaves no record."""
+
+    def finish(self, ending: Ending, active_ms: float) -> None:
+        """A try-out leaves no record."""

@@ -1,0 +1,1 @@
+"""The browser's half of the player is TypeScript, in `src`. `building` turns it into static files."""

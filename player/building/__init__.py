@@ -1,0 +1,1 @@
+"""Build the player for tablets. `scripts/build-player DIR` runs this."""

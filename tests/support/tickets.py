@@ -1,0 +1,83 @@
+"""Tickets made by hand, and the Python half of a tablet, played on a virtual clock."""
+
+from datetime import UTC, date, datetime, timedelta
+from random import Random
+from uuid import uuid4
+
+import pyrage
+
+from fextask.files.languages import load_language
+from fextask.play.records import Rig, Settings
+from fextask.play.runner import Permission
+from fextask.play.session import Session
+from fextask.stages.browser.due import due
+from fextask.stages.browser.journal import Journal, JournalRecorder, Results, so_far
+from fextask.stages.browser.ticket import ANIMALS, Carried, Offer, SignIn, Ticket
+from fextask.stages.virtual.people import Person, seated
+from fextask.stages.virtual.stage import VirtualStage
+from fextask.tasks.games import GAMES
+
+KEY = pyrage.x25519.Identity.generate()
+MONDAY = datetime(2026, 3, 2, 16, tzinfo=UTC)
+PIN, CODE = "2468", ("apple", "fish", "bone")
+
+
+def ticket_for(*protocols, animal=ANIMALS[0], offers=None, **changes):
+    """With no laptop behind it. Unless `offers` says otherwise, its first protocol is practised every day."""
+    fields = {
+        "format": 1,
+        "id": str(uuid4()),
+        "holder": str(uuid4()),
+        "issued": MONDAY,
+        "expires": date(2100, 1, 1),
+        "key": str(KEY.to_public()),
+        "sign_in": SignIn(animal=animal, colour="yellow", code=CODE),
+        "pin": PIN,
+        "settings": Settings(),
+        "protocols": [each if isinstance(each, Carried) else Carried.of(each) for each in protocols],
+        "offers": offers or [offer(days_a_week=7)],
+    }
+    return Ticket(**fields | changes)
+
+
+def offer(*protocols, opens=MONDAY, days=36500, **more):
+    return Offer(protocols=protocols or (0,), opens=opens.date(), closes=opens.date() + timedelta(days), **more)
+
+
+class Tablet:
+    """It keeps what the page keeps: each ticket, where each session stands, and its journal."""
+
+    def __init__(self, kind="ipad"):
+        self.kind = kind
+        self.tickets, self.played, self.entries = {}, {}, {}
+
+    def due(self, ticket, now):
+        self.tickets[ticket.id] = ticket
+        own = [each for each in self.played.values() if self.tickets[each.heading.ticket].holder == ticket.holder]
+        return due(ticket, own, now)
+
+    def play(self, ticket, now, player=None, with_adult=False):
+        """Whatever is due. Returns where that session then stands."""
+        found = self.due(ticket, now)
+        played = found.with_adult if with_adult else found.alone
+        assert played, "nothing is due"
+        heading, protocol = played.heading, ticket.carried(played.heading.protocol_hash).protocol()
+        entries = self.entries.setdefault(heading.session, [])
+
+        def keep(entry, standing):
+            entries.append(type(entry).model_validate_json(entry.model_dump_json()))
+            self.played[heading.session] = standing
+
+        session = Session(
+            GAMES[protocol.game], protocol, heading.seed, heading.start, heading.settings, so_far(entries)
+        )
+        stage = VirtualStage(player or seated(protocol, [Person.typical()], Random(heading.seed)))
+        rig = Rig(f"{self.kind}-0a1b2c", 2048, 1536, stage.rig.frame_ms, True, {"kind": self.kind, "input": "browser"})
+        recorder = JournalRecorder(played, rig, with_adult, lambda: now, keep)
+        session.play(stage, load_language("en"), recorder, Permission((1,), False, lambda: True))
+        return self.played[heading.session]
+
+    def results(self, ticket):
+        own = [each.heading for each in self.played.values() if each.heading.ticket == ticket.id]
+        journals = [Journal(heading=heading, entries=list(self.entries[heading.session])) for heading in own]
+        return Results(format=1, ticket=ticket.id, journals=journals)
