@@ -32,6 +32,7 @@ class Scope(StrEnum):
     TASKS = "tasks"
     BLUFFING = "bluffing"
     RESEARCH = "research"
+    TABLET = "tablet"
 
 
 class Input(StrEnum):

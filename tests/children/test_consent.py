@@ -51,6 +51,7 @@ def test_consent_is_versioned_and_dated_and_the_latest_entry_stands(fextask):
         "tasks: granted on 2026-01-05 (form 2b)",
         "bluffing: not given",
         "research: withdrawn on 2026-01-06 (form 1)",
+        "tablet: not given",
     ]
     assert 'Did you mean "bluffing"?' in fextask("consent", "a", "--grant", "bluff", refused=True)
     assert "both granted and withdrawn" in fextask(

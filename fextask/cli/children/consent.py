@@ -14,7 +14,9 @@ app = typer.Typer()
 def consent(
     context: typer.Context,
     child: Annotated[str, typer.Argument(metavar="ID")],
-    grant: Annotated[list[str] | None, typer.Option(metavar="SCOPES", help="Any of tasks,bluffing,research.")] = None,
+    grant: Annotated[
+        list[str] | None, typer.Option(metavar="SCOPES", help="Any of tasks,bluffing,research,tablet.")
+    ] = None,
     withdraw: Annotated[list[str] | None, typer.Option(metavar="SCOPES", help="Takes effect at once.")] = None,
     form_version: Annotated[
         str | None, typer.Option(help="On the signed form. Default: the last one printed, or 1.")

@@ -18,7 +18,12 @@ from fextask.store.people.consents import consent_history
 from fextask.wording import listed
 
 pages = Blueprint("consent", __name__)
-SCOPES = {Scope.TASKS: "the tasks", Scope.BLUFFING: "the bluffing game", Scope.RESEARCH: "research use"}
+SCOPES = {
+    Scope.TASKS: "the tasks",
+    Scope.BLUFFING: "the bluffing game",
+    Scope.RESEARCH: "research use",
+    Scope.TABLET: "play on a tablet",
+}
 
 
 class SignedForm(forms.Form):
@@ -33,6 +38,7 @@ class ConsentForm(SignedForm):
     tasks = BooleanField("The tasks", description="Needed for any session.")
     bluffing = BooleanField("The bluffing game", description="Witches' Soup practises bluffing.")
     research = BooleanField("Research use", description="Without it, the child is left out of study exports.")
+    tablet = BooleanField("Play on a tablet", description="In class or at home, without you. Needed for a ticket.")
     entries = HiddenField()  # how many the history had when the page was opened
     shown_version = HiddenField()
 
