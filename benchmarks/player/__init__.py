@@ -1,0 +1,1 @@
+"""The player for tablets, in Chromium under Xvfb. Linux only."""
