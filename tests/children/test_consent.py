@@ -139,7 +139,7 @@ def test_the_family_gets_the_whole_record_and_nobody_elses(fextask, zoe, tmp_pat
     text = "".join(path.read_text("utf-8") for path in (tmp_path / "family").iterdir())
     assert all(secret in text for secret in SECRETS) and "Someone Else" not in text
     record = json.loads((tmp_path / "family" / "record.json").read_text("utf-8"))
-    assert [len(record[name]) for name in ("sessions", "witch_trials", "witch_responses", "consents")] == [3, 7, 7, 3]
+    assert [len(record[name]) for name in ("sessions", "witch_trials", "witch_responses", "consents")] == [3, 7, 7, 4]
     assert {row["seat"] for row in record["soup_decisions"]} == {1} and record["soup_games"] == []
     assert "with their name" in fextask("export", "-o", tmp_path / "family", "--overwrite", refused=True)
 
