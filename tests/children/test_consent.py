@@ -121,6 +121,12 @@ def test_study_exports_leave_out_children_without_research_consent_and_say_how_m
     assert "ben" in fextask("analyze", "--child", "ben")
 
 
+def test_withdrawing_play_on_a_tablet_stops_no_session_on_the_laptop(db, fextask):
+    anna = enrolled(db, "anna")
+    assert "tablet: withdrawn" in fextask("consent", "anna", "--withdraw", "tablet")
+    assert len(trials(db, play(db, THREE, who=[anna])[1], "trial")) == 3
+
+
 @pytest.fixture
 def zoe(db, fextask):
     """A child with something in every table, who has also played both games with another."""

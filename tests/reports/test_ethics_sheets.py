@@ -150,3 +150,10 @@ def test_sheets_that_say_something_else_have_another_version(she, fextask):
         versions += re.findall(r"Form version: (\d+)", read(she, "consent-form"))
     assert versions == ["1", "1", "2", "1", "2"]
     assert "(form 2)" in fextask("consent", "anna", "--grant", "tasks")
+
+
+def test_play_on_a_tablet_has_its_own_box_and_is_explained(she):
+    she.post("/ethics", **CLINIC)
+    assert "my child may play on a tablet or phone" in read(she, "consent-form")
+    information = read(she, "parent-information")
+    assert "They are not encrypted there" in information and "We cannot reach the tablet" in information
