@@ -33,6 +33,7 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> dict[str, p
         unfinished = len(sessions) - len(finished)
         print(f"{counted(unfinished, 'unfinished session is', 'unfinished sessions are')} left out.")
     name, by, measures = TABLES.get(sessions["game"].iloc[0], TABLES["witch"])
+    measures = study.poolable(finished, measures)
     rows = tables[name].merge(finished[["session", "seat"]])
     found = {each: rows.pivot_table(each, "child", by) for each in measures if rows[each].notna().any()}
     if rows[by].nunique() < 2 or rows["child"].nunique() < FEWEST_CHILDREN:

@@ -39,6 +39,7 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> tuple[pd.Da
         arguments.protocol = protocol or scoring.protocol_with(tables, measure)
         sessions = study.series(tables, arguments).query("status == 'complete'").drop_duplicates("child")
         firsts.append(sessions[sessions["trained"] == 0])
+        scoring.require_comparable(firsts[-1], measure)
         scores = tables["scores"].loc[tables["scores"]["measure"] == measure, ["session", "seat", "value"]]
         columns[name if measure in columns else measure] = firsts[-1].merge(scores).set_index("child")["value"]
     if not columns or len(columns) + len(outcomes) < 2:

@@ -35,6 +35,7 @@ def main() -> None:
         table = scoring.reliability(sessions, tables["witch_trials"], permutations=arguments.permutations)
     else:
         table = retest(sessions, tables["scores"])
+    table = table[table["measure"].isin(study.poolable(sessions, list(table["measure"].unique())))]
     table = table.dropna(subset="value").sort_values(["measure", "method", "ages"])
     if table.empty:
         raise fextask.FextaskError(

@@ -95,6 +95,7 @@ def forms(arguments: argparse.Namespace) -> Iterator[Form]:
     scores = sessions.merge(tables["scores"])
     arguments.measure = arguments.measure or scores["measure"].iloc[0]
     scores = scores[scores["measure"] == arguments.measure]
+    scoring.require_comparable(scores, arguments.measure)
     full = pairs_of(scores)
     if arguments.measure == "ability":
         yield from (shorter_form(tables, sessions, full, share, arguments.effect) for share in SHARES)

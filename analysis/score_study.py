@@ -21,6 +21,7 @@ def main() -> None:
         ability[["session", "seat", "ability", "ci_low", "ci_high", "flag", "calibration"]]
     )
     table = table.merge(others.reset_index(), how="left").assign(trimming=arguments.trimming)
+    table = table.merge(sessions[["session", "seat", "device_kind"]])  # compare times only within one kind
 
     axes = study.plot()
     for _, own in table.groupby("child"):

@@ -34,6 +34,7 @@ def parser(description: str | None, source_optional: bool = False) -> argparse.A
     made.add_argument("--study", help="only this study")
     made.add_argument("--protocol", default=DEFAULT_PROTOCOL)
     made.add_argument("--form", help="for a protocol with several, such as witch-probe")
+    made.add_argument("--device-kind", metavar="KIND", help="only sessions on this kind, such as laptop or ipad")
     made.add_argument(
         "--simulated", action="store_true", help="use the simulated sessions (the default if there are no others)"
     )
@@ -67,9 +68,20 @@ def read_allocation(tables: Tables, arguments: argparse.Namespace) -> pd.DataFra
 
 def series(tables: Tables, arguments: argparse.Namespace) -> pd.DataFrame:
     """Registered children's sessions of one protocol in order of time: real or simulated, never both."""
-    sessions = scoring.session_series(tables, arguments.protocol, arguments.form, arguments.simulated)
+    sessions = scoring.session_series(
+        tables, arguments.protocol, arguments.form, arguments.simulated, arguments.device_kind
+    )
     arguments.simulated = bool(sessions["simulated"].all())
     return sessions
+
+
+def poolable(sessions: pd.DataFrame, measures: Sequence[str]) -> list[str]:
+    """Without the measures that rest on times, if the sessions are from several kinds of device."""
+    kinds = sorted(sessions["device_kind"].unique())
+    kept = [each for each in measures if len(kinds) < 2 or not scoring.rests_on_times(each)]
+    if len(kept) < len(measures):
+        print(f"Times are left out, as they differ by device. For them, add --device-kind {' or '.join(kinds)}.")
+    return kept
 
 
 def plot(height: float = 4.5) -> Axes:

@@ -45,6 +45,7 @@ def children_table(arguments: argparse.Namespace) -> tuple[study.Tables, pd.Data
             outcomes_from=arguments.outcomes_from,
             covariates=arguments.covariate,
             simulated=arguments.simulated,
+            device_kind=arguments.device_kind,
         )
     names = tables["visits"]["study"].unique()
     if not arguments.study and len(names) == 1:
@@ -57,6 +58,7 @@ def children_table(arguments: argparse.Namespace) -> tuple[study.Tables, pd.Data
         visits=(arguments.baseline, arguments.outcome),
         covariates=arguments.covariate,
         latest_arm=arguments.latest_arm,
+        device_kind=arguments.device_kind,
     )
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from fextask.document.names import protocol_name
 from fextask.document.numbers import shown, span
 from fextask.stats.change import Change, Role
+from fextask.stats.device_kinds import LAPTOP
 from fextask.wording import day_text, duration, protocol_version
 
 
@@ -46,6 +47,7 @@ class ScoredSession:
     flags: tuple[str, ...]
     took_part: str = ""  # as the therapist noted it
     hindered: bool = False  # by her note, the result may understate what the child can do
+    device_kind: str = LAPTOP
 
     @property
     def protocol_version(self) -> str:
@@ -82,6 +84,10 @@ class History:
     @property
     def training(self) -> list[ScoredSession]:
         return [each for each in self.sessions if each.purpose == "training"]
+
+    @property
+    def unsupervised(self) -> list[ScoredSession]:
+        return [each for each in self.sessions if "unsupervised" in each.flags]
 
     @property
     def phases(self) -> list[tuple[datetime, str | None]]:

@@ -1,4 +1,7 @@
-"""What people call protocols and accommodations."""
+"""What people call protocols, accommodations and the causes of a pause."""
+
+from fextask.play.records import Lapse
+from fextask.wording import listed
 
 PROTOCOLS = {
     "witch-assess": "Clumsy Witch assessment",
@@ -28,6 +31,13 @@ _AIDS = {
     "adult_entry": "answers entered by the adult",
     "reduced_motion": "reduced motion",
 }
+_LAPSES = {
+    Lapse.FROZEN: "the program froze",
+    Lapse.COVERED: "another window covered the game",
+    Lapse.UNFOCUSED: "another window took the keyboard",
+    Lapse.LEFT: "the child left the game for another app or the screen was locked",
+    Lapse.TURNED: "the screen was turned",
+}
 
 
 def protocol_name(name: str) -> str:
@@ -39,3 +49,11 @@ def accommodation_names(cell: str) -> str:
     """From a session's cell, such as "large_targets repeat_filter_ms=800"."""
     aids = (each.partition("=") for each in cell.split())
     return "; ".join(_AIDS.get(name, name).format(value) for name, _, value in aids)
+
+
+def pause_sentence(faults: list[str]) -> str | None:
+    """Why a session with these faults paused by itself, if it did."""
+    causes = [words for lapse, words in _LAPSES.items() if lapse in faults]
+    if not causes:
+        return None
+    return f"The session paused by itself when {listed(causes, 'and when')}. A trial that was cut off is not scored."

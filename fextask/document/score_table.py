@@ -4,11 +4,25 @@ from collections.abc import Iterator, Sequence
 
 from fextask.document.history import ScoredSession
 from fextask.document.parts import Paragraph, Part, TextTable
+from fextask.stats.device_kinds import kind_names
 from fextask.stats.measures import Measure
 from fextask.wording import day_text, first_and_last
 
 
 def first_and_latest(sessions: Sequence[ScoredSession], measures: Sequence[Measure]) -> Iterator[Part]:
+    """If the sessions were played on several kinds of device, each kind gets a table of its own for the times."""
+    kinds = dict.fromkeys(each.device_kind for each in sessions)
+    timed = [measure for measure in measures if measure.rests_on_times]
+    if len(kinds) < 2 or not timed:
+        yield from _side_by_side(sessions, measures)
+        return
+    yield from _side_by_side(sessions, [measure for measure in measures if not measure.rests_on_times])
+    for kind in kinds:
+        yield Paragraph(f"Times on {kind_names(kind)}, which cannot be compared with those on another kind of device:")
+        yield from _side_by_side([each for each in sessions if each.device_kind == kind], timed)
+
+
+def _side_by_side(sessions: Sequence[ScoredSession], measures: Sequence[Measure]) -> Iterator[Part]:
     scored = [each for each in sessions if any(measure.name in each.scores for measure in measures)]
     if not scored:
         yield Paragraph("There were too few answers to score.")

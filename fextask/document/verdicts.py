@@ -1,10 +1,12 @@
 """A verdict on change as sentences, for a clinician or a researcher."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from fextask.document.history import ScoredSession
 from fextask.document.numbers import shown, span
 from fextask.stats.change import Change, Comparison, Role, Verdict
+from fextask.stats.device_kinds import kind_names
 from fextask.wording import counted, listed
 
 _PHASES = {
@@ -40,6 +42,14 @@ def change_sentences(label: str, change: Change, trained: bool) -> list[str]:
     if trained:
         said.append("This is performance on the trained task. Only outside outcomes can show whether it helps in life.")
     return said
+
+
+def device_caveats(deciding: Iterable[ScoredSession]) -> list[str]:
+    """No verdict rests on times, so a series may span kinds of device. The reader is told when it does."""
+    kinds = sorted({each.device_kind for each in deciding})
+    if len(kinds) < 2:
+        return []
+    return [f"The sessions that count were played on {kind_names(*kinds)}. A change of device may move a score too."]
 
 
 def _needed(change: Change) -> str:

@@ -2,9 +2,11 @@
 
 from fextask.results.measures import MEASURES
 from fextask.results.scoring import BREAKDOWNS
+from fextask.stats.device_kinds import KIND_NAMES
 from fextask.studies.deviations import KINDS
 from fextask.tasks.catalogue import TASKS
 from fextask.tasks.columns import CHILD, CI_HIGH, CI_LOW, SEAT, SESSION, SIMULATED, Column, ExportedTable
+from fextask.wording import listed
 
 _FORM = Column("form", "text", "The form of a protocol that has several. Each has its own hash. Never pool them.")
 _CLUSTER = Column(
@@ -32,7 +34,7 @@ SESSIONS = (
     Column("seed", "integer", "The seed of the plan."),
     Column("version", "text", "The version of fextask that started it."),
     Column("simulated", "yes/no", "Played by a simulated child."),
-    Column("device", "text", "The computer's name; several are joined by +."),
+    Column("device", "text", "The computer's name, or a tablet's kind and random ID; several are joined by +."),
     Column("input", "text", "How answers were given: mouse, touch, keyboard or adult; several are joined by +."),
     Column("language", "text", "The language's code."),
     Column("operator", "text", "Who gave the session, as typed. If another resumed it, they are joined by +."),
@@ -54,12 +56,17 @@ SESSIONS = (
     Column("runs", "integer", "1, plus the number of times that the session was resumed."),
     Column("phase", "text", "The phase marked for that day: familiarisation, baseline, treatment or follow-up."),
     Column("trained", "yes/no", "This or an earlier session of the child's had the purpose training, and was played."),
-    Column("setup_changed", "yes/no", "Device, input or accommodations differ from the child's last of this protocol."),
+    Column(
+        "setup_changed",
+        "yes/no",
+        "Device, input or accommodations differ from the child's last of this protocol. "
+        "Tablets of one kind count as one device.",
+    ),
     Column(
         "faults",
         "text",
         "What failed during the session: sound_lost, serial_lost, lsl_lost or a single marker_lost, and play went on; "
-        "window_frozen, window_covered or focus_lost, and it paused.",
+        "window_frozen, window_covered, focus_lost, player_left or screen_turned, and it paused.",
     ),
     Column("rig_warnings", "text", "The checks of the machine that warned before the session, separated by spaces."),
     Column("answered", "yes/no", "The player gave at least one answer. Reports count only such sessions."),
@@ -67,8 +74,10 @@ SESSIONS = (
     Column("played", "text", "As started or, if it was resumed and played on, when that last began. Date it by this."),
     Column("sequence", "integer", "Its place among all the child's sessions here, from 1, whatever the clocks said."),
     Column("clock_suspect", "yes/no", "The clock was wrong for it or its neighbour. An impossible date gives no age."),
-    Column("input_method", "text", "How presses were read: x11, windows, macos or polling."),
+    Column("input_method", "text", "How presses were read: x11, windows, macos, polling or browser."),
     _CLUSTER,
+    Column("device_kind", "text", f"{listed(KIND_NAMES, 'or')}. Never pool times or norms across kinds."),
+    Column("unsupervised", "yes/no", "Some or all of it was played on a tablet without an adult's PIN."),
 )
 
 

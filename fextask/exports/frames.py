@@ -9,6 +9,7 @@ from fextask.errors import DataError, near_match
 from fextask.exports.codebook import OF_CHILDREN, TABLES
 from fextask.exports.source import empty_table, read_source, typed
 from fextask.results.scoring import BREAKDOWNS
+from fextask.stats.device_kinds import LAPTOP
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection
 from fextask.studies.plan.stored import find_study
@@ -27,8 +28,12 @@ def from_database(db: Database, study: str | None = None, covariates: bool = Fal
 
 
 def from_export(folder: Path) -> dict[str, pd.DataFrame]:
-    """An earlier release's export lacks the columns and tables that have been added since. They come back empty."""
-    sessions = _read_csv(folder, "sessions")
+    """An earlier release's export lacks the columns and tables that have been added since. They come back empty.
+
+    The exceptions are what is known of every session from before tablets: an adult gave it, on a laptop.
+    """
+    sessions = _read_csv(folder, "sessions").fillna({"device_kind": LAPTOP, "unsupervised": 0})
+    sessions = sessions.astype({"unsupervised": "int64"})
     unplayed = [
         table.name
         for game, task in TASKS.items()

@@ -18,17 +18,18 @@ from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress.findings import history_of
 from fextask.reports.terminal import plain_table, printed
 from fextask.results.loading import Results
-from fextask.results.measures import MEASURES, flags_in, on_trained_task
+from fextask.results.measures import MEASURES, flags_in, on_trained_task, rests_on_times
 from fextask.results.norms.comparing import standing
 from fextask.results.norms.files import NormsFile
 from fextask.results.over_time import counting, judged_series, score_children
 from fextask.stats.agreement import FEWEST_CHILDREN
 from fextask.stats.change import Comparison, Verdict
+from fextask.stats.device_kinds import kind_names, kinds_in
 from fextask.stats.measures import Measure
 from fextask.stats.method import Method
 from fextask.stats.reference import FEWEST_CONTROLS, against_reference
 from fextask.tasks.catalogue import TASKS
-from fextask.tasks.task import Scoring
+from fextask.tasks.task import Breakdown, Scoring
 from fextask.wording import NO_NORMS, SIMULATED, counted, protocol_version
 
 LISTED = 30  # rows; longer lists belong in an export
@@ -57,7 +58,7 @@ class Analysis:
                 yield from self._child(sessions, scores)
             else:
                 yield from self._cohort(sessions, scores)
-            yield from self._breakdown(sessions)
+            yield from self._breakdowns(sessions)
             yield ""
         yield from self._children()
         if excluded.any():
@@ -74,7 +75,13 @@ class Analysis:
         if self.reference is not None:
             own = summary.scores_of(session, scores)
             comparable = [name for name, each in MEASURES.items() if not (each.of_machine or each.groups_only)]
-            yield from _reference(against_reference(session, own[own["measure"].isin(comparable)], self.reference))
+            if (self.reference["device_kind"] == session["device_kind"]).any():
+                yield from _reference(against_reference(session, own[own["measure"].isin(comparable)], self.reference))
+            else:
+                yield (
+                    f"The reference sample is not used: nobody in it played on {kind_names(session['device_kind'])}. "
+                    "A table's rows count as a laptop's, unless it has a column device_kind."
+                )
 
     def _child(self, sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         first = sessions.iloc[0]
@@ -83,18 +90,29 @@ class Analysis:
         for series, change in judged_series(sessions, scores):
             label = MEASURES[_scoring(sessions).headline].label
             yield from change_sentences(label, change, on_trained_task(first["game"], any(series["trained"])))
+            if len(kinds := kinds_in(series)) > 1:
+                yield f"These were played on {kind_names(*kinds)}. A change of device may move a score too."
         yield ""
         yield from self._session(sessions.iloc[-1], scores)
 
-    def _breakdown(self, sessions: pd.DataFrame) -> Parts:
+    def _breakdowns(self, sessions: pd.DataFrame) -> Parts:
+        """One that shows times is given for each kind of device."""
         breakdown = _scoring(sessions).breakdown
         if breakdown is None:
             return
+        heading = breakdown.by.capitalize()
+        if len(kinds_in(sessions)) > 1 and any(unit == "ms" for _, unit in breakdown.shown.values()):
+            for kind, own in sessions.groupby("device_kind"):
+                yield from self._breakdown(breakdown, own, f"{heading}, on {kind_names(str(kind))}")
+        else:
+            yield from self._breakdown(breakdown, sessions, heading)
+
+    def _breakdown(self, breakdown: Breakdown, sessions: pd.DataFrame, first_heading: str) -> Parts:
         rows = breakdown.score(sessions, self.results.frames, self.method)
         if rows.empty:
             return
         headings = [heading for heading, _ in breakdown.shown.values()]
-        table = plain_table(breakdown.by.capitalize(), *headings, numbers=range(1, len(headings) + 1))
+        table = plain_table(first_heading, *headings, numbers=range(1, len(headings) + 1))
         for name, own in rows.groupby(breakdown.by):
             table.add_row(
                 Text(str(name)), *(shown(own[key].mean(), unit) for key, (_, unit) in breakdown.shown.items())
@@ -123,7 +141,10 @@ class Analysis:
         children = counted(sessions["child"].nunique(), "child", "children")
         yield from _title(sessions.iloc[0], f"{len(sessions)} sessions, {children}")
         reliable = self._reliability(sessions)
-        yield _medians(scores, reliable)
+        if len(kinds_in(sessions)) > 1:
+            yield from self._medians_by_kind(sessions, scores, reliable)
+        else:
+            yield _medians(scores, reliable)
         headline = MEASURES[scoring.headline]
         bands = _by_age(headline, reliable)
         has_headline = scores.loc[scores["measure"] == headline.name, "value"].notna().any()
@@ -142,6 +163,16 @@ class Analysis:
         yield from summary.method_line(scores)
         if self.reference is not None or self.norms:
             yield "A reference sample or norms are compared with one child at a time: add --child ID."
+
+    def _medians_by_kind(self, sessions: pd.DataFrame, scores: pd.DataFrame, reliable: Reliabilities) -> Parts:
+        """What rests on right and wrong answers is pooled, and each kind of device has a table for its times."""
+        timed = scores["measure"].map(rests_on_times)
+        yield _medians(scores[~timed], reliable)
+        for kind, own in sessions.groupby("device_kind"):
+            times = scores[timed].merge(own[["session", "seat"]])
+            if times["value"].notna().any():
+                yield ""
+                yield _medians(times, self._reliability(own), f"Times on {kind_names(str(kind))}")
 
     def _reliability(self, sessions: pd.DataFrame) -> Reliabilities:
         work_out = _scoring(sessions).reliability
@@ -194,10 +225,10 @@ def _verdicts(sessions: pd.DataFrame, scores: pd.DataFrame) -> Parts:
         yield f"Children by their own change, which includes practice: {counts}."
 
 
-def _medians(scores: pd.DataFrame, reliable: Reliabilities) -> RenderableType:
+def _medians(scores: pd.DataFrame, reliable: Reliabilities, heading: str = "Measure") -> RenderableType:
     methods = [method for method in _RELIABILITIES if any(method == used for _, used, _ in reliable)]
     headers = [_RELIABILITIES[method] for method in methods]
-    table = plain_table("Measure", "Median", "Middle half", "n", *headers, numbers=range(1, 6))
+    table = plain_table(heading, "Median", "Middle half", "n", *headers, numbers=range(1, 6))
     values = dict(list(scores.dropna(subset="value").groupby("measure")["value"]))
     for name, measure in MEASURES.items():
         if name in values:

@@ -12,6 +12,7 @@ from fextask.document.parts import Chapter, Paragraph, Part, TextTable
 from fextask.results.measures import MEASURES
 from fextask.results.norms.comparing import Standing
 from fextask.results.norms.files import CHECKED, Curves, NormsFile
+from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.wording import age_text, counted, protocol_version
 
 HEADING = "Against children of the same age"
@@ -57,10 +58,12 @@ def _percentile(value: float) -> str:
 
 
 def curve_chapters(norms: NormsFile) -> list[Chapter]:
-    return [
-        Chapter(f"{MEASURES[each.measure].label}: {protocol_name(each.protocol)}", list(_curves(each)))
-        for each in norms.curves
-    ]
+    return [Chapter(_heading(each), list(_curves(each))) for each in norms.curves]
+
+
+def _heading(curves: Curves) -> str:
+    where = "" if curves.device_kind == LAPTOP else f", on {kind_names(curves.device_kind)}"
+    return f"{MEASURES[curves.measure].label}: {protocol_name(curves.protocol)}{where}"
 
 
 def _curves(curves: Curves) -> Iterator[Part]:
@@ -68,7 +71,8 @@ def _curves(curves: Curves) -> Iterator[Part]:
     label = MEASURES[curves.measure].label
     said = [
         f"{norms.n} children aged {age_text(norms.youngest)} to {age_text(norms.oldest)} took",
-        f"{protocol_version(curves.protocol, curves.form, curves.protocol_hash)} by {curves.input}.",
+        f"{protocol_version(curves.protocol, curves.form, curves.protocol_hash)} by {curves.input},",
+        f"on {kind_names(curves.device_kind)}.",
     ]
     if curves.accommodations:
         said.append(f"Accommodations: {accommodation_names(curves.accommodations)}.")

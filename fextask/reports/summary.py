@@ -7,11 +7,13 @@ import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
+from fextask.document.names import pause_sentence
 from fextask.document.numbers import shown, span
 from fextask.play.records import Lapse
 from fextask.reports.terminal import plain_table
 from fextask.results.loading import Results
 from fextask.results.measures import FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flag_meaning, flags_in, on_trained_task
+from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.wording import NO_NORMS, SIMULATED
 
 
@@ -31,7 +33,8 @@ def heading(session: Any) -> Iterator[RenderableType]:
         yield Text(SIMULATED, "bold yellow")
     who = session["child"] if pd.notna(session["child"]) else f"guest in seat {session['seat']}"
     status = session["status"] + (f" ({session['stop_reason']})" if pd.notna(session["stop_reason"]) else "")
-    yield Text(f"{session['protocol']}, {who}, {session['played'][:16].replace('T', ' ')}, {status}", "bold")
+    where = "" if session["device_kind"] == LAPTOP else f", on {kind_names(session['device_kind'])}"
+    yield Text(f"{session['protocol']}, {who}, {session['played'][:16].replace('T', ' ')}{where}, {status}", "bold")
 
 
 def scores_of(session: Any, scores: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +62,7 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
     if 0 < len(given) < len(scores):
         yield Text("Other measures need more trials, or other rules, than this session had.", "dim")
     for flag in flags_in(scores["flag"]):
-        yield Text(f"Flag {flag}: {flag_meaning(flag, session['game'])}", "yellow")
+        yield Text(f"Flag {flag}: {flag_meaning(flag, session['game'])}", "dim" if flag == "unsupervised" else "yellow")
     yield from _faults(session["faults"].split() if pd.notna(session["faults"]) else [])
     yield from method_line(scores)
 
@@ -67,10 +70,9 @@ def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableTyp
 def _faults(faults: list[str]) -> Iterator[RenderableType]:
     if devices := [fault for fault in faults if fault not in list(Lapse)]:
         yield Text(f"A device failed during the session, which went on: {' '.join(devices)}.", "yellow")
-    if lapses := [fault for fault in faults if fault in list(Lapse)]:
-        yield Text(
-            f"The session paused by itself, and a trial that was cut off is not scored: {' '.join(lapses)}.", "yellow"
-        )
+    if paused := pause_sentence(faults):
+        lapses = [fault for fault in faults if fault in list(Lapse)]
+        yield Text(f"{paused} In exports: {' '.join(lapses)}.", "yellow")
 
 
 def method_line(scores: pd.DataFrame) -> Iterator[RenderableType]:

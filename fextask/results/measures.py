@@ -39,3 +39,8 @@ def flags_in(cells: Iterable[str]) -> list[str]:
 
 def on_trained_task(game: str, has_trained: bool) -> bool:
     return bool(has_trained) and not TASKS[game].untrained
+
+
+def rests_on_times(measure: str) -> bool:
+    """Whether a measure must be kept apart by kind of device. It is false of any other name, such as an outcome's."""
+    return measure in MEASURES and MEASURES[measure].rests_on_times

@@ -13,6 +13,7 @@ from sqlalchemy import Integer, Table, Text, and_, case, cast, func, null, or_, 
 
 from fextask.children.phase_marks import phase_on
 from fextask.play.records import Lapse, Verdict
+from fextask.stats.device_kinds import LAPTOP
 from fextask.store import schema
 from fextask.store.database import Database
 from fextask.store.ownership import task_tables
@@ -64,6 +65,8 @@ COLUMNS = (
     "clock_suspect",
     "input_method",
     "cluster",
+    "device_kind",
+    "unsupervised",
 )
 
 
@@ -104,6 +107,9 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
     system = func.json_extract(runs.details, "$.system", type_=Text)
     unrecorded = case((system.startswith("Linux"), "x11"), (system.is_not(None), "polling"))
     method = func.coalesce(func.json_extract(runs.details, "$.input"), unrecorded)
+    # Only a tablet's runs record these two.
+    kind = func.coalesce(func.json_extract(runs.details, "$.kind"), LAPTOP)
+    alone = case((func.json_extract(runs.details, "$.supervised") == 0, 1), else_=0)
     selected = and_(true(), *what_conditions(selection))
     query = select_seats(
         selection.whoever(),
@@ -126,6 +132,8 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         selected.label("selected"),
         (_SESSIONS.c.active_ms / 60_000).label("active_minutes"),
         of_runs(func.group_concat(runs.device.distinct())).label("device"),
+        of_runs(func.group_concat(kind.distinct())).label("device_kind"),
+        of_runs(func.coalesce(func.max(alone), 0)).label("unsupervised"),
         of_runs(func.group_concat(method.distinct())).label("input_method"),
         of_runs(func.json_group_array(func.json_extract(runs.details, "$.operator"))).label("resumed_by"),
         of_runs(func.count()).label("runs"),
@@ -169,6 +177,7 @@ def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
         "rig_warnings": " ".join(sorted(warnings)) or None,
         "started": started.isoformat(timespec="seconds"),
         "device": row["device"] and "+".join(sorted(row["device"].split(","))),
+        "device_kind": "+".join(sorted((row["device_kind"] or LAPTOP).split(","))),
         "input": "+".join(sorted((row["input"] or settings["input"]).split(","))),
         "input_method": row["input_method"] and "+".join(sorted(row["input_method"].split(","))),
         "language": settings["language"],
@@ -183,7 +192,9 @@ def _with_history(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     setups: dict[tuple[str, str], tuple[Any, ...]] = {}
     for row in rows:
         touch_method = "touch" in row["input"] and row["input_method"]  # at contact, or as the finger lifts
-        child, setup = row["child_uuid"], (row["device"], row["input"], touch_method, row["accommodations"])
+        # A child takes whichever of the class's tablets is free, so those of one kind count as one device.
+        device = row["device"] if row["device_kind"] == LAPTOP else row["device_kind"]
+        child, setup = row["child_uuid"], (device, row["input"], touch_method, row["accommodations"])
         changed = setups.get((child, row["protocol"]), setup) != setup
         if child:
             setups[child, row["protocol"]] = setup

@@ -1,5 +1,6 @@
 """Tables in, tables out. What `__all__` names is public; docs/reference/analysis.md describes it."""
 
+from fextask.results.measures import rests_on_times
 from fextask.scoring.any_task import score_trials
 from fextask.stats.agreement import icc, split_half
 from fextask.stats.centiles import fit_norms
@@ -9,7 +10,7 @@ from fextask.stats.trimming import trim
 from fextask.studies.effects.effect import arm_effect
 from fextask.studies.effects.power import power
 from fextask.studies.effects.table import allocated_children, study_children
-from fextask.studies.effects.values import outcome_values, protocol_with, session_series
+from fextask.studies.effects.values import outcome_values, protocol_with, require_comparable, session_series
 from fextask.tasks.witch.data.scores.ability import Calibration
 from fextask.tasks.witch.data.scores.calibration import fit_calibration, predicted_errors
 from fextask.tasks.witch.data.scores.reliability import reliability
@@ -32,6 +33,8 @@ __all__ = [
     "protocol_with",
     "reliability",
     "reliable_change",
+    "require_comparable",
+    "rests_on_times",
     "rt_cost",
     "score_sessions",
     "score_trials",

@@ -11,6 +11,12 @@ class Measure:
     definition: str
     of_machine: bool = False  # it describes the computer, not the child
     groups_only: bool = False  # it is mostly noise in one child, and is never shown for one
+    timed: bool = False  # it is worked out from response times, though its unit is not ms
+
+    @property
+    def rests_on_times(self) -> bool:
+        """Such a measure is never pooled or compared across kinds of device."""
+        return self.unit == "ms" or self.timed or self.of_machine
 
     @property
     def meaning(self) -> str:
@@ -28,4 +34,6 @@ SHARED_FLAGS = {
     "practice_failed": "A practice was not passed, so the child may not have understood that part.",
     "setup_changed": "The computer, input or accommodations differ from the child's last session of this protocol.",
     "clock_suspect": "The clock was wrong for it, or for one beside it. Reports give it a neighbour's date.",
+    "unsupervised": "It was played on a tablet without an adult's PIN, as practice usually is. "
+    "Whether the child had help or was distracted is not known.",
 }

@@ -16,8 +16,10 @@ def against_reference(session: Any, scores: pd.DataFrame, reference: pd.DataFram
     """Crawford and Howell's test for each measure in both.
 
     Where the sample gives a protocol, a calibration or an age, only the rows that match the session count.
+    Like norms, a sample holds only for its own kind of device.
     """
     alike = reference[reference["protocol"].isin(["", session["protocol"]])]
+    alike = alike[alike["device_kind"] == session["device_kind"]]
     if pd.notna(session["form"]):  # forms differ in difficulty, so a row that names none cannot count
         alike = alike[alike["form"] == session["form"]]
     if "child" in alike:

@@ -1,11 +1,12 @@
 """Retest reliability of any task's measures, overall and within age bands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from fextask.stats.agreement import FEWEST_CHILDREN, icc
+from fextask.stats.device_kinds import kinds_in
 from fextask.stats.grouped import Floats, Mask
 from fextask.stats.rows import in_time_order
 
@@ -13,12 +14,28 @@ BAND_YEARS = 2
 COLUMNS = ["measure", "method", "ages", "value", "ci_low", "ci_high", "n", "flag"]
 
 
-def retest(sessions: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """ICC(2,1) between each child's first two complete sessions of one series."""
+def retest(sessions: pd.DataFrame, scores: pd.DataFrame, timed: Collection[str] = ()) -> pd.DataFrame:
+    """ICC(2,1) between each child's first two complete sessions of one series. `timed` measures rest on times."""
     _, before, after = first_two(sessions)
     wide = scores.pivot(index="session", columns="measure", values="value")
     pairs = {name: np.column_stack([wide[name][each["session"]] for each in (before, after)]) for name in wide.columns}
-    return pd.DataFrame(retest_rows(before, pairs), columns=COLUMNS)
+    rows = unless_kinds_mix(retest_rows(before, pairs), pd.concat([before, after]), timed)
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def unless_kinds_mix(rows: list[list[object]], used: pd.DataFrame, timed: Collection[str]) -> list[list[object]]:
+    """Empty the rows of the `timed` measures if the sessions that were `used` are from several kinds of device.
+
+    The devices' delays would pass for differences between the children, or for changes in one.
+    """
+    if len(kinds_in(used)) < 2:
+        return rows
+    return [
+        [measure, method, ages, np.nan, np.nan, np.nan, n, "mixed_device_kinds"]
+        if measure in timed
+        else [measure, method, ages, *estimate, n, flag]
+        for measure, method, ages, *estimate, n, flag in rows
+    ]
 
 
 def first_two(sessions: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:

@@ -64,8 +64,9 @@ class Rows:
     def session_flags(self) -> Iterator[tuple[str, Mask]]:
         yield "incomplete", (self.sessions["status"] != "complete").to_numpy()
         yield "setup_changed", (self.sessions["setup_changed"] == 1).to_numpy()
-        if "clock_suspect" in self.sessions:
-            yield "clock_suspect", (self.sessions["clock_suspect"] == 1).to_numpy()
+        for flag in ("clock_suspect", "unsupervised"):  # an earlier release's export lacks these columns
+            if flag in self.sessions:
+                yield flag, (self.sessions[flag] == 1).to_numpy()
 
     def practice_flags(self) -> Iterator[tuple[str, Mask]]:
         """For a table from `store.trial_table`."""

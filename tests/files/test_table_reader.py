@@ -213,7 +213,7 @@ def test_the_size_limits(saved, tmp_path, monkeypatch):
 def test_a_long_reference_counts_each_child_once(saved):
     text = "child,measure,value,calibration\na,ability,,x\na,ability,1,x\na,ability,2,x\n,ability,3,\n,Ability,4,\n"
     sample = read_reference(saved(text))
-    assert list(sample) == ["measure", "value", "age_months", "protocol", "calibration", "form"]
+    assert list(sample) == ["measure", "value", "age_months", "protocol", "calibration", "form", "device_kind"]
     assert sample.fillna(-1).to_numpy().tolist() == [
         ["ability", 1, -1, "", "x", ""],
         ["ability", 3, -1, "", "", ""],
@@ -232,9 +232,9 @@ def test_a_reference_whose_ids_repeat(saved):
 def test_a_wide_reference(saved):
     text = "Alter (Jahre);Protokoll;Accuracy;ABILITY;Bemerkung\n7,5;witch-assess;75%;1,234;müde\n8;witch-brief;;-2;\n"
     assert read_reference(saved(text)).to_numpy().tolist() == [
-        ["ability", 1.234, 90, "witch-assess", "", ""],
-        ["accuracy", 0.75, 90, "witch-assess", "", ""],
-        ["ability", -2, 96, "witch-brief", "", ""],
+        ["ability", 1.234, 90, "witch-assess", "", "", "laptop"],
+        ["accuracy", 0.75, 90, "witch-assess", "", "", "laptop"],
+        ["ability", -2, 96, "witch-brief", "", "", "laptop"],
     ]
     assert read_reference(saved("ability\n0,5\n1,5\n"))["value"].tolist() == [0.5, 1.5]
 

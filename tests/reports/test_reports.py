@@ -133,10 +133,15 @@ def test_parents_get_one_plain_page_however_much_there_is(progress):
     series = progress.history.series[0]
     series = Series(series.sessions * 100, replace(series.change, roles=series.change.roles * 100))
     long = replace(progress.child, name="W" * 200, code="W" * 64)
+    alone = tuple(replace(each, flags=(*each.flags, "unsupervised")) for each in progress.history.sessions)
     for each in (
         progress,
         replace(
-            progress, child=long, outcomes=outcomes, history=replace(progress.history, series=(series,) * 5), excluded=2
+            progress,
+            child=long,
+            outcomes=outcomes,
+            history=replace(progress.history, sessions=alone, series=(series,) * 5),
+            excluded=2,
         ),
     ):
         [page] = pages(as_pdf(each, "parents"))

@@ -1,5 +1,6 @@
 """Norms from stored sessions: fitting, the file, and who gets a percentile."""
 
+import json
 import re
 import shutil
 from datetime import date, timedelta
@@ -11,9 +12,11 @@ import pytest
 import fextask as package
 from fextask.children.details import add_child
 from fextask.files.languages import load_language
-from fextask.results.loading import load_results
+from fextask.results.loading import load_results, load_sessions
 from fextask.results.norms import files
 from fextask.results.norms.comparing import standing
+from fextask.results.norms.fitting import fit_sample
+from fextask.results.scoring import USUAL
 from fextask.scoring import fit_norms
 from fextask.sessions.simulated.cohort import run_simulated, simulate
 from fextask.stages.virtual.population import Population
@@ -22,6 +25,7 @@ from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.sides.play.simulated import SidesChild, SidesTraits
 from tests.support.console import opened
+from tests.support.devices import move_to
 from tests.support.playing import Scripted, enrolled, play
 
 SIDES, NAME = load_protocol("sides-assess"), "Zoë's <b>/schools"
@@ -129,3 +133,22 @@ def test_too_small_a_sample_is_refused_and_real_children_never_join_simulated_on
     assert "at least 60 children" in refusal and "only 1 child" in refusal and files.installed() == []
     fextask("norms", "fit", "ours", "--simulated")
     assert "never compared" in fextask("analyze", "--child", "anna", "--norms", "ours")
+
+
+def test_norms_hold_only_for_their_kind(sample, db, tmp_path):
+    played = load_sessions(db, Selection())["session"].tolist()
+    on_laptop, _ = fit_sample(db, "laptop", Selection(), USUAL, simulated=True)
+    stored = json.loads(on_laptop.as_bytes())
+    del stored["curves"][0]["device_kind"]  # as the releases before tablets wrote it
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    assert files.read_norms(tmp_path / "old.json") == on_laptop and on_laptop.format == "fextask norms 2"
+
+    move_to(db, played[1:])
+    on_ipad, remarks = fit_sample(db, "ipad", Selection(), USUAL, simulated=True)
+    assert [each.device_kind for each in on_ipad.curves] == ["ipad"] and on_ipad.format == "fextask norms 3"
+    assert "there are only 1 child" in remarks[-1]
+    results = load_results(db, Selection(sessions=played[:2]))
+    laptops, ipads = results.sessions.to_dict("records")
+    assert standing(on_ipad, ipads, results.scores).percentiles
+    assert standing(on_ipad, laptops, results.scores).why_not == "the sample did not play on a laptop"
+    assert standing(on_laptop, ipads, results.scores).why_not == "the sample did not play on an iPad"

@@ -11,12 +11,14 @@ from fextask.console.results.rows import template_rows
 from fextask.console.sessions.resuming import may_resume, resume
 from fextask.console.state import child_or_404, database
 from fextask.console.web import forms
+from fextask.document.names import pause_sentence
 from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress.formats import chapters_html
 from fextask.results.loading import load_results
 from fextask.results.measures import FOR_ONE_CHILD, flag_meaning, flags_in
 from fextask.results.norms.comparing import covers, standing
 from fextask.results.norms.files import installed
+from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.store.played.selection import Selection
 from fextask.store.played.sessions import exclude
 from fextask.studies.exclusions import BY_RULE
@@ -76,6 +78,8 @@ def index(uuid: str, session_uuid: str) -> ResponseReturnValue:
         row=row,
         by_rule=(row["excluded_reason"] or "").startswith(BY_RULE),
         resumable=may_resume(row),
+        tablet=None if row["device_kind"] == LAPTOP else kind_names(row["device_kind"]),
+        paused=pause_sentence((row["faults"] or "").split()),
         noted=noted,
         took_part=took_part,
         groups=FOR_ONE_CHILD,

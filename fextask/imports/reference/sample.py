@@ -22,6 +22,7 @@ from fextask.files.tables.rows import quoted
 from fextask.files.tables.suspect_numbers import ask_about_codes
 from fextask.imports.reference.ages import AGE_NAMES, read_ages
 from fextask.results.measures import MEASURES
+from fextask.stats.device_kinds import KIND_NAMES, LAPTOP
 from fextask.stats.measures import Measure
 
 _NAMES = {
@@ -32,6 +33,7 @@ _NAMES = {
     "protocol": ("protokoll", "protocolo"),
     "form": ("forma",),
     "calibration": ("kalibrierung", "calibración"),
+    "device_kind": ("kind of device",),
 }
 REFERENCE = TableKind(
     {"child": "ID", "age_months": "age, months", "age_years": "age, years", "measure": "measure's name"}
@@ -39,7 +41,7 @@ REFERENCE = TableKind(
     Vocabulary(_NAMES | dict.fromkeys(MEASURES, ())),
 )
 _IF_MISSING = "If it stands for a missing value, give it with --missing, or leave the cell empty."
-_COLUMNS = ["measure", "value", "age_months", "protocol", "calibration", "form"]
+_COLUMNS = ["measure", "value", "age_months", "protocol", "calibration", "form", "device_kind"]
 # Each of these may number its children from 1.
 _PLACES = folded(
     "class", "classroom", "school", "site", "centre", "center", "cohort", "sample", "group", "klasse", "schule",
@@ -67,7 +69,10 @@ _RANGE_OF_NUMBER: _Ranges = {
 
 
 def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str], object] = print) -> pd.DataFrame:
-    """A row for each person and measure. An absent age is NaN, and an absent protocol, form or calibration is ""."""
+    """A row for each person and measure. An absent age is NaN, and an absent protocol, form or calibration is "".
+
+    A row that names no kind of device is taken to be from a laptop.
+    """
     if path.is_dir():
         return _from_export(path)
     table = REFERENCE.open(TableFile.read(path), Choices(spelling))
@@ -78,14 +83,16 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
     sources = _sources(table)
     ages = read_ages(table, spelling)
     numbers = read_numbers(table, list(sources), spelling)
-    empty_missing(table, [table.columns[role] for role in ("protocol", "calibration", "form") if role in table.columns])
+    described_by = ("protocol", "calibration", "form", "device_kind")
+    empty_missing(table, [table.columns[role] for role in described_by if role in table.columns])
+    kinds = _device_kinds(table)
     children, protocols, calibrations, forms = map(table.texts, ("child", "protocol", "calibration", "form"))
     places = [n for n in table.other_columns() if fold(table.header.cells[n]) in _PLACES]
     table.helpers |= dict.fromkeys(places if "child" in table.columns else (), "tells apart children with one ID")
     repeats: set[int] = set()
     age_heading = table.heading("age_years") or table.heading("age") or table.heading("age_months")
     series: defaultdict[str, list[float | None]] = defaultdict(list, {age_heading: list(ages)})
-    found: dict[tuple[object, str, str], tuple[str, float, float | None, str, str, str]] = {}
+    found: dict[tuple[object, str, str], tuple[str, float, float | None, str, str, str, str]] = {}
     for n, row in enumerate(table.rows):
         label = next(filter(None, row.cells), "")
         if is_summary(label):
@@ -106,7 +113,7 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
                 table.fault(row, fault)
             else:
                 series[measure].append(value)
-            entry = (measure, value, age, protocols[n], calibrations[n], forms[n])
+            entry = (measure, value, age, protocols[n], calibrations[n], forms[n], kinds[n])
             if found.setdefault((person, measure, forms[n]), entry) is not entry:
                 repeats.add(row.line)
     ask_about_codes(table, series, spelling)
@@ -118,6 +125,16 @@ def read_reference(path: Path, spelling: Spelling = UNSAID, tell: Callable[[str]
     if not found:
         raise FextaskError(f"{table.source} holds no values. Check that it is the right file.")
     return pd.DataFrame(list(found.values()), columns=_COLUMNS).astype({"value": float, "age_months": float})
+
+
+def _device_kinds(table: Sheet) -> list[str]:
+    kinds = []
+    for row, typed in zip(table.rows, table.texts("device_kind"), strict=True):
+        kind = "-".join(typed.casefold().split()) or LAPTOP
+        if kind not in KIND_NAMES:
+            table.fault(row, f"unknown kind of device {quoted(typed)}. Use one of: {', '.join(KIND_NAMES)}.")
+        kinds.append(kind)
+    return kinds
 
 
 def _out_of_range(measure: Measure, value: float) -> str | None:

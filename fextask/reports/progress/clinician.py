@@ -14,6 +14,7 @@ from fextask.reports.progress import daily_life, untrained
 from fextask.reports.progress.findings import Progress
 from fextask.results.calibration.finding import calibrating_tasks
 from fextask.results.measures import FLAGS, MEASURES, flag_meaning
+from fextask.stats.device_kinds import LAPTOP
 from fextask.tasks.catalogue import TASKS
 from fextask.wording import NO_NORMS, counted, day_text, flag_names, listed
 
@@ -73,6 +74,9 @@ def _overview(progress: Progress) -> Iterator[Part]:
     said = ["There are no sessions to report yet."]
     if sessions := progress.history.sessions:
         said = [f"{counted(len(sessions), 'session')} {period(sessions)}: {time_played(sessions)} of play."]
+    if on_tablets := sum(each.device_kind != LAPTOP for each in sessions):
+        alone = len(progress.history.unsupervised)
+        said.append(f"On a tablet: {on_tablets}, of which {alone or 'none'} without an adult's PIN.")
     if progress.excluded:
         said.append(f"Left out of every figure: {counted(progress.excluded, 'excluded session')}.")
     if progress.declined:

@@ -141,6 +141,7 @@ def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, 
             accommodations=row["accommodations"] if pd.notna(row["accommodations"]) else None,
             scores=found.get(row["session"], {}),
             flags=tuple(flags_in(flag_cells.get(row["session"], ()))),
+            device_kind=row["device_kind"],
         )
         for row in _with_shown_dates(in_time_order(sessions)).to_dict("records")
     }

@@ -26,6 +26,8 @@ def _done(progress: Progress, say: Phrases) -> Iterator[str]:
         yield say("done.played", n=len(sessions), day=say.day(sessions[0].started), time=time)
     else:
         yield say("done.nothing")
+    if alone := len(progress.history.unsupervised):
+        yield say("done.on_a_tablet", times=say("words.times", n=alone))
     if progress.excluded:
         yield say("done.excluded", n=progress.excluded)
     if progress.declined:

@@ -6,7 +6,7 @@ from fextask.document.history import History, by_protocol
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
 from fextask.document.phrases import Phrases, phrases
 from fextask.document.score_table import first_and_latest
-from fextask.document.verdicts import change_sentences
+from fextask.document.verdicts import change_sentences, device_caveats
 from fextask.results.measures import MEASURES
 from fextask.stats.change import Comparison, Verdict
 from fextask.tasks.catalogue import TASKS
@@ -35,7 +35,8 @@ def _verdict(history: History, game: str) -> Verdict | None:
 
 
 def _doubtful(history: History, game: str) -> bool:
-    return any(each.hindered or each.flags for series in history.series_of(game)[:1] for each in series.deciding)
+    deciding = [each for series in history.series_of(game)[:1] for each in series.deciding]
+    return any(each.hindered or set(each.flags) - {"unsupervised"} for each in deciding)
 
 
 def first_page(history: History) -> list[Chapter]:
@@ -61,6 +62,7 @@ def _details(history: History, game: str) -> Iterator[Part]:
         for series in history.series_of(game):
             if series.latest.protocol_hash == sessions[0].protocol_hash:
                 verdict, *caveats = change_sentences(MEASURES[task.scoring.headline].label, series.change, False)
+                caveats += device_caveats(series.deciding)
                 yield Paragraph(verdict, "finding")
                 if caveats:
                     yield Paragraph(" ".join(caveats))

@@ -7,9 +7,10 @@ import pandas as pd
 
 from fextask.document.history import Score
 from fextask.results.norms.files import Curves, NormsFile
+from fextask.stats.device_kinds import kind_names
 from fextask.wording import age_text
 
-WAY = ("protocol_hash", "input", "accommodations")  # what a session must share with the sample
+WAY = ("protocol_hash", "device_kind", "input", "accommodations")  # what a session must share with the sample
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ def standing(norms: NormsFile, session: Any, scores: pd.DataFrame) -> Standing:
         (
             "the sample did not take this version of this protocol",
             lambda c: c.protocol_hash == session["protocol_hash"],
+        ),
+        (
+            f"the sample did not play on {kind_names(session['device_kind'])}",
+            lambda c: c.device_kind == session["device_kind"],
         ),
         ("the sample answered in another way", lambda c: c.input == session["input"]),
         ("the sample's accommodations were not the same", lambda c: c.accommodations == aids),

@@ -16,6 +16,7 @@ from fextask.files.staging import write_whole
 from fextask.files.text import plain_text, read_bytes
 from fextask.results.measures import MEASURES
 from fextask.stats.centiles import Norms
+from fextask.stats.device_kinds import LAPTOP
 
 MAX_MB = 2
 CHECKED = (10, 50, 90)  # the percentiles
@@ -41,6 +42,7 @@ class Curves(_Part):
     protocol: Words
     protocol_hash: Words
     form: Words | None
+    device_kind: Words = LAPTOP  # formats 1 and 2 are from before tablets
     input: Words
     accommodations: Words
     measure: Words
@@ -62,7 +64,9 @@ class Curves(_Part):
 
 
 class NormsFile(_Part):
-    format: Literal["fextask norms 1", "fextask norms 2"]  # the second adds the floor, ceiling and steps
+    # The second adds the floor, ceiling and steps. The third is for a file with any tablet's curves, which an earlier
+    # release must refuse, since it would take them for a laptop's.
+    format: Literal["fextask norms 1", "fextask norms 2", "fextask norms 3"]
     name: Annotated[Words, Field(min_length=1, max_length=MAX_ID)]
     fitted: date
     version: Words

@@ -14,6 +14,7 @@ from fextask.results.norms.comparing import WAY, unfit_for_norms
 from fextask.results.norms.files import CHECKED, Band, Curves, NormsFile, clean_name
 from fextask.results.over_time import JUDGED_PURPOSES, counting
 from fextask.stats.centiles import FEWEST_CHILDREN, fit_norms, fitted
+from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.stats.grouped import Floats
 from fextask.stats.method import Method
 from fextask.stats.possible_scores import PossibleScores
@@ -29,7 +30,10 @@ FOLDS, MOST_BANDS, FEWEST_IN_BAND = 5, 4, 30
 def fit_sample(
     db: Database, name: str, selection: Selection, method: Method, simulated: bool
 ) -> tuple[NormsFile, list[str]]:
-    """For every protocol and way of answering that has enough children. Also returns what was left out, and why."""
+    """For every protocol, kind of device and way of answering that has enough children.
+
+    Also returns what was left out, and why.
+    """
     name = clean_name(name)
     chosen = replace(selection, research_only=True, guests=False)
     results = load_results(db, chosen, replace(method, errors=False))
@@ -41,6 +45,8 @@ def fit_sample(
     for _, own in sample.fillna({"accommodations": ""}).groupby(list(WAY)):
         first = own.iloc[0]
         what = " ".join(filter(None, [f"{first['protocol']} by {first['input']}", first["accommodations"]]))
+        if first["device_kind"] != LAPTOP:
+            what += f" on {kind_names(first['device_kind'])}"
         if len(own) < FEWEST_CHILDREN:
             remarks.append(f"No norms for {what}: there are only {counted(len(own), 'child', 'children')}.")
             continue
@@ -52,11 +58,11 @@ def fit_sample(
     if not curves:
         need = (
             f"The sample is too small. Norms need at least {FEWEST_CHILDREN} children with a birth date and research "
-            "consent, who finished the same assessment in the same way. Test more children."
+            "consent, who finished the same assessment in the same way, on one kind of device. Test more children."
         )
         raise FextaskError("\n".join([need, *remarks]))
     made = NormsFile(
-        format="fextask norms 2",
+        format="fextask norms 2" if all(each.device_kind == LAPTOP for each in curves) else "fextask norms 3",
         name=name,
         fitted=date.today(),
         version=__version__,

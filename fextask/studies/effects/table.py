@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from fextask.errors import DataError
+from fextask.stats.device_kinds import kind_names, kinds_in
 from fextask.studies.effects.values import (
     ONLY_WITH_CONSENT,
     Tables,
+    on_kind,
     outcome_values,
     protocol_with,
     real_or_simulated,
+    require_comparable,
     session_series,
     with_scores,
 )
@@ -33,6 +36,7 @@ def study_children(
     visits: tuple[str | None, str | None] = (None, None),
     covariates: Sequence[str] = (),
     latest_arm: bool = False,
+    device_kind: str | None = None,
     tell: Tell = print,
 ) -> pd.DataFrame:
     """The table for `arm_effect`, from `fextask.load(source, study=NAME)`. Every allocated child has a row.
@@ -41,6 +45,7 @@ def study_children(
     its protocol, unless `visits` names them. Of an outside outcome, the value nearest to each visit counts, from its
     own half of the time between them, and none from after training began is a baseline.
     A child counts in the arm that they were first given, unless `latest_arm`.
+    A measure that rests on times needs one kind of device. With `device_kind`, sessions on any other count as missing.
     `attrs` of the result has the `protocol`, which is None for an outside outcome, and whether it is `simulated`.
     """
     if tables["visits"]["study"].nunique() != 1:
@@ -54,7 +59,8 @@ def study_children(
         before, after = _nearest_values(outcome_values(tables, measure), allocated, names, tell)
     else:
         given = sessions[sessions["excluded_reason"].isna() & (sessions["protocol"] == protocol)]
-        scored = with_scores(tables, given, measure)
+        scored = with_scores(tables, on_kind(given, device_kind), measure)
+        _check_devices(scored[scored["visit"].isin(names)], measure, tell)
         before, after = (scored[scored["visit"] == name].set_index("child")["value"] for name in names)
     children = allocated.drop_duplicates("child").set_index("child")
     waiting = (tested["visit"].eq(names[1]) & tested["status"].isin(["due", "upcoming"])).sum()
@@ -82,6 +88,7 @@ def allocated_children(
     outcomes_from: date | None = None,
     covariates: Sequence[str] = (),
     simulated: bool = False,
+    device_kind: str | None = None,
     tell: Tell = print,
 ) -> pd.DataFrame:
     """As `study_children`, for results from outside any study.
@@ -94,7 +101,7 @@ def allocated_children(
     if protocol is None:
         values = real_or_simulated(outcome_values(tables, measure), simulated)
     else:
-        values = with_scores(tables, session_series(tables, protocol, form, simulated), measure)
+        values = with_scores(tables, session_series(tables, protocol, form, simulated, device_kind), measure)
         values["day"] = pd.to_datetime(values["played"].fillna(values["started"]).str[:19])
     children = allocation.reindex(columns=_PLACES)
     children = children.mask(children.eq(""))
@@ -105,10 +112,20 @@ def allocated_children(
     values = values[values["child"].isin(children.index)]
     if values.empty:
         raise DataError(f'None of the listed children has a value for "{measure}". {ONLY_WITH_CONSENT}')
+    _check_devices(values, measure, tell)
     before, after = before_and_after(values, children, pd.Timestamp(outcomes_from) if outcomes_from else None, tell)
     ages = _ages_at_baseline(tables["sessions"], values)
     table = children.assign(baseline=before, age=ages, outcome=after)
     return _finished(table, tables, covariates, protocol, bool(values["simulated"].any()), tell)
+
+
+def _check_devices(used: pd.DataFrame, measure: str, tell: Tell) -> None:
+    require_comparable(used, measure)
+    if len(kinds := kinds_in(used)) > 1:
+        tell(
+            f"These sessions were played on {kind_names(*kinds)}. "
+            "If the arms differ in that, the effect includes any effect of the device."
+        )
 
 
 def _protocol_of(tables: Tables, measure: str, named: str | None) -> str | None:

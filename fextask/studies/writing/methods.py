@@ -7,8 +7,11 @@ from statistics import mean
 
 from fextask.errors import FextaskError
 from fextask.results.calibration.finding import calibrating_tasks
+from fextask.results.session_table import session_frame
+from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.stats.trimming import RULES
 from fextask.store.database import Database
+from fextask.store.played.selection import Selection
 from fextask.studies.allocation.allocating import IMPORTED, WITH_CLUSTER
 from fextask.studies.allocation.clusters import Clusters
 from fextask.studies.allocation.drawing import TICKETS, AllocatedHow
@@ -45,7 +48,7 @@ def methods_text(db: Database, study: Study, today: date) -> str:
     paragraphs = [
         [SIMULATED] if any(child.simulated for child in children) else [],
         [*_design(study), *_allocation(study, children, clusters), *_numbers(study, counts, clusters)],
-        [*_visits(study), *_blinding(study, sessions)],
+        [*_visits(study), *_tablets(db, study), *_blinding(study, sessions)],
         [*_attendance(study, everyone, sessions, today)],
         [*_scoring(study), *_analysis(study)],
         [*_record(db, study), *_lateness(study, children)],
@@ -178,6 +181,20 @@ def _visits(study: Study) -> Iterator[str]:
     yield (
         f'The language was "{study.plan.language}" and answers were given by {study.plan.input}, '
         "unless a child had settings of their own."
+    )
+
+
+def _tablets(db: Database, study: Study) -> Iterator[str]:
+    sessions = session_frame(db, Selection(study=study.uuid, research_only=True)).dropna(subset="visit")
+    on_tablets = sessions[sessions["device_kind"] != LAPTOP]
+    if on_tablets.empty:
+        return
+    kinds = listed(
+        f"{number} on {kind_names(str(kind))}" for kind, number in on_tablets.groupby("device_kind").size().items()
+    )
+    yield (
+        f"Of {counted(len(sessions), 'session')} at visits, {len(on_tablets)} ran in a web browser ({kinds}), "
+        f"{on_tablets['unsupervised'].sum() or 'none'} of them without an adult's PIN."
     )
 
 

@@ -30,6 +30,7 @@ MEASURES = [
         Measure("sides_switch_cost_ms", "Cost of a switch of rule", "ms", "Switch minus repeat, after a right answer."),
     ),
 ]
+_TIMED = [each.name for each in MEASURES if each.rests_on_times]
 REASONS = {
     "too_few_answered": f"Under {ANSWERED_SHARE:.0%} of its trials were answered.",
     "too_inaccurate": f"Under {ACCURATE_SHARE:.0%} were right, so the time says little.",
@@ -118,5 +119,5 @@ SCORING = Scoring(
     headline="sides_control",
     judges_change=True,
     normed=["sides_control"],
-    reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method)),
+    reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method), _TIMED),
 )

@@ -9,7 +9,7 @@ from fextask.document.history import History, ScoredSession, Series, by_protocol
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
 from fextask.document.phrases import phrases
-from fextask.document.verdicts import change_sentences
+from fextask.document.verdicts import change_sentences, device_caveats
 from fextask.stats.change import Role
 from fextask.tasks.witch.data.reporting import rules, training
 from fextask.tasks.witch.data.reporting.first_page import can_and_cannot
@@ -70,6 +70,7 @@ def _series(history: History, series: Series) -> Iterator[Part]:
     first_score, latest_score = sessions[0].scores["ability"], latest.scores["ability"]
     yield Paragraph(f"{latest.protocol_version}: {counted(len(sessions), 'session')}", "subheading")
     verdict, *caveats = change_sentences("Ability", series.change, latest.trained)
+    caveats += device_caveats(series.deciding)
     raised = (flag for each in series.deciding for flag in each.flags if flag != "trained_task")
     if doubts := list(dict.fromkeys(raised)):
         caveats.append(f"Flags on sessions that count: {flag_names(doubts)}. See Flags before relying on them.")

@@ -10,7 +10,7 @@ from fextask.stats.change import Comparison, Role
 from fextask.tasks.witch.data.reporting import rules, training
 from fextask.tasks.witch.data.reporting.profile import can_be_compared, standing_out
 
-_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned"}
+_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned", "unsupervised"}
 _NOT_COUNTED = {Role.STOPPED: "witch.stopped", Role.DISENGAGED: "witch.disengaged", Role.UNDATED: "witch.undated"}
 
 

@@ -61,7 +61,7 @@ _SPEED = [
     Measure(
         "search_baseline_rt_ms", "Search baseline", "ms", "Median time to search a cauldron with no move before it."
     ),
-    Measure("rt_variability", "Variability", "number", "SD over mean of the move RTs of right moves."),
+    Measure("rt_variability", "Variability", "number", "SD over mean of the move RTs of right moves.", timed=True),
     Measure(
         "post_error_slowing_ms",
         "Post-error slowing",
@@ -77,6 +77,7 @@ _SPEED = [
         "Rate-correct score",
         "number",
         "Right moves per second spent on answered moves, untrimmed.",
+        timed=True,
     ),
     Measure(
         "lisas_ms", "LISAS", "ms", "Mean right RT + error rate x SD of right RTs / SD of errors; both SDs use n - 1."
@@ -124,7 +125,7 @@ GROUPS = {
 MEASURES = {measure.name: measure for group in GROUPS.values() for measure in group}
 GROUPS_ONLY = [name for name, each in MEASURES.items() if each.groups_only]
 # Those that rest on response times, and so name their trimming rule.
-TIMED = [name for name, each in MEASURES.items() if each.unit == "ms"] + ["rt_variability", "rate_correct_score"]
+TIMED = [name for name, each in MEASURES.items() if each.rests_on_times and not each.of_machine]
 
 REASONS = {
     "ladder_too_short": "An assessment ladder has too few trials for one child's RT cost. Use witch-switch, on groups.",

@@ -8,9 +8,10 @@ import pandas as pd
 from fextask.errors import DataError
 from fextask.stats.agreement import FEWEST_CHILDREN, spearman_brown
 from fextask.stats.grouped import Z95, Floats
-from fextask.stats.retest import COLUMNS, age_bands, first_two, reliability_row, retest_rows
+from fextask.stats.retest import COLUMNS, age_bands, first_two, reliability_row, retest_rows, unless_kinds_mix
 from fextask.stats.trimming import DEFAULT_TRIMMING
 from fextask.tasks.witch.data.scores.ability import PROVISIONAL, Calibration
+from fextask.tasks.witch.data.scores.measures import TIMED
 from fextask.tasks.witch.data.scores.sessions import estimates
 from fextask.tasks.witch.data.scores.trials import Trials
 
@@ -31,13 +32,16 @@ def reliability(
 
     The tables are those of an export, cut down to one protocol. `split_half` takes each child's first complete
     session, and `retest` is ICC(2,1) between their first two. `progress` is called after each permutation.
+    If those sessions are from several kinds of device, measures that rest on times are empty, with the flag
+    `mixed_device_kinds`. Pass one kind's sessions to get them.
     """
     if len(sessions[["protocol_hash", "simulated"]].drop_duplicates()) > 1:
         raise DataError("These sessions mix protocols or forms, or real with simulated children. Pass one series.")
     firsts, paired, seconds = first_two(sessions)
     halves = Trials(firsts, witch_trials, "trial").using(trimming)
-    rows = list(_split_half(halves, calibration, permutations, np.random.default_rng(seed), progress))
-    rows += retest_rows(paired, on_shared_rungs(paired, seconds, witch_trials, calibration, trimming))
+    split = list(_split_half(halves, calibration, permutations, np.random.default_rng(seed), progress))
+    retested = retest_rows(paired, on_shared_rungs(paired, seconds, witch_trials, calibration, trimming))
+    rows = unless_kinds_mix(split, firsts, TIMED) + unless_kinds_mix(retested, pd.concat([paired, seconds]), TIMED)
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
