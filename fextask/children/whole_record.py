@@ -14,7 +14,7 @@ _SEATS = schema.seats.c
 
 
 def whole_record(db: Database, child: str) -> dict[str, list[Row]]:
-    """Every stored row about a child, by table, with no other player's answers."""
+    """Every stored row about a child, by table, with no other player's answers and no ticket's secret key."""
     with db.reading() as connection:
         record = {name: rows_of(connection, query) for name, query in _queries(child).items()}
         tables = task_tables(connection)
@@ -42,7 +42,8 @@ def _queries(child: str) -> dict[str, Select[Any]]:
     }
     for name, table in schema.metadata.tables.items():
         if "child" in table.c:
-            queries[name] = select(table).where(table.c.child == child)
+            shown = [column for column in table.c if column is not schema.tickets.c.secret]
+            queries[name] = select(*shown).where(table.c.child == child)
         elif "session" in table.c:
             own = select(_SEATS.seat).where(_SEATS.child == child, _SEATS.session == table.c.session)
             if "seat" in table.c:

@@ -1,6 +1,6 @@
 """All that it takes to play a task. docs/adding-a-task.md goes through it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -9,7 +9,8 @@ from fextask.play.log import Log, State, StoredRows
 from fextask.play.ports import Presenter
 from fextask.play.protocol.base import AnyProtocol, Outline
 from fextask.play.protocol.untrained import UntrainedProtocol
-from fextask.play.records import Scope
+from fextask.play.records import Ending, Scope
+from fextask.play.retracing import Write
 from fextask.play.scene import Picture
 from fextask.play.simulated import SimulatedChild
 from fextask.play.stopwatch import Stopwatch
@@ -36,6 +37,8 @@ class Game(Generic[P, C]):
     # Is given the seed, the starting state and the rows stored so far, and replays those rows.
     course: Callable[[P, int, State, StoredRows], C]
     presenter: Callable[[C, Director, Log, Stopwatch], Presenter]
+    # Checks all that a tablet wrote, beside a new course. Returns how the session ends, or None while trials remain.
+    retrace: Callable[[C, Iterable[Write]], Ending | None]
     simulated: SimulatedChild[Any]
     markers: Mapping[str, int]  # serial codes of its own scenes. Users' scripts rely on them, so never change one.
     levels: Levels[P] | None = None

@@ -9,7 +9,7 @@ from fextask.children.consent import require_consent
 from fextask.errors import EntryError, FextaskError
 from fextask.play.protocol.base import AnyProtocol
 from fextask.play.records import Seat, SeatKind, Settings
-from fextask.sessions.levels import levels_in, starting_state
+from fextask.sessions.levels import starting_state
 from fextask.sessions.probe_forms import FormChoice, next_form
 from fextask.store.database import Database, new_uuid
 from fextask.store.people.children import Child
@@ -61,7 +61,7 @@ def book(
     choice = next_form(db, alone, protocol, started.date()) if protocol.forms else None
     if choice:
         protocol = protocol.in_form(choice.form.name)
-    if alone and levels_in(protocol):
+    if alone:
         state = starting_state(db, alone, protocol)
     else:
         state = carried_state(db, protocol.name, children) if children else {}

@@ -39,7 +39,10 @@ def set_level(db: Database, child: Child, protocol: AnyProtocol, level: int) -> 
 
 
 def starting_state(db: Database, child: Child, protocol: AnyProtocol) -> State:
-    """For a protocol with levels: where the child left off or was put, and what their results call for."""
+    """Where the child left off. In a protocol with levels, also where they were put and what their results call for."""
+    if not levels_in(protocol):
+        return carried_state(db, protocol.name, [child.uuid])
+
     from fextask.sessions.past_results import informed_state  # slow to load
 
     return informed_state(db, child, protocol, _with_set_level(db, child, protocol))

@@ -7,6 +7,7 @@ from fextask.store.database import Database
 
 ASSESSOR = "assessor"  # the hash of the passphrase that ends assessor's mode, or empty if only a command does
 SERVER = "server"  # without its password
+PLAYER = "player"  # the address from which tablets fetch it
 SCREEN = "screen"  # the number of the one on which the console starts sessions
 INSTITUTION = "institution"  # its details for the ethics forms, as JSON
 PRINTED_FORMS = "printed forms"  # the versions of the families' sheets, as JSON

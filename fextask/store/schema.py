@@ -147,6 +147,20 @@ consents = Table(
     Column("knew", Text),
 )
 
+# What lets a child play on a tablet. It goes into backups, and into no study file or pool, since it has a secret key.
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("uuid", UUID, primary_key=True),
+    Column("child", UUID, ForeignKey("children.uuid", ondelete="CASCADE"), nullable=False, index=True),
+    required("at", Text),
+    required("secret", Text),  # the age identity that opens its results
+    required("content", JSON),  # all that the tablet is told
+    required("titles", JSON),  # of its protocols, by hash. The tablet is not told them.
+    Column("plan", UUID),  # of the child's study, as it stood
+    required("blind", Boolean),  # issued in assessor's mode
+)
+
 # What was done to this copy. It outlives an erasure, so it holds a child's random UUID and nothing else about them.
 audit_log = Table(
     "audit_log",
@@ -270,6 +284,16 @@ events = Table(
     required("at", Text),
     required("kind", Text),
     required("trial", Integer),
+)
+
+# For a session from a tablet: how much of its journal is here, so that a longer copy can be told from an altered one.
+journals = Table(
+    "journals",
+    metadata,
+    _of_session(),
+    required("ticket", UUID),
+    required("entries", Integer),
+    required("digest", String(64)),
 )
 
 

@@ -32,6 +32,7 @@ from fextask.store.laptop import SERVER, set_laptop_value
 from fextask.store.migrate import known_revisions
 from fextask.store.people.children import edit_child
 from fextask.store.people.erasure import erase
+from fextask.store.people.tickets import StoredTicket, insert_ticket
 from fextask.store.played.sessions import exclude
 from fextask.studies.allocation.allocating import set_arms
 from fextask.studies.enrolling import enrol
@@ -41,6 +42,7 @@ from fextask.studies.queries import log_in_study
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.data.scores.ability import PROVISIONAL
 from tests.support.playing import Scripted
+from tests.support.tickets import ticket_for
 
 FOLDER = Path(__file__).parent
 START = datetime.fromisoformat("2025-03-03T10:00+01:00")
@@ -48,6 +50,16 @@ START = datetime.fromisoformat("2025-03-03T10:00+01:00")
 
 def player(protocol, seed):
     return seated(protocol, [person(1, 0)], Random(seed))
+
+
+def as_if_from_a_tablet(db, child, session):
+    """Only a real child can be issued a ticket."""
+    protocol = load_protocol("sides-assess")
+    ticket = ticket_for(protocol)
+    content, titles = ticket.model_dump(mode="json"), {protocol.digest(): protocol.title}
+    insert_ticket(db, StoredTicket(ticket.id, child.uuid, "no key", content, titles, plan=None, blind=False))
+    with db.writing() as connection:
+        connection.exec_driver_sql("INSERT INTO journals VALUES (?, ?, 1, ?)", (session, ticket.id, "0" * 64))
 
 
 def fill(db):
@@ -81,7 +93,7 @@ def fill(db):
     exclude(db, play("soup-assess", first, 1), 1, "A simulated reason")
     set_level(db, second, load_protocol("witch-coach"), 14)
     play("witch-coach", second, 2, {("move", 3): [Press(100, "ctrl+r")], ("move", 7): [Press(100, "ctrl+q")]})
-    play("sides-assess", first, 4)
+    as_if_from_a_tablet(db, first, play("sides-assess", first, 4))
     play("span-assess", first, 5)
     play("witch-brief", erased, 3)
     erase(db, erased.uuid)

@@ -1,15 +1,21 @@
 """Tickets made by hand, and the Python half of a tablet, played on a virtual clock."""
 
+import base64
+import gzip
+import json
 from datetime import UTC, date, datetime, timedelta
 from random import Random
 from uuid import uuid4
 
 import pyrage
 
+from fextask.children.consent import record_consent
+from fextask.children.details import add_child
 from fextask.files.languages import load_language
-from fextask.play.records import Rig, Settings
+from fextask.play.records import Rig, Scope, Settings
 from fextask.play.runner import Permission
 from fextask.play.session import Session
+from fextask.sessions.tickets.issuing import TicketRequest, issue_tickets
 from fextask.stages.browser.due import due
 from fextask.stages.browser.journal import Journal, JournalRecorder, Results, so_far
 from fextask.stages.browser.ticket import ANIMALS, Carried, Offer, SignIn, Ticket
@@ -81,3 +87,41 @@ class Tablet:
         own = [each.heading for each in self.played.values() if each.heading.ticket == ticket.id]
         journals = [Journal(heading=heading, entries=list(self.entries[heading.session])) for heading in own]
         return Results(format=1, ticket=ticket.id, journals=journals)
+
+
+def results_file(tablet, *tickets):
+    """As player/src/results.ts writes it. Without `tickets`, for all that the tablet has."""
+    parts = [(ticket, tablet.results(ticket).model_dump(mode="json")) for ticket in tickets or tablet.tickets.values()]
+    return sealed_file(*[(ticket, results) for ticket, results in parts if results["journals"]])
+
+
+def sealed_file(*parts):
+    """Each part is a ticket, and the plain data or the bytes that are to be sealed to it."""
+    sealed = []
+    for ticket, content in parts:
+        packed = gzip.compress(content if isinstance(content, bytes) else _stringified(content), 6)
+        locked = pyrage.encrypt(packed, [pyrage.x25519.Recipient.from_str(ticket.key)])
+        sealed.append({"ticket": ticket.id, "sealed": base64.b64encode(locked).decode()})
+    return _stringified({"fextask": "results", "format": 1, "parts": sealed})
+
+
+def _stringified(value):
+    """JavaScript has one kind of number, and writes 2.0 as 2."""
+
+    def number(text):
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    as_in_a_browser = json.loads(json.dumps(value), parse_float=number)
+    return json.dumps(as_in_a_browser, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def consenting_child(db, code="anna", scopes=tuple(Scope), **details):
+    child = add_child(db, code, **details)
+    record_consent(db, child, scopes, [], None, "1")
+    return child
+
+
+def issue(db, child, *protocols, now=None, **options):
+    """A real ticket. Without `protocols`, for the usual one."""
+    request = TicketRequest(protocols, **options) if protocols else TicketRequest(**options)
+    return issue_tickets(db, [child], request, now)[0].ticket

@@ -100,4 +100,6 @@ def _starting_state(ticket: Ticket, carried: Carried, played: Sequence[Played]) 
 def _laptop_is_ahead(ticket: Ticket, carried: Carried, latest: Played) -> bool:
     if latest.heading.ticket == ticket.id:  # whatever the two clocks say
         return False
+    if carried.start.get("level_setting") not in (None, latest.state.get("level_setting")):
+        return True  # the therapist has set a level, even if the child has played on since
     return carried.as_of is not None and carried.as_of > latest.last_run

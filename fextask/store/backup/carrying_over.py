@@ -6,7 +6,8 @@ erased and Ben's consent withdrawn. So erasures and consents are first merged in
 is what is restored.
 
 The same goes for removed notes, for studies' plans, which must stay locked, and for the logs. Links come too, since a
-linked child's erasure or withdrawal may be recorded under their other UUID.
+linked child's erasure or withdrawal may be recorded under their other UUID. So do tickets, without whose keys the
+results that are still on tablets could never be opened.
 """
 
 from dataclasses import dataclass, field
@@ -16,7 +17,16 @@ from sqlalchemy import Connection, insert, select
 
 from fextask.store import schema
 from fextask.store.database import Database, Row, rows_of
-from fextask.store.laptop import ASSESSOR, INSTITUTION, PRINTED_FORMS, SCREEN, SERVER, laptop_value, set_laptop_value
+from fextask.store.laptop import (
+    ASSESSOR,
+    INSTITUTION,
+    PLAYER,
+    PRINTED_FORMS,
+    SCREEN,
+    SERVER,
+    laptop_value,
+    set_laptop_value,
+)
 from fextask.store.merge.facts import Changes, Facts, absorb
 from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.people.children import select_children
@@ -33,6 +43,7 @@ _OUTLIVE_A_RESTORE = (
     schema.study_plans,
     schema.study_log,
     schema.erased_enrolments,
+    schema.tickets,
 )
 
 
@@ -148,7 +159,7 @@ def _carry_over_settings(present: Database, incoming: Database, undoing: bool) -
     if select_children(present) or laptop_value(present, ASSESSOR) is not None:
         set_laptop_value(incoming, ASSESSOR, laptop_value(present, ASSESSOR))
     if not undoing:
-        for key in (INSTITUTION, SERVER):
+        for key in (INSTITUTION, PLAYER, SERVER):
             set_laptop_value(incoming, key, laptop_value(incoming, key) or laptop_value(present, key))
     with present.reading() as here:
         for key, day in here.execute(select(schema.laptop).where(schema.laptop.c.key.startswith(REMEMBERED))):

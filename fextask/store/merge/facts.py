@@ -38,9 +38,11 @@ class Changes:
         return bool(self.children or self.erased or self.sessions or self.rows)
 
 
-def read_facts(connection: Connection) -> Facts:
+def read_facts(connection: Connection, with_tickets: bool = False) -> Facts:
+    """Tickets hold secret keys, so they are left out unless they are asked for."""
     tables = (schema.links, schema.erasures, schema.children, *OF_A_CHILD, *OF_NO_CHILD, schema.erased_enrolments)
-    return {table: rows_of(connection, select(table)) for table in tables}
+    left_out = () if with_tickets else (schema.tickets,)
+    return {table: [] if table in left_out else rows_of(connection, select(table)) for table in tables}
 
 
 def absorb(connection: Connection, facts: Facts, changes: Changes) -> None:

@@ -38,7 +38,7 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
         with db.writing() as connection:
             for file in files:
                 with checked_copy(file, db.path.parent) as source, source.reading() as reading:
-                    take_in(db, read_facts(reading), changes)
+                    take_in(db, read_facts(reading, with_tickets=True), changes)
                     SessionMerge(source, db, lambda seats: True).run(changes)
             settle_ages(connection)
             if changes:

@@ -9,7 +9,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, or_, select, tuple_
@@ -43,6 +43,14 @@ class Spell:
     scope: str
     since: str
     until: str | None
+    day: str  # on which the family withdrew, which may be before that was typed in
+
+    def covers(self, moment: datetime) -> bool:
+        """A withdrawal that was typed in on a later day counts from the start of its own."""
+        typed = datetime.fromisoformat(self.since)
+        day = date.fromisoformat(self.day)
+        begun = moment >= typed or (day < typed.astimezone().date() and day <= moment.date())
+        return begun and (self.until is None or moment < datetime.fromisoformat(self.until))
 
 
 def insert_consents(
@@ -135,7 +143,7 @@ def withdrawn_spells(db: Database, scopes: Collection[Scope]) -> dict[str, list[
     undone = select(func.min(later.at)).where(
         later.child == _ROWS.child, later.scope == _ROWS.scope, later.granted, _knew_of(later, _ROWS)
     )
-    query = select(*_ROWS["child", "scope", "at"], undone.scalar_subquery()).where(
+    query = select(*_ROWS["child", "scope", "at"], undone.scalar_subquery(), _ROWS.day).where(
         ~_ROWS.granted, _ROWS.scope.in_(scopes)
     )
     spells = defaultdict(list)

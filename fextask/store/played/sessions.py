@@ -37,37 +37,43 @@ class StoredSession:
 
 
 def insert_session(db: Database, session: StoredSession, started: datetime) -> None:
-    """A session is `interrupted` until it says otherwise, since a crash cannot report itself."""
+    children = [] if session.simulated else [seat.child for seat in session.seats if seat.child]
+    with db.writing() as connection:
+        previous = {child: latest_session(connection, child) for child in children}
+        insert_session_after(connection, session, started, previous)
+
+
+def insert_session_after(
+    connection: Connection, session: StoredSession, started: datetime, previous: Mapping[str, str | None]
+) -> None:
+    """`previous` is by child. A session is `interrupted` until it says otherwise: a crash cannot report itself."""
     protocol = session.protocol
     protocols = schema.protocols
-    with db.writing() as connection:
-        if not connection.execute(select(protocols.c.hash).where(protocols.c.hash == session.protocol_hash)).first():
-            described = {key: protocol[key] for key in ("name", "game", "purpose")}
-            connection.execute(insert(protocols), {"hash": session.protocol_hash, "resolved": protocol, **described})
-        row = {
-            "uuid": session.uuid,
-            "protocol_hash": session.protocol_hash,
-            "seed": session.seed,
-            "version": __version__,
-            "simulated": session.simulated,
-            "started_at": utc_text(started),
-            "utc_offset_minutes": (started.utcoffset() or timedelta()) // timedelta(minutes=1),
-            "settings": asdict(session.settings),
-            "start_state": session.start_state,
-            "merged_in": False,
-            "revision": 0,
-            "status": Status.INTERRUPTED,
-            "active_ms": 0,
-            "state": session.start_state,
-        }
-        connection.execute(insert(schema.sessions), row)
-        seats = [{"session": session.uuid, "seat": n, **asdict(seat)} for n, seat in enumerate(session.seats, 1)]
-        for seat in seats:
-            seat["age_from"] = seat["child"] and birth_stamp(connection, seat["child"])
-            seat["previous"] = (
-                latest_session(connection, seat["child"]) if seat["child"] and not session.simulated else None
-            )
-        connection.execute(insert(schema.seats), seats)
+    if not connection.execute(select(protocols.c.hash).where(protocols.c.hash == session.protocol_hash)).first():
+        described = {key: protocol[key] for key in ("name", "game", "purpose")}
+        connection.execute(insert(protocols), {"hash": session.protocol_hash, "resolved": protocol, **described})
+    row = {
+        "uuid": session.uuid,
+        "protocol_hash": session.protocol_hash,
+        "seed": session.seed,
+        "version": __version__,
+        "simulated": session.simulated,
+        "started_at": utc_text(started),
+        "utc_offset_minutes": (started.utcoffset() or timedelta()) // timedelta(minutes=1),
+        "settings": asdict(session.settings),
+        "start_state": session.start_state,
+        "merged_in": False,
+        "revision": 0,
+        "status": Status.INTERRUPTED,
+        "active_ms": 0,
+        "state": session.start_state,
+    }
+    connection.execute(insert(schema.sessions), row)
+    seats = [{"session": session.uuid, "seat": n, **asdict(seat)} for n, seat in enumerate(session.seats, 1)]
+    for seat in seats:
+        seat["age_from"] = seat["child"] and birth_stamp(connection, seat["child"])
+        seat["previous"] = previous.get(seat["child"])
+    connection.execute(insert(schema.seats), seats)
 
 
 def _of_players(protocol_name: str, children: Sequence[str]) -> Select[Any]:
@@ -112,6 +118,18 @@ def carried_state(db: Database, protocol_name: str, children: Sequence[str]) -> 
     with db.reading() as connection:
         last = _latest(connection, _of_players(protocol_name, children), children)
     return last.state if last else {}
+
+
+def carried_state_since(db: Database, protocol_name: str, child: str) -> datetime | None:
+    """When the last run of the session that left the child's `carried_state` began, or just after, if it finished."""
+    runs = schema.runs.c
+    with db.reading() as connection:
+        last = _latest(connection, _of_players(protocol_name, [child]), [child])
+        if last is None:
+            return None
+        last_run = select(runs.started_at).where(runs.session == last.uuid).order_by(runs.run.desc()).limit(1)
+        began = datetime.fromisoformat(connection.scalar(last_run) or last.started_at)
+    return began + timedelta(milliseconds=1) if last.status == Status.COMPLETE else began
 
 
 def latest_unfinished(

@@ -1,11 +1,14 @@
 """Sides, as the runner knows it."""
 
+from functools import partial
+
 from fextask.play.director import Director
 from fextask.play.game import Game
-from fextask.play.log import Log, State, StoredRows
+from fextask.play.log import Log, Row, State, StoredRows
 from fextask.play.records import Scope
 from fextask.play.solo.course import SoloCourse
 from fextask.play.solo.presenter import SoloPresenter
+from fextask.play.solo.retracing import retrace_solo
 from fextask.play.stopwatch import Stopwatch
 from fextask.tasks.sides.play.course import Trial, plan
 from fextask.tasks.sides.play.protocol import SidesProtocol, outline
@@ -23,6 +26,10 @@ def _presenter(course: SoloCourse[Trial], director: Director, log: Log, stopwatc
     return SoloPresenter(course, SCREENS, TABLE, director, log, stopwatch)
 
 
+def _is_right(trial: Trial, row: Row) -> bool | None:
+    return row["response"] == trial.stimulus.answer if row["response"] in ("left", "right") else None
+
+
 SIDES = Game(
     title="Sides",
     scopes=(Scope.TASKS,),
@@ -30,6 +37,7 @@ SIDES = Game(
     outline=outline,
     course=_course,
     presenter=_presenter,
+    retrace=partial(retrace_solo, table=TABLE, judge=_is_right),
     simulated=SIMULATED,
     markers={"same": 50, "opposite": 51},
 )

@@ -6,6 +6,7 @@ from fextask.tasks.soup.play.protocol.board_game import board_game_protocol
 from fextask.tasks.soup.play.protocol.model import SoupProtocol
 from fextask.tasks.soup.play.protocol.outline import outline
 from fextask.tasks.soup.play.replay import replayed_course
+from fextask.tasks.soup.play.retracing import retrace
 from fextask.tasks.soup.play.screens.presenter import SoupPresenter
 from fextask.tasks.soup.play.simulated import SIMULATED
 
@@ -32,6 +33,7 @@ SOUP = Game(
     outline=outline,
     course=replayed_course,
     presenter=SoupPresenter,
+    retrace=retrace,
     simulated=SIMULATED,
     markers=_MARKERS,
     board_game=board_game_protocol,

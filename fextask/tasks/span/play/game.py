@@ -1,13 +1,16 @@
 """Span, as the runner knows it."""
 
+from functools import partial
+
 from fextask.play.director import Director
 from fextask.play.game import Game
-from fextask.play.log import Log, State, StoredRows
+from fextask.play.log import Log, Row, State, StoredRows
 from fextask.play.records import Scope
 from fextask.play.solo.course import SoloCourse
 from fextask.play.solo.presenter import SoloPresenter
+from fextask.play.solo.retracing import retrace_solo
 from fextask.play.stopwatch import Stopwatch
-from fextask.tasks.span.play.course import Trial, plan
+from fextask.tasks.span.play.course import Trial, as_text, plan
 from fextask.tasks.span.play.protocol import SpanProtocol, outline
 from fextask.tasks.span.play.screens import SCREENS
 from fextask.tasks.span.play.simulated import SIMULATED
@@ -23,6 +26,11 @@ def _presenter(course: SoloCourse[Trial], director: Director, log: Log, stopwatc
     return SoloPresenter(course, SCREENS, TABLE, director, log, stopwatch)
 
 
+def _is_right(trial: Trial, row: Row) -> bool | None:
+    tapped = row["tapped"] or ""
+    return tapped == as_text(trial.answer) if len(tapped.split()) == len(trial.shown) else None
+
+
 SPAN = Game(
     title="Span",
     scopes=(Scope.TASKS,),
@@ -30,6 +38,7 @@ SPAN = Game(
     outline=outline,
     course=_course,
     presenter=_presenter,
+    retrace=partial(retrace_solo, table=TABLE, judge=_is_right),
     simulated=SIMULATED,
     markers={"light": 60, "dark": 61, "recall": 62},
 )

@@ -10,6 +10,7 @@ from fextask.tasks.witch.play.protocol.levels import levels_of
 from fextask.tasks.witch.play.protocol.model import WitchProtocol
 from fextask.tasks.witch.play.protocol.outline import level_in_words, outline
 from fextask.tasks.witch.play.replay import replayed_course
+from fextask.tasks.witch.play.retracing import retrace
 from fextask.tasks.witch.play.screens.pictures import busiest_picture
 from fextask.tasks.witch.play.screens.presenter import WitchPresenter
 from fextask.tasks.witch.play.simulated import SIMULATED
@@ -45,6 +46,7 @@ WITCH = Game(
     outline=outline,
     course=replayed_course,
     presenter=WitchPresenter,
+    retrace=retrace,
     simulated=SIMULATED,
     markers=_MARKERS,
     levels=Levels(_levels_in_words, _current_level, coaching.at_level),
