@@ -11,6 +11,7 @@ from fextask.document.names import protocol_name
 from fextask.play.records import Scope, Status
 from fextask.results.session_table import session_frame
 from fextask.sessions.course import credited, next_suggested
+from fextask.stats.device_kinds import LAPTOP
 from fextask.store.database import Database
 from fextask.store.people.children import Child
 from fextask.store.played.selection import Selection
@@ -32,8 +33,12 @@ class Attention:
 
 
 def unfinished(sessions: pd.DataFrame) -> pd.DataFrame:
-    """Of one child's sessions, those that were stopped part-way, and have been neither given again nor excluded."""
-    latest = sessions[sessions["answered"] == 1].drop_duplicates("protocol", keep="last")
+    """Of one child's sessions, those that were stopped part-way, and have been neither given again nor excluded.
+
+    One that was stopped on a tablet does not count, since only that tablet can resume it.
+    """
+    left_on_a_tablet = (sessions["device_kind"] != LAPTOP) & (sessions["status"] != Status.COMPLETE)
+    latest = sessions[(sessions["answered"] == 1) & ~left_on_a_tablet].drop_duplicates("protocol", keep="last")
     return latest[(latest["status"] != Status.COMPLETE) & latest["excluded_reason"].isna()]
 
 

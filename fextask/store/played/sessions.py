@@ -99,7 +99,7 @@ def _latest(connection: Connection, query: Select[Any], children: Sequence[str])
     return last and connection.execute(query.where(sessions.uuid == last.uuid)).one()
 
 
-def _has_answers(connection: Connection) -> ColumnElement[bool]:
+def has_answers(connection: Connection) -> ColumnElement[bool]:
     """A trial that timed out has no input."""
     session = schema.sessions.c.uuid
     answers = [table.c for table in task_tables(connection) if "input" in table.c]
@@ -144,7 +144,7 @@ def latest_unfinished(
     if among is not None:
         query = query.where(sessions.uuid.in_(among))
     with db.reading() as connection:
-        row = _latest(connection, query.where(_has_answers(connection), ~_is_excluded()), children)
+        row = _latest(connection, query.where(has_answers(connection), ~_is_excluded()), children)
         if row is None or row.status == Status.COMPLETE:
             row = _latest(connection, query.where(sessions.status != Status.COMPLETE), children)
         if row is None:
