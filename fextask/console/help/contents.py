@@ -16,6 +16,7 @@ _GUIDE = (
     "docs/guide/consent.md",
     "docs/guide/assessment.md",
     "docs/guide/training.md",
+    "docs/guide/tablets.md",
     "docs/guide/soup.md",
     "docs/guide/notes.md",
     "docs/guide/reports.md",
