@@ -35,6 +35,7 @@ from fextask.console.results import norms, reports, session
 from fextask.console.sessions import board_games, levels, protocols, rig
 from fextask.console.state import Console, blind, in_example
 from fextask.console.studies import assessor, due, laptops, progress
+from fextask.console.tablets import cards, collecting, tablets
 from fextask.console.web import double_clicks, drafts, guard, lock, navigation
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
@@ -65,6 +66,9 @@ _MODULES_WITH_PAGES = (
     levels,
     protocols,
     rig,
+    tablets,
+    cards,
+    collecting,
     norms,
     reports,
     session,

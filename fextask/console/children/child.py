@@ -12,10 +12,10 @@ from fextask.children.details import find_child
 from fextask.children.notes import participation
 from fextask.children.phase_marks import phase_marks
 from fextask.console.results.rows import template_rows
+from fextask.console.sessions.offered import is_offered, protocol_label
 from fextask.console.sessions.resuming import may_resume
 from fextask.console.state import child_or_404, console, database, in_example, players_options
 from fextask.console.web import forms
-from fextask.document.names import protocol_name
 from fextask.errors import FextaskError
 from fextask.play.protocol.base import AnyProtocol
 from fextask.reports.progress import NO_FONT, as_html, child_progress
@@ -32,7 +32,6 @@ from fextask.store.played.chronology import clock_warning
 from fextask.store.played.selection import Selection
 from fextask.studies.leaving import Leaving
 from fextask.studies.queries import select_enrolments
-from fextask.tasks.games import GAMES
 from fextask.tasks.protocols import usable_protocols
 
 pages = Blueprint("child", __name__, url_prefix="/children/<uuid>")
@@ -52,11 +51,11 @@ def doubt_about_the_clock() -> str | None:
 def overview(uuid: str) -> ResponseReturnValue:
     db, child, protocols = database(), child_or_404(uuid), usable_protocols()
     form = StartForm()
-    labels = {name: _label(name, each) for name, each in protocols.items()}
+    labels = {name: protocol_label(name, each) for name, each in protocols.items()}
     form.protocol.choices = labels
     if form.accepted() and _start(form, child, protocols[form.protocol.data]):
         return redirect(url_for("lock.unlock"))
-    form.protocol.choices = {name: labels[name] for name, each in protocols.items() if _is_offered(name, each)}
+    form.protocol.choices = {name: labels[name] for name, each in protocols.items() if is_offered(name, each)}
 
     results = load_results(db, Selection([child.uuid]))
     sessions = template_rows(results.sessions)[::-1]
@@ -82,18 +81,6 @@ def overview(uuid: str) -> ResponseReturnValue:
         progress=Markup(findings),
         no_font=None if printable(f"{child.name} {child.code} {findings}") else NO_FONT,
     )
-
-
-def _label(name: str, protocol: AnyProtocol) -> str:
-    called = protocol_name(name)
-    if called != name:
-        return f"{called} ({name})"
-    return f"{name}: {protocol.title}" if protocol.title else name
-
-
-def _is_offered(name: str, protocol: AnyProtocol) -> bool:
-    """The examples for researchers and the checks of equipment are not for a child."""
-    return not name.startswith(("example-", *GAMES[protocol.game].equipment_checks))
 
 
 def _start(form: StartForm, child: Child, protocol: AnyProtocol) -> bool:

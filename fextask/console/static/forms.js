@@ -15,3 +15,12 @@ for (const list of document.querySelectorAll("select[data-suggests-for]")) {
     box.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }
+
+// Such a button ticks or unticks a whole list of boxes. The event keeps the form's draft up to date.
+for (const button of document.querySelectorAll("button[data-ticks]")) {
+  button.addEventListener("click", () => {
+    const boxes = button.form.querySelectorAll(`[name=${button.dataset.ticks}]`);
+    for (const box of boxes) box.checked = button.value === "all" && !("notWithAll" in box.dataset);
+    boxes[0].dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}

@@ -22,6 +22,7 @@ class MenuLink:
 _MENUS = {
     "console": [
         MenuLink("Caseload", "caseload.index"),
+        MenuLink("Tablets", "tablets.index", also_for=("cards", "collecting")),
         MenuLink("Study", "due.index", also_for=("study_progress", "laptops", "assessor")),
         MenuLink("Table games", "board_games.index"),
         MenuLink("Protocols", "protocols.index"),

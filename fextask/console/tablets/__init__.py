@@ -1,0 +1,1 @@
+"""Let children play on tablets: their tickets, and the results that come back."""

@@ -1,0 +1,72 @@
+"""Some children's current tickets: on the screen, as cards to print, and as a file for a class's tablets."""
+
+from datetime import date
+
+from flask import Blueprint, Response, abort, render_template, request
+
+from fextask.assets import art_path
+from fextask.children.consent import missing_scopes
+from fextask.console.state import database
+from fextask.console.web.downloads import attachment
+from fextask.errors import FextaskError
+from fextask.play.records import Scope
+from fextask.reports.ticket_cards import fits_a_code, ticket_cards
+from fextask.sessions.tickets.address import player_address
+from fextask.sessions.tickets.in_words import offers_in_words, picture_in_words
+from fextask.sessions.tickets.issuing import IssuedTicket, current_tickets, tickets_file
+from fextask.store.people.children import select_children
+
+pages = Blueprint("cards", __name__, url_prefix="/tablets")
+pages.add_app_template_filter(picture_in_words)
+pages.add_app_template_filter(offers_in_words)
+
+
+@pages.get("/cards")
+def index() -> str:
+    shown, address = _asked_for(), player_address(database())
+    usable = [each for each in shown if not _why_unusable(each)]
+    return render_template(
+        "tablets/cards.html",
+        issued=shown,
+        why_unusable=_why_unusable,
+        usable=[each.child.uuid for each in usable],
+        without_code=[each.child.code for each in usable if not fits_a_code(each.ticket, address)],
+        has_address=bool(address),
+    )
+
+
+@pages.get("/cards.pdf")
+def pdf() -> Response:
+    return attachment(f"fextask-cards-{date.today()}.pdf", ticket_cards(_to_hand_out(), player_address(database())))
+
+
+@pages.get("/tickets.txt")
+def file() -> Response:
+    content = tickets_file(_to_hand_out(), player_address(database()))
+    return attachment(f"fextask-tickets-{date.today()}.txt", content.encode())
+
+
+@pages.get("/pictures/<name>.svg")
+def picture(name: str) -> Response:
+    try:
+        return Response(art_path(name).read_bytes(), mimetype="image/svg+xml")
+    except KeyError:
+        abort(404)
+
+
+def _asked_for() -> list[IssuedTicket]:
+    asked = set(request.args.getlist("child"))
+    return current_tickets(database(), [child for child in select_children(database()) if child.uuid in asked])
+
+
+def _to_hand_out() -> list[IssuedTicket]:
+    usable = [each for each in _asked_for() if not _why_unusable(each)]
+    if not usable:
+        raise FextaskError("None of these children has a ticket that can be used. Make new ones under Tablets.")
+    return usable
+
+
+def _why_unusable(issued: IssuedTicket) -> str | None:
+    if missing_scopes(database(), issued.child, [Scope.TASKS, Scope.TABLET]):
+        return "Consent withdrawn"
+    return "Run out" if issued.ticket.expires < date.today() else None
