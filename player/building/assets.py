@@ -73,7 +73,7 @@ def _language(code: str, more_labels: dict[str, str]) -> dict[str, bytes]:
 def _tryable() -> dict[str, Any]:
     """The shipped protocols for one player. One that has forms is tried in the form that a guest gets."""
     tryable = {}
-    for name, path in shipped_protocols().items():
+    for name, path in sorted(shipped_protocols().items(), key=lambda each: each[0].startswith("example-")):
         protocol = load_protocol(str(path))
         if protocol.players > 1:
             continue

@@ -84,6 +84,7 @@ async function run(player: Player): Promise<never> {
       if (location.hash) message = (await followLink(player, app)) ?? "";
       const action = await home(await app(), message, (choose) => {
         interrupt = choose;
+        if (location.hash) choose(async () => {}); // a link came while this screen was being made
       });
       const said = await action();
       message = typeof said === "string" ? said : "";
@@ -101,7 +102,7 @@ async function run(player: Player): Promise<never> {
 
 async function main(): Promise<void> {
   const words = new Words(navigator.languages);
-  document.documentElement.lang = words.code;
+  words.labelPage();
   try {
     await installOnce(words);
     show(element("div.middle", notice(words.text("starting"))));

@@ -21,6 +21,11 @@ export class Words {
     this.texts = WORDS[this.code] ?? WORDS.en;
   }
 
+  /** So that a screen reader speaks the page in this language. */
+  labelPage(): void {
+    document.documentElement.lang = this.code;
+  }
+
   text(key: string, values: Record<string, string | number> = {}): string {
     const text = this.texts.adult[key] ?? this.texts.speech[key];
     if (text === undefined) throw new Error(`There are no words for "${key}".`);

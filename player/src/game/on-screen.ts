@@ -1,6 +1,6 @@
 /** Put the game over the page for as long as a session lasts, and free all that it used afterwards. */
 
-import { art, element } from "../screens/elements";
+import { art, element, show } from "../screens/elements";
 import type { Words } from "../words";
 import { PageClock } from "./clock";
 import { listenForLapses, listenForPresses } from "./inputs";
@@ -40,6 +40,7 @@ export async function onScreen<T>(
     "div.turn",
     element("div.middle", art("turn_sideways"), element("p", words.text("turn_sideways"))),
   );
+  show();
   document.body.append(canvas, turnRequest);
   const painter = new Painter(canvas);
   const clock = new PageClock();

@@ -31,9 +31,18 @@ export function deviceKind(): DeviceKind {
   return agent.includes("Linux") && hasTouch && !agent.includes("CrOS") ? "android-tablet" : "browser";
 }
 
-export function isOnHomeScreen(): boolean {
-  const asApp = matchMedia("(display-mode: standalone), (display-mode: fullscreen)").matches;
-  return asApp || (navigator as { standalone?: boolean }).standalone === true;
+function isOnApplesHomeScreen(): boolean {
+  return (navigator as { standalone?: boolean }).standalone === true;
+}
+
+/** A page that has only asked to fill the screen counts too. */
+function isLikeAnApp(): boolean {
+  return matchMedia("(display-mode: standalone), (display-mode: fullscreen)").matches || isOnApplesHomeScreen();
+}
+
+/** Safari keeps a page's data apart from the Home Screen's, and deletes it after a week without a visit. */
+export function mustInstallFirst(): boolean {
+  return ["ipad", "iphone"].includes(deviceKind()) && !isOnApplesHomeScreen();
 }
 
 /** The mean of the middle half of the intervals, since Safari's clock steps by a whole millisecond. */
@@ -57,7 +66,7 @@ export function screenIsLargeEnough(): boolean {
 export async function measureRig(deviceId: string, sizePx: [number, number], sound: boolean): Promise<Rig> {
   const frameMs = await measureFrameMs();
   const kind = deviceKind();
-  const fullScreen = Boolean(document.fullscreenElement) || isOnHomeScreen();
+  const fullScreen = Boolean(document.fullscreenElement) || isLikeAnApp();
   return {
     device: `${kind}-${deviceId}`,
     width_px: sizePx[0],

@@ -2,6 +2,7 @@
 
 import jsQR from "jsqr";
 import type { App } from "../app";
+import { mustInstallFirst } from "../game/rig";
 import { ask, button, element, notice } from "./elements";
 
 /** A class's tickets, each with the largest protocol, stay far below this. */
@@ -24,6 +25,7 @@ async function scanned(video: HTMLVideoElement): Promise<string | undefined> {
   try {
     Object.assign(video, { srcObject: camera, muted: true, playsInline: true, hidden: false });
     await video.play();
+    video.scrollIntoView({ block: "nearest" });
     const pen = element("canvas").getContext("2d", { willReadFrequently: true });
     while (pen && video.isConnected) {
       await new Promise((resolve) => setTimeout(resolve, SCAN_EVERY_MS));
@@ -76,6 +78,7 @@ function offeredText({ words }: App, message: string): Promise<string | undefine
         "div.sheet",
         element("h1", words.text("add_ticket")),
         element("p", words.text("add_ticket_how")),
+        mustInstallFirst() && element("p.fault", words.text("install_first")),
         ways,
         said,
         video,

@@ -2,13 +2,13 @@
 
 import type { App } from "../app";
 import { today } from "../calendar";
-import { deviceKind, isOnHomeScreen, measureFrameMs, SLOWEST_FRAME_MS, screenIsLargeEnough } from "../game/rig";
+import { measureFrameMs, mustInstallFirst, SLOWEST_FRAME_MS, screenIsLargeEnough } from "../game/rig";
 import type { Ticket } from "../python/calls";
 import { sendResults } from "../results";
 import { type Session, type Storage, StorageFault, unsent } from "../storage";
 import { Words } from "../words";
 import { addTickets } from "./add-ticket";
-import { ask, badge, button, element, notice, say } from "./elements";
+import { ask, badge, badgeName, button, element, notice, say } from "./elements";
 
 declare const VERSION: string;
 
@@ -26,11 +26,6 @@ export async function storageFault(storage: Storage): Promise<string | undefined
     if (error instanceof StorageFault) return error.reason;
     throw error;
   }
-}
-
-/** Safari keeps a page's data apart from the Home Screen's, and deletes it after a week without a visit. */
-export function mustInstallFirst(): boolean {
-  return ["ipad", "iphone"].includes(deviceKind()) && !isOnHomeScreen();
 }
 
 async function deviceFindings({ storage, words }: App): Promise<Finding[]> {
@@ -56,7 +51,7 @@ async function wipeIfSure(app: App, ticket: Ticket, sessions: Session[]): Promis
       badge(ticket.sign_in),
       element("p", words.text("wipe_question", { unsent: unsent(sessions) })),
       element(
-        "div.row",
+        "div.row.unhurried",
         button(words.text("back"), () => choose(false), true),
         button(words.text("wipe_yes"), () => choose(true)),
       ),
@@ -76,6 +71,7 @@ export async function adultPage(app: App): Promise<void> {
   let message: string | undefined;
   for (;;) {
     const tickets = await storage.currentTickets();
+    tickets.sort((one, other) => badgeName(one.sign_in).localeCompare(badgeName(other.sign_in)));
     const sessions = await storage.allSessions();
     const action = await ask<(() => Promise<string | undefined>) | undefined>((choose) => {
       const children = tickets.map((ticket) => {
@@ -98,11 +94,11 @@ export async function adultPage(app: App): Promise<void> {
           element("h1", words.text("for_adults")),
           actions,
           notice(message),
-          children.length > 0 && element("h2", words.text("children")),
-          element("ul", ...children),
           element("h2", words.text("device")),
           element("ul", ...checks, element("li", words.text("date_is", { date: words.day(today()) }))),
           element("div.row", testSound, words.text("version", { version: VERSION })),
+          children.length > 0 && element("h2", words.text("children")),
+          element("ul", ...children),
         ),
       ];
     });

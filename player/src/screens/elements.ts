@@ -7,6 +7,8 @@ import { artAddress } from "../shipped";
 export type Content = Node | string | false | null | undefined;
 type Tag = keyof HTMLElementTagNameMap;
 
+const ANIMAL_NAMES: Record<string, string> = { player_1: "owl", player_2: "toad" };
+
 /** `element("p.notice", "Hello")` is a paragraph of the class "notice". */
 export function element<T extends Tag>(name: T | `${T}.${string}`, ...content: Content[]): HTMLElementTagNameMap[T] {
   const [tag, ...classes] = name.split(".");
@@ -17,12 +19,17 @@ export function element<T extends Tag>(name: T | `${T}.${string}`, ...content: C
 }
 
 export function show(...content: Content[]): void {
-  document.getElementById("screen")?.replaceChildren(...element("div", ...content).childNodes);
+  const screen = document.getElementById("screen");
+  screen?.replaceChildren(...element("div", ...content).childNodes);
+  screen?.removeAttribute("inert");
+  screen?.scrollTo(0, 0);
 }
 
-/** Show a screen, and wait until one of its parts calls `choose`. */
-export function ask<T>(screen: (choose: (choice: T) => void) => Content[]): Promise<T> {
-  return new Promise((resolve) => show(...screen(resolve)));
+/** Show a screen, and wait until one of its parts calls `choose`. It then takes no more taps. */
+export async function ask<T>(screen: (choose: (choice: T) => void) => Content[]): Promise<T> {
+  const choice = await new Promise<T>((resolve) => show(...screen(resolve)));
+  document.getElementById("screen")?.setAttribute("inert", "");
+  return choice;
 }
 
 export function art(name: string, className = ""): HTMLImageElement {
@@ -48,8 +55,14 @@ export function pictureButton(
   return made;
 }
 
-export function badge({ animal, colour }: SignIn): HTMLElement {
-  return element("span.badge", art(`badge_${colour}`), art(animal));
+/** Such as "yellow fox". */
+export function badgeName({ animal, colour }: SignIn): string {
+  return `${colour} ${ANIMAL_NAMES[animal] ?? animal.replace("friend_", "")}`;
+}
+
+export function badge(picture: SignIn): HTMLElement {
+  const animal = Object.assign(art(picture.animal), { alt: badgeName(picture) });
+  return element("span.badge", art(`badge_${picture.colour}`), animal);
 }
 
 export function notice(text = ""): HTMLElement {

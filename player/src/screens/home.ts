@@ -2,11 +2,23 @@
 
 import type { App, Player } from "../app";
 import { fillTheScreen } from "../game/on-screen";
+import { mustInstallFirst } from "../game/rig";
 import type { Ticket } from "../python/calls";
 import { unsent } from "../storage";
 import { addTickets } from "./add-ticket";
-import { adultPage, mustInstallFirst, send, storageFault } from "./adult";
-import { art, ask, badge, button, type Content, element, notice, pictureButton, spokenLine } from "./elements";
+import { adultPage, send, storageFault } from "./adult";
+import {
+  art,
+  ask,
+  badge,
+  badgeName,
+  button,
+  type Content,
+  element,
+  notice,
+  pictureButton,
+  spokenLine,
+} from "./elements";
 import { askForPin } from "./pin";
 import { chooseTryOut, DEMO, tryOut } from "./try-out";
 import { takeTurn } from "./turn";
@@ -18,7 +30,7 @@ type Choose = (action: Action) => void;
 function byPicture(tickets: Ticket[]): [Ticket, ...Ticket[]][] {
   const groups = new Map<string, [Ticket, ...Ticket[]]>();
   for (const ticket of tickets) {
-    const picture = `${ticket.sign_in.colour} ${ticket.sign_in.animal}`;
+    const picture = badgeName(ticket.sign_in);
     groups.set(picture, [ticket, ...(groups.get(picture) ?? [])]);
   }
   return [...groups].sort(([one], [other]) => one.localeCompare(other)).map(([, group]) => group);
@@ -26,8 +38,7 @@ function byPicture(tickets: Ticket[]): [Ticket, ...Ticket[]][] {
 
 function pictures(app: App, tickets: Ticket[], choose: Choose): HTMLElement {
   const buttons = byPicture(tickets).map((group) => {
-    const { animal, colour } = group[0].sign_in;
-    return pictureButton(badge(group[0].sign_in), `${colour} ${animal.replace("friend_", "")}`, () => {
+    return pictureButton(badge(group[0].sign_in), badgeName(group[0].sign_in), () => {
       fillTheScreen();
       choose(() => takeTurn(app, group));
     });
@@ -60,6 +71,7 @@ async function forAdults(app: App, tickets: Ticket[]): Promise<void> {
 
 export async function home(app: App, message: string, interruptWith: (choose: Choose) => void): Promise<Action> {
   const { storage, words } = app;
+  words.labelPage();
   const tickets = await storage.currentTickets();
   const sessions = await storage.allSessions();
   const fault = await storageFault(storage);
@@ -72,8 +84,9 @@ export async function home(app: App, message: string, interruptWith: (choose: Ch
     }
     const count = unsent(sessions);
     const sendNow = button(words.text(count ? "send_new" : "send", { count }), () => choose(() => send(app)));
+    const again = button(words.text("try_again"), () => choose(async () => {}));
     return [
-      fault ? element("div.middle", notice(words.text(fault))) : spokenLine(app, "find_picture"),
+      fault ? element("div.middle", notice(words.text(fault)), again) : spokenLine(app, "find_picture"),
       !fault && pictures(app, tickets, choose),
       notice(message),
       mustInstallFirst() && notice(words.text("install_first")),

@@ -14,7 +14,7 @@ function tappedCode(player: Player, picture: SignIn, line: string): Promise<stri
   say(player, line);
   return ask((choose) => {
     const tapped: string[] = [];
-    const slots = picture.code.map(() => element("span.slot"));
+    const slots = picture.code.map(() => element(line === "code_again" ? "span.slot.wrong" : "span.slot"));
     const tiles = CODE_PICTURES.map((name) => {
       const tap = () => {
         if (tapped.length === slots.length) return;
@@ -30,19 +30,18 @@ function tappedCode(player: Player, picture: SignIn, line: string): Promise<stri
     const whose = element("div.middle", badge(picture), element("div.row", ...slots), leave);
     return [
       spokenLine(player, line),
-      element("div.middle", element("div.code", whose, element("div.tiles", ...tiles))),
+      element("div.middle", element("div.code", whose, element("div.tiles.unhurried", ...tiles))),
     ];
   });
 }
 
 /** `tickets` all have one picture. There are several only if two laptops gave it out, and the code then tells. */
-export async function signIn(player: Player, tickets: [Ticket, ...Ticket[]]): Promise<Ticket | undefined> {
+export async function signIn(player: Player, tickets: [Ticket, ...Ticket[]]): Promise<Ticket | "left" | "wrong"> {
   for (let tries = 0; tries < TRIES; tries += 1) {
     const code = await tappedCode(player, tickets[0].sign_in, tries ? "code_again" : "tap_code");
-    if (!code) return undefined;
+    if (!code) return "left";
     const ticket = tickets.find((each) => each.sign_in.code.join() === code.join());
     if (ticket) return ticket;
   }
-  say(player, "ask_adult");
-  return undefined;
+  return "wrong";
 }

@@ -4,6 +4,7 @@ import type { App } from "../app";
 import { localNow } from "../calendar";
 import { onScreen } from "../game/on-screen";
 import { playSession } from "../game/session";
+import { reload } from "../install";
 import type { Due, Played, Ticket } from "../python/calls";
 import { Words } from "../words";
 import { art, ask, badge, button, element, homeButton, notice, pictureButton, say, spokenLine } from "./elements";
@@ -12,6 +13,7 @@ import { signIn } from "./sign-in";
 
 /** So that the next child does not find somebody else's screen. */
 const GOODBYE_MS = 12_000;
+const LONGEST_ABSENCE_MS = 600_000;
 
 async function whatIsDue({ python, storage }: App, ticket: Ticket): Promise<Due> {
   const played = (await storage.sessionsOf(ticket.holder)).map((session) => session.played);
@@ -24,7 +26,10 @@ function goodbye(app: App, line: string, forAdults?: string): Promise<void> {
     if (!forAdults) setTimeout(leave, GOODBYE_MS);
     const told = forAdults && notice(app.words.text(forAdults));
     const home = pictureButton(art("button_home"), app.words.text("back"), () => leave());
-    return [spokenLine(app, line), element("div.middle", art("witch_cheer", "character"), told, home)];
+    return [
+      spokenLine(app, line),
+      element("div.middle", art(line === "ask_adult" ? "witch" : "witch_cheer", "character"), told, home),
+    ];
   });
 }
 
@@ -56,10 +61,7 @@ async function chosen(app: App, ticket: Ticket, due: Due, adultIsHere: boolean):
   return (await askForPin(app, [ticket.pin], !due.alone && spokenLine(app, "ask_adult"))) ? due.with_adult : null;
 }
 
-export async function takeTurn(forAnyone: App, withThatPicture: [Ticket, ...Ticket[]]): Promise<void> {
-  const app = { ...forAnyone, words: new Words([withThatPicture[0].settings.language]) };
-  const ticket = await signIn(app, withThatPicture);
-  if (!ticket) return;
+async function playWhatIsDue(app: App, ticket: Ticket): Promise<void> {
   let supervised = false;
   for (;;) {
     const due = await whatIsDue(app, ticket);
@@ -78,4 +80,25 @@ export async function takeTurn(forAnyone: App, withThatPicture: [Ticket, ...Tick
     if (status === "complete" && !supervised && !(await whatIsDue(app, ticket)).alone)
       return goodbye(app, "done_today");
   }
+}
+
+/** Whoever picks the tablet up later may be another child. A reload loses nothing, and they must sign in. */
+function startAfreshIfLeftForLong(signal: AbortSignal): void {
+  let leftAtMs = Date.now(); // performance.now() can stand still while a device sleeps
+  const onVisibility = () => {
+    if (document.hidden) leftAtMs = Date.now();
+    else if (Date.now() - leftAtMs > LONGEST_ABSENCE_MS) reload();
+  };
+  document.addEventListener("visibilitychange", onVisibility, { signal });
+}
+
+export async function takeTurn(forAnyone: App, withThatPicture: [Ticket, ...Ticket[]]): Promise<void> {
+  const app = { ...forAnyone, words: new Words([withThatPicture[0].settings.language, forAnyone.words.code]) };
+  app.words.labelPage();
+  const ticket = await signIn(app, withThatPicture);
+  if (ticket === "left") return;
+  if (ticket === "wrong") return goodbye(app, "ask_adult");
+  const ended = new AbortController();
+  startAfreshIfLeftForLong(ended.signal);
+  await playWhatIsDue(app, ticket).finally(() => ended.abort());
 }
