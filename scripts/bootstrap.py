@@ -34,6 +34,7 @@ TEST_PACKAGES = [
     "postgresql",
     "pspp",
     "r-base-core",
+    "webkit2gtk-driver",
     "x11-xserver-utils",
     "xvfb",
 ]
