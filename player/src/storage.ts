@@ -43,6 +43,19 @@ async function orFault<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
+/** A request that fails undoes its transaction, but one that is refused outright does not. */
+async function allOrNothing(writing: { done: Promise<void>; abort(): void }, work: () => Promise<void>): Promise<void> {
+  const undoIfItFails = work().catch((error) => {
+    try {
+      writing.abort();
+    } catch {
+      // It is undone already.
+    }
+    throw error;
+  });
+  await Promise.all([undoIfItFails, writing.done]);
+}
+
 function journalOf(session: string): IDBKeyRange {
   return IDBKeyRange.bound([session, 0], [session, Number.POSITIVE_INFINITY]);
 }
@@ -118,7 +131,7 @@ export class Storage {
           }
         }
       };
-      await Promise.all([writing.done, work()]);
+      await allOrNothing(writing, work);
     });
   }
 
@@ -151,7 +164,7 @@ export class Storage {
         await sessions.put({ ...session, played });
         if (entry !== undefined) await writing.objectStore("entries").add(entry, [id, played.entries]);
       };
-      await Promise.all([writing.done, work()]);
+      await allOrNothing(writing, work);
     });
   }
 
@@ -165,7 +178,7 @@ export class Storage {
           if (now) await writing.store.put({ ...now, sent: played.entries });
         }
       };
-      await Promise.all([writing.done, work()]);
+      await allOrNothing(writing, work);
     });
   }
 
@@ -181,7 +194,7 @@ export class Storage {
           await writing.objectStore("tickets").delete(id);
         }
       };
-      await Promise.all([writing.done, work()]);
+      await allOrNothing(writing, work);
     });
   }
 }
