@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
@@ -17,6 +17,7 @@ from fextask.studies.enrolling import enrol
 from tests.support import ROOT
 from tests.support.playing import enrolled
 from tests.support.studying import give, locked_study
+from tests.support.tickets import Tablet, issue, results_file
 
 HEAVY = {"pandas", "numpy", "scipy", "matplotlib", "pyarrow", "statsmodels", "psychopy", "alembic"}
 TABLES = {
@@ -65,6 +66,9 @@ RECORD_KEEPING = [
     "study assign {session} post",
     "study pack -o study.db",
     "study assessor on",
+    "ticket list",
+    "ticket address https://example.org/play/",
+    "ticket collect results.txt",
 ]
 RUN_AND_LIST_MODULES = """
 import sys
@@ -89,6 +93,9 @@ def clinic(tmp_path_factory):
         session = give(db, anna, "pre")
         add_outcome(db, anna, "reading", 5, date(2025, 1, 2))
         set_covariate(db, anna, "hand", "left")
+        tablet = Tablet()
+        tablet.play(issue(db, anna, "witch-basic"), datetime.now().astimezone())
+        (folder / "results.txt").write_bytes(results_file(tablet))
         back_up(db, folder / "backup.db")
     for name, text in TABLES.items():
         (folder / name).write_text(text)

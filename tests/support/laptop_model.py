@@ -12,6 +12,17 @@ class Entry(NamedTuple):
     note: int | None = None  # the number of the note's first wording
 
 
+class Sent(NamedTuple):
+    """A ticket, and the file with the one session that was played with it."""
+
+    number: int
+    child: str
+    ticket: str
+    secret: str
+    session: str
+    file: bytes
+
+
 @dataclass(frozen=True)
 class Records:
     children: frozenset[str] = frozenset()
@@ -20,6 +31,8 @@ class Records:
     removed_notes: frozenset[int] = frozenset()
     withdrawn: frozenset[str] = frozenset()
     erased: frozenset[str] = frozenset()
+    tickets: frozenset[Sent] = frozenset()
+    collected: frozenset[Sent] = frozenset()
     last_import: frozenset[Entry] = field(default_factory=frozenset)
 
     def plus(self, **more):
@@ -45,7 +58,12 @@ class Records:
             removed_notes=other.removed_notes,
             withdrawn=other.withdrawn & other.children,
             erased=other.erased,
+            tickets=other.tickets,
+            collected=other.collected,
         )
 
     def restored_from(self, backup):
-        return backup.plus(removed_notes=self.removed_notes, withdrawn=self.withdrawn, erased=self.erased)
+        tickets = [each for each in self.tickets if each.child in backup.children]
+        return backup.plus(
+            removed_notes=self.removed_notes, withdrawn=self.withdrawn, erased=self.erased, tickets=tickets
+        )

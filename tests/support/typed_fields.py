@@ -18,6 +18,7 @@ NOT_TYPED = {
     "study_log": "kind detail",
     "outcome_directions": "better",
     "consents": "scope knew",
+    "tickets": "secret",
     "audit_log": "action detail",
     "calibrations": "settings",
     "protocols": "game purpose",
@@ -63,11 +64,12 @@ def mark_the_rest(db, child, session, found, marker):
                 if connection.execute(own).rowcount:
                     continue
             if {"child", "session"} & set(table.c.keys()):
-                connection.execute(insert(table), _row(table, child, session) | {column.name: marker})
+                study = connection.scalar(select(schema.study_plans.c.study))
+                connection.execute(insert(table), _row(table, child, session, study) | {column.name: marker})
 
 
-def _row(table, child, session):
-    known = {"child": child, "session": session, "seat": 1, "at": utc_text()}
+def _row(table, child, session, study):
+    known = {"child": child, "session": session, "seat": 1, "study": study, "at": utc_text()}
     filler = {str: new_uuid(), int: 1, float: 1.0, bool: False, dict: {}}
     return {
         column.name: known.get(column.name, filler[column.type.python_type])

@@ -51,7 +51,7 @@ def check_start(journal: Journal, ticket: Ticket, others: Mapping[str, Journal],
     heading = journal.heading
     previous = heading.previous
     for _ in others:  # no chain is longer, unless it goes in a circle
-        if previous not in others:
+        if previous is None or previous not in others:
             break
         earlier = others[previous]
         if earlier.heading.protocol_hash == heading.protocol_hash:

@@ -9,7 +9,7 @@ import re
 import shutil
 import tempfile
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
@@ -36,14 +36,16 @@ from fextask.store.backup.swapping import last_restore
 from fextask.store.database import Database
 from fextask.store.laptop import INSTITUTION, set_laptop_value
 from fextask.store.people.children import select_children
+from fextask.store.people.tickets import select_tickets
 from fextask.store.played.sessions import exclude
 from fextask.studies.enrolling import enrol
 from fextask.studies.plan import locking
 from fextask.studies.plan.stored import find_study
 from fextask.tasks.witch.data.scores.ability import PROVISIONAL
-from tests.support.laptop_model import Entry, Records
+from tests.support.laptop_model import Entry, Records, Sent
 from tests.support.playing import play, protocol
-from tests.support.studying import PLAN, locked_study, write_plan
+from tests.support.studying import PLAN, locked_study, on_disk, sql, write_plan
+from tests.support.tickets import Tablet, issue, results_file
 from tests.support.typed_fields import columns_without, mark_the_rest
 
 LAPTOPS, ANY = st.integers(0, 1), st.integers(0, 11)
@@ -100,7 +102,7 @@ class TwoLaptops(RuleBasedStateMachine):
     def __init__(self, template, fextask):
         super().__init__()
         self.folder, self.fextask = Path(tempfile.mkdtemp()), fextask
-        self.numbers, self.backups, self.laptops = count(), [], []
+        self.numbers, self.backups, self.laptops, self.sent = count(), [], [], []
         for name in ("first", "second"):
             (home := self.folder / name).mkdir()
             db = Database(shutil.copy(template, home / "fextask.db"), write=True)
@@ -149,6 +151,7 @@ class TwoLaptops(RuleBasedStateMachine):
         laptop.model = laptop.model.plus(children=[child])
         for kind in ("note", "goal", "covariate"):
             self.write(laptop, self.new_entry(child, kind))
+        self.play_on_a_tablet(number, laptop.model.living.index(child))
         mark_the_rest(db, found.uuid, session, child, shown)
         unmarked = [str(column) for column in columns_without(db, "mk")]
         assert unmarked == [], "type a marker into these here, or list them in NOT_TYPED"
@@ -239,6 +242,25 @@ class TwoLaptops(RuleBasedStateMachine):
         (enrolment := self.new_file(".csv")).write_text(f"child,site,consent,consent_date\n{rows}")
         self.fextask("study", "enrol", enrolment)
 
+    @rule(number=LAPTOPS, which=ANY)
+    def play_on_a_tablet(self, number, which):
+        laptop = self.at(number)
+        if child := pick(laptop.model.living, which):
+            plan = protocol({"trials": 1}, name=f"for{code_of(child)}", title=code_of(child), purpose="training")
+            tablet, ticket = Tablet(), issue(laptop.db, find_child(laptop.db, code_of(child)), plan)
+            session = tablet.play(ticket, datetime.now().astimezone()).heading.session
+            secret = next(each.secret for each in select_tickets(laptop.db) if each.uuid == ticket.id)
+            self.sent.append(Sent(next(self.numbers), child, ticket.id, secret, session, results_file(tablet)))
+            laptop.model = laptop.model.plus(tickets=self.sent[-1:])
+
+    @rule(number=LAPTOPS, which=ANY)
+    def collect(self, number, which):
+        laptop, sent = self.at(number), pick(self.sent, which)
+        has_its_key = sent in laptop.model.tickets and sent.child in laptop.model.living
+        (path := self.new_file(".txt")).write_bytes(sent.file)
+        self.fextask("ticket", "collect", path, refused=not has_its_key)
+        laptop.model = laptop.model.plus(collected=[sent] * has_its_key)
+
     @rule(number=LAPTOPS)
     def back_up(self, number):
         laptop = self.at(number)
@@ -293,6 +315,10 @@ class TwoLaptops(RuleBasedStateMachine):
             db, model = laptop.db, laptop.model
             children = {child.code.removesuffix("open"): child for child in select_children(db)}
             assert sorted(children) == model.living
+            tickets = {(each.ticket, each.secret) for each in model.tickets if each.child in children}
+            assert {(each.uuid, each.secret) for each in select_tickets(db)} == tickets
+            collected = {(each.session,) for each in model.collected if each.child in children}
+            assert set(sql(db.path, "SELECT session FROM journals")) == collected
             for child, stored in children.items():
                 assert (Scope.RESEARCH in granted(db, stored)) == (child not in model.withdrawn)
                 assert [goal.title for goal in goals.goals_of(db, stored.uuid)] == model.latest(child, "goal")
@@ -305,6 +331,10 @@ class TwoLaptops(RuleBasedStateMachine):
         for laptop in self.laptops:
             if laptop.model.erased:
                 assert not {child for child, _ in markers_in(laptop.home)} & laptop.model.erased
+                kept = on_disk(laptop.db.path)
+                assert not [
+                    each for each in self.sent if each.child in laptop.model.erased and each.secret.encode() in kept
+                ]
 
 
 def test_any_order_of_work_on_two_laptops_keeps_the_records_and_leaks_nothing(template, fextask):
@@ -329,6 +359,17 @@ def test_any_order_of_work_on_two_laptops_keeps_the_records_and_leaks_nothing(te
         ],
         [("import_a_covariate", 0, 0), ("back_up", 0), ("undo_the_import",), ("restore", 0, 1), ("undo_the_import",)],
         [("add_a_child", 0), ("merge", 1, None), ("erase", 0, 2), ("restore", 1, 0), ("merge", 1, None)],
+        [
+            ("play_on_a_tablet", 0, 0),
+            ("collect", 1, 2),
+            ("restore", 0, 0),
+            ("collect", 0, 2),
+            ("merge", 1, None),
+            ("collect", 1, 2),
+            ("erase", 1, 0),
+            ("merge", 0, None),
+            ("collect", 0, 2),
+        ],
     ],
     ids=[
         "edited here, removed there",
@@ -337,6 +378,7 @@ def test_any_order_of_work_on_two_laptops_keeps_the_records_and_leaks_nothing(te
         "old lists",
         "an undone import",
         "only in a kept copy",
+        "a ticket newer than the backup",
     ],
 )
 def test_orders_that_a_short_search_may_miss(template, fextask, steps):
