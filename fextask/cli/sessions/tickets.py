@@ -130,7 +130,12 @@ def _write(output: Path, issued: "list[IssuedTicket]", player: str, overwrite: b
     from fextask.files.staging import write_whole
     from fextask.sessions.tickets.issuing import tickets_file
 
-    content = tickets_file(issued, player).encode()
+    if output.suffix.lower() == ".pdf":
+        from fextask.reports.ticket_cards import ticket_cards
+
+        content = ticket_cards(issued, player)
+    else:
+        content = tickets_file(issued, player).encode()
     write_whole(output.expanduser(), content, overwrite)
 
 

@@ -3,7 +3,7 @@
 from fextask.stages.browser.ticket import SignIn, Ticket
 from fextask.wording import counted, listed
 
-_ANIMAL_NAMES = {"player_1": "owl", "player_2": "toad"}
+_ANIMAL_NAMES = {"player_1": "owl", "player_2": "cat"}
 
 
 def picture_in_words(sign_in: SignIn) -> str:
