@@ -10,13 +10,13 @@ from datetime import date, timedelta
 
 from sqlalchemy import select
 
-from fextask.children.consent import missing_scopes
 from fextask.play.records import Scope
 from fextask.sessions.tickets.issuing import current_tickets
 from fextask.stages.browser.ticket import Offer, Ticket
 from fextask.store import schema
 from fextask.store.database import Database
 from fextask.store.people.children import Child
+from fextask.store.people.consents import withdrawn_spells
 from fextask.store.played.sessions import has_answers
 
 WEEK = timedelta(days=7)
@@ -49,11 +49,12 @@ def tablet_practice(db: Database, children: Sequence[Child], today: date) -> dic
     with db.reading():
         issued = current_tickets(db, [child for child in children if not child.archived])
         days = _days_played(db, [each.child.uuid for each in issued])
-        for each in issued:
-            consented = not missing_scopes(db, each.child, (Scope.TASKS, Scope.TABLET))
-            shown_until = each.ticket.expires + SHOWN_AFTER_EXPIRY if consented else each.ticket.expires
-            if today <= shown_until:
-                found[each.child.uuid] = _practice(each.ticket, days[each.child.uuid], consented, today)
+        spells = withdrawn_spells(db, (Scope.TASKS, Scope.TABLET))  # one query, however many children there are
+    for each in issued:
+        consented = all(spell.until for spell in spells[each.child.uuid])
+        shown_until = each.ticket.expires + SHOWN_AFTER_EXPIRY if consented else each.ticket.expires
+        if today <= shown_until:
+            found[each.child.uuid] = _practice(each.ticket, days[each.child.uuid], consented, today)
     return found
 
 

@@ -215,9 +215,9 @@ def test_a_long_reference_counts_each_child_once(saved):
     sample = read_reference(saved(text))
     assert list(sample) == ["measure", "value", "age_months", "protocol", "calibration", "form", "device_kind"]
     assert sample.fillna(-1).to_numpy().tolist() == [
-        ["ability", 1, -1, "", "x", ""],
-        ["ability", 3, -1, "", "", ""],
-        ["ability", 4, -1, "", "", ""],
+        ["ability", 1, -1, "", "x", "", "laptop"],
+        ["ability", 3, -1, "", "", "", "laptop"],
+        ["ability", 4, -1, "", "", "", "laptop"],
     ]
 
 

@@ -12,6 +12,7 @@ from fextask.errors import ProtocolError
 from fextask.play.records import Press
 from fextask.store.database import scratch_database
 from fextask.tasks.witch.data.as_played import as_played
+from tests.support.devices import move_to
 from tests.support.playing import BOTH, Scripted, VirtualStage, child, play, protocol, trials
 from tests.support.witch import planned
 
@@ -178,3 +179,10 @@ def test_each_condition_is_scored_exported_and_printed(db, fextask, exported):
         found = [float(scored[name]) for name in ("n", "accuracy", "median_move_rt_ms", "switch_cost_ms")]
         assert found == pytest.approx(expected, abs=0.01)
     assert "Condition Trials Accuracy" in " ".join(fextask("analyze").split())
+
+
+def test_each_kind_of_device_gets_its_own_table_of_conditions(db, fextask):
+    play(db, protocol(RUNS))
+    move_to(db, [play(db, protocol(RUNS))[1]])
+    printed = " ".join(fextask("analyze").split())
+    assert "Condition, on an iPad" in printed and "Condition, on a laptop" in printed and "Means over" not in printed
