@@ -74,7 +74,8 @@ def test_from_ticking_a_class_to_its_cards_and_its_results(db, anna, ben, tmp_pa
         she.go("link", "Let this child play on a tablet")
         expect(page.locator("[name=children]:checked")).to_have_value(ben.uuid)
         she.type("The player's address", ADDRESS)
-        she.go("button", "Save the address")
+        page.keyboard.press("Enter")
+        she.reads("The address is saved")
         page.get_by_role("button", name="Tick all with consent").click()
         page.evaluate("sending")
         page.reload()
@@ -96,7 +97,7 @@ def test_from_ticking_a_class_to_its_cards_and_its_results(db, anna, ben, tmp_pa
 
         (tmp_path / "holiday.txt").write_text("Dear all")
         (tmp_path / "results.txt").write_bytes(played_file(db, anna))
-        she.go("link", "Back to Tablets")
+        page.get_by_role("link", name="Back to Tablets").click()
         page.get_by_label("Files of results").set_input_files([tmp_path / "holiday.txt", tmp_path / "results.txt"])
         she.go("button", "Collect the results")
         refused, taken = page.locator("section .notice").all_inner_texts()

@@ -18,6 +18,7 @@ from fextask.store.people.children import Child
 from fextask.tasks.protocols import load_protocol
 from player.building.tools import PLAYER, install_modules
 from tests.support.pdf import pages
+from tests.support.playing import enrolled
 from tests.support.tickets import PIN, offer, ticket_for
 
 ADDRESS = "https://example.org/play/"
@@ -97,3 +98,10 @@ def test_the_cards_of_a_studys_arms_read_the_same():
     waiting = issued("witch-probe", offers=[offer(visit="pre", needs_adult=True)])
     first, second = pages(ticket_cards([trained, waiting], ADDRESS))
     assert first == second and "study's team" in first
+
+
+def test_the_command_writes_cards_for_a_name_that_ends_in_pdf(db, fextask, tmp_path):
+    enrolled(db, "C01", "Anna")
+    fextask("ticket", "new", "C01", "--pin", "0815", "-o", tmp_path / "cards.PDF")
+    (text,) = pages((tmp_path / "cards.PDF").read_bytes())
+    assert "Anna" in text and "0815" in text
