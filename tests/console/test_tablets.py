@@ -136,10 +136,11 @@ def test_printing_again_makes_no_ticket_and_leaves_out_a_withdrawn_or_run_out_on
     make(browser, anna, ben)
     withdraw(db, ben)
     page = make(browser, anna, ben, cleo, again="yes")
-    assert "Consent withdrawn" in page and "Run out" in page and count(db, "tickets") == 3
+    assert "consent withdrawn" in page and "No card: ended" in page and count(db, "tickets") == 3
     everyone = {"child": [anna.uuid, ben.uuid, cleo.uuid]}
     (ticket,) = tickets_in(browser.get("/tablets/tickets.txt", query_string=everyone).text)
-    assert ticket == current_tickets(db, [anna])[0].ticket and ", ".join(ticket.sign_in.code) in page
+    assert ticket == current_tickets(db, [anna])[0].ticket
+    assert tuple(re.findall(r'alt="(\w+)"', page)[:3]) == ticket.sign_in.code
     assert browser.get(f"/tablets/cards.pdf?child={ben.uuid}").status_code == 409
 
 

@@ -65,12 +65,13 @@ def again(context: typer.Context, ids: Ids, output: Output, overwrite: Overwrite
     """Write these children's newest tickets once more, as they were issued."""
     from fextask.children.details import find_child
     from fextask.sessions.tickets.address import player_address
+    from fextask.sessions.tickets.handing_out import why_held_back
     from fextask.sessions.tickets.issuing import current_tickets
 
     with open_database(context, db, write=False) as database:
         children = [find_child(database, each) for each in ids]
         issued, address = current_tickets(database, children), player_address(database)
-    valid = {each.child.uuid for each in issued if date.today() <= each.ticket.expires}
+        valid = {each.child.uuid for each in issued if not why_held_back(database, each, date.today())}
     if without := [f'"{child.code}"' for child in children if child.uuid not in valid]:
         raise FextaskError(
             f"There is no valid ticket for {listed_up_to(10, without)}. Run: fextask ticket new ID -o FILE"

@@ -5,13 +5,12 @@ from datetime import date
 from flask import Blueprint, Response, abort, render_template, request
 
 from fextask.assets import art_path
-from fextask.children.consent import missing_scopes
 from fextask.console.state import database
 from fextask.console.web.downloads import attachment
 from fextask.errors import FextaskError
-from fextask.play.records import Scope
 from fextask.reports.ticket_cards import fits_a_code, ticket_cards
 from fextask.sessions.tickets.address import player_address
+from fextask.sessions.tickets.handing_out import why_held_back
 from fextask.sessions.tickets.in_words import offers_in_words, picture_in_words
 from fextask.sessions.tickets.issuing import IssuedTicket, current_tickets, tickets_file
 from fextask.store.people.children import select_children
@@ -24,11 +23,12 @@ pages.add_app_template_filter(offers_in_words)
 @pages.get("/cards")
 def index() -> str:
     shown, address = _asked_for(), player_address(database())
-    usable = [each for each in shown if not _why_unusable(each)]
+    held_back = {each.child.uuid: why_held_back(database(), each, date.today()) for each in shown}
+    usable = [each for each in shown if not held_back[each.child.uuid]]
     return render_template(
         "tablets/cards.html",
         issued=shown,
-        why_unusable=_why_unusable,
+        held_back=held_back,
         usable=[each.child.uuid for each in usable],
         without_code=[each.child.code for each in usable if not fits_a_code(each.ticket, address)],
         has_address=bool(address),
@@ -60,13 +60,7 @@ def _asked_for() -> list[IssuedTicket]:
 
 
 def _to_hand_out() -> list[IssuedTicket]:
-    usable = [each for each in _asked_for() if not _why_unusable(each)]
+    usable = [each for each in _asked_for() if not why_held_back(database(), each, date.today())]
     if not usable:
         raise FextaskError("None of these children has a ticket that can be used. Make new ones under Tablets.")
     return usable
-
-
-def _why_unusable(issued: IssuedTicket) -> str | None:
-    if missing_scopes(database(), issued.child, [Scope.TASKS, Scope.TABLET]):
-        return "Consent withdrawn"
-    return "Run out" if issued.ticket.expires < date.today() else None

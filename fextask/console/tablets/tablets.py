@@ -62,7 +62,11 @@ def index() -> ResponseReturnValue:
         with address.refusals(beside="address"):
             require_own_database()
             is_set = set_player_address(db, address.address.data or "")
-            flash("The address is saved. Cards that you download from now on carry it." if is_set else "No address is set.")
+            flash(
+                "The address is saved. Cards that you download from now on carry it."
+                if is_set
+                else "No address is set."
+            )
             return redirect(url_for(".index", child=request.args.getlist("child")))
 
     return render_template(
