@@ -22,10 +22,12 @@ from fextask.stages.browser.ticket import ANIMALS, Carried, Offer, SignIn, Ticke
 from fextask.stages.virtual.people import Person, seated
 from fextask.stages.virtual.stage import VirtualStage
 from fextask.tasks.games import GAMES
+from tests.support.playing import protocol
 
 KEY = pyrage.x25519.Identity.generate()
 MONDAY = datetime(2026, 3, 2, 16, tzinfo=UTC)
 PIN, CODE = "2468", ("apple", "fish", "bone")
+PRACTICE = protocol({"trials": 3, "response": "two-step"}, name="practice", purpose="training", shelf=True)
 
 
 def ticket_for(*protocols, animal=ANIMALS[0], offers=None, **changes):
@@ -125,3 +127,7 @@ def issue(db, child, *protocols, now=None, **options):
     """A real ticket. Without `protocols`, for the usual one."""
     request = TicketRequest(protocols, **options) if protocols else TicketRequest(**options)
     return issue_tickets(db, [child], request, now)[0].ticket
+
+
+def in_days(days):
+    return datetime.now().astimezone() + timedelta(days)

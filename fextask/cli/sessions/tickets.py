@@ -101,13 +101,15 @@ def collect(
 @app.command("list")
 def list_(context: typer.Context, db: DbOption = None) -> None:
     """Show each child's newest ticket."""
+    from fextask.sessions.tickets.handing_out import why_held_back
     from fextask.sessions.tickets.issuing import current_tickets
     from fextask.store.people.children import select_children
 
     with open_database(context, db, write=False) as database:
         issued = current_tickets(database, select_children(database))
+        held_back = {each.child.uuid: why_held_back(database, each, date.today()) for each in issued}
     if issued:
-        _show(issued)
+        _show(issued, held_back)
     else:
         print("No child has a ticket. Run: fextask ticket new ID -o FILE")
 
@@ -132,9 +134,11 @@ def _write(output: Path, issued: "list[IssuedTicket]", player: str, overwrite: b
     from fextask.sessions.tickets.issuing import tickets_file
 
     if output.suffix.lower() == ".pdf":
-        from fextask.reports.ticket_cards import ticket_cards
+        from fextask.reports.ticket_cards import fits_a_code, ticket_cards
 
         content = ticket_cards(issued, player)
+        if too_long := [each.child.code for each in issued if not fits_a_code(each.ticket, player)]:
+            tell(f"Too long for a QR code: {listed_up_to(10, too_long)}. Run: fextask ticket again ID -o tickets.txt")
     else:
         content = tickets_file(issued, player).encode()
     write_whole(output.expanduser(), content, overwrite)
@@ -144,15 +148,12 @@ def _describe(output: Path, issued: "list[IssuedTicket]", player: str) -> None:
     from fextask.sessions.tickets.address import NO_ADDRESS
 
     print(f"Wrote {counted(len(issued), 'ticket')} to {output}.")
-    _show(issued)
-    for remark in dict.fromkeys(remark for each in issued for remark in each.remarks):
-        codes = [each.child.code for each in issued if remark in each.remarks]
-        tell(remark if len(codes) == len(issued) else f"{listed_up_to(10, codes)}: {remark}")
+    _show(issued, {})
     if not player:
         tell(f"{NO_ADDRESS} To set it, run: fextask ticket address URL")
 
 
-def _show(issued: "list[IssuedTicket]") -> None:
+def _show(issued: "list[IssuedTicket]", held_back: dict[str, str | None]) -> None:
     from rich.table import Table
 
     from fextask.sessions.tickets.in_words import offers_in_words, picture_in_words
@@ -160,7 +161,11 @@ def _show(issued: "list[IssuedTicket]") -> None:
     table = Table("ID", "Picture", "Code", "PIN", "Plays", "Until", box=None)
     for each in issued:
         ticket = each.ticket
-        until = f"{ticket.expires}" + (" (expired)" if ticket.expires < date.today() else "")
+        why = held_back.get(each.child.uuid)
+        until = f"{ticket.expires} ({why})" if why else str(ticket.expires)
         picture, code = picture_in_words(ticket.sign_in), ", ".join(ticket.sign_in.code)
         table.add_row(each.child.code, picture, code, ticket.pin, offers_in_words(ticket), until)
     show([table])
+    for remark in dict.fromkeys(remark for each in issued for remark in each.remarks):
+        codes = [each.child.code for each in issued if remark in each.remarks]
+        tell(remark if len(codes) == len(issued) else f"{listed_up_to(10, codes)}: {remark}")

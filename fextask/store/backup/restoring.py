@@ -151,6 +151,10 @@ def _lost(change: Replacement) -> str:
     lost = []
     if children := _lost_children(change):
         lost.append(counted(len(children), "child", "children"))
+    if tickets := [
+        uuid for uuid, (_, kind) in before.entries.items() if kind == "tickets" and uuid not in after.entries
+    ]:
+        lost.append(f"{counted(len(tickets), 'ticket')}, whose results can then no longer be opened")
     if sessions := before.sessions.keys() - after.sessions.keys():
         lost.append(counted(len(sessions), "session"))
     if cut_short := [uuid for uuid, revision in after.sessions.items() if revision < before.sessions.get(uuid, 0)]:

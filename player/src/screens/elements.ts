@@ -7,7 +7,7 @@ import { artAddress } from "../shipped";
 export type Content = Node | string | false | null | undefined;
 type Tag = keyof HTMLElementTagNameMap;
 
-const ANIMAL_NAMES: Record<string, string> = { player_1: "owl", player_2: "toad" };
+const ANIMAL_NAMES: Record<string, string> = { player_1: "owl", player_2: "cat" };
 
 /** `element("p.notice", "Hello")` is a paragraph of the class "notice". */
 export function element<T extends Tag>(name: T | `${T}.${string}`, ...content: Content[]): HTMLElementTagNameMap[T] {
