@@ -42,6 +42,8 @@ async function install(): Promise<void> {
       for (const page of pages) page.postMessage({ downloaded: done / total });
     }),
   );
+  // A version that was waiting may have taken over meanwhile, and cleared this one away.
+  if (!(await caches.has(CACHE))) throw new Error("The download was cleared before it was whole.");
 }
 
 async function forgetOtherVersions(): Promise<void> {
