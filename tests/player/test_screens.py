@@ -1,0 +1,175 @@
+"""Every screen around the game, at every size. PLAYER_SHOTS names a folder for a screenshot of each."""
+
+import os
+import tomllib
+from datetime import date
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from fextask.play.records import Settings
+from fextask.stages.browser.ticket import ANIMALS, COLOURS, SignIn
+from player.building.tools import PLAYER
+from tests.support.chromium_tablet import tablet_in
+from tests.support.tickets import CODE, offer
+from tests.support.young_child import assessment, practice, quick_ticket
+
+pytestmark = [pytest.mark.linux("Chromium and Node.js"), pytest.mark.slow]
+SIZES = {
+    "ipad": (1080, 810),
+    "ipad-upright": (810, 1080),
+    "android": (962, 601),
+    "phone": (844, 390),
+    "phone-upright": (390, 844),
+}
+NO_LONG_TIMERS = """() => { // or the goodbye would leave by itself
+  const set = setTimeout;
+  window.setTimeout = (callBack, ms) => (ms < 10_000 ? set(callBack, ms) : 0);
+}"""
+FAULTS = """async (mayScroll) => {
+  await Promise.all([...document.images].map((image) => image.decode()));
+  const faults = [];
+  const screen = document.getElementById("screen");
+  if (screen.scrollWidth > screen.clientWidth) faults.push("it is too wide");
+  if (!mayScroll && screen.scrollHeight > screen.clientHeight) faults.push("it needs scrolling");
+  const parts = [...screen.querySelectorAll("button, p")].filter((part) => part.offsetWidth);
+  for (const [n, part] of parts.entries()) {
+    const name = part.ariaLabel ?? part.textContent;
+    const box = part.getBoundingClientRect();
+    if (part.matches("button") && Math.min(box.width, box.height) < 44) faults.push(`${name} is too small`);
+    for (const other of parts.slice(0, n).map((each) => each.getBoundingClientRect())) {
+      const across = Math.min(box.right, other.right) - Math.max(box.left, other.left);
+      const down = Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
+      if (across > 1 && down > 1) faults.push(`${name} overlaps something`);
+    }
+  }
+  return faults;
+}"""
+
+
+class Inspector:
+    def __init__(self, tablet, language):
+        self.page, self.language = tablet.page, language
+        self.faults = []
+        self._seen = 0
+
+    def look(self, screen, may_scroll=False):
+        self._seen += 1
+        self.page.evaluate("document.fullscreenElement && document.exitFullscreen()")
+        for size, (width, height) in reversed(SIZES.items()):
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.faults += [f"{screen}, {size}: {fault}" for fault in self.page.evaluate(FAULTS, may_scroll)]
+            self.keep_picture(size, screen)
+        for found in Axe().run(self.page).response["violations"]:
+            if found["impact"] in ("serious", "critical"):
+                self.faults.append(f"{screen}: {found['id']} at {found['nodes'][0]['html']}")
+        if self.page.locator("html").get_attribute("lang") != self.language:
+            self.faults.append(f"{screen}: a screen reader would speak it in another language")
+
+    def keep_picture(self, size, screen):
+        if folder := os.environ.get("PLAYER_SHOTS"):
+            self.page.screenshot(path=Path(folder, f"{size}-{self.language}-{self._seen:02}-{screen}.png"))
+
+
+def class_of(count, language):
+    """The first child may play alone or be assessed, the second's ticket has run out, and the rest need an adult."""
+    either = [offer(0, needs_adult=True, days_a_week=1), offer(1)]
+    return [
+        quick_ticket(
+            assessment(),
+            practice(1),
+            offers=[offer(0, needs_adult=True)] if number else either,
+            sign_in=SignIn(animal=ANIMALS[number % 16], colour=COLOURS[(number + number // 16) % 4], code=CODE),
+            settings=Settings(language),
+            expires=date(2020, 9, 30) if number == 1 else date(2100, 9, 30),
+        )
+        for number in range(count)
+    ]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_nothing_overlaps_or_is_too_small_and_a_child_never_scrolls(chrome, host, language):
+    words = tomllib.loads((PLAYER / "words" / language / "text.toml").read_text("utf-8"))
+    words = words["adult"] | words["speech"]
+    tickets = class_of(30, language)
+    with tablet_in(chrome, host, locale=language) as tablet:
+        inspector = Inspector(tablet, language)
+
+        def tap(key):
+            tablet.tap(words[key])
+
+        def look(screen, showing, may_scroll=False):
+            tablet.shows(words[showing].partition("{")[0])
+            inspector.look(screen, may_scroll)
+
+        def paste(text):
+            tablet.page.get_by_label(words["paste"]).fill(text)
+            tap("add_ticket")
+
+        def open_adults_page():
+            tap("for_adults")
+            tablet.type_pin()
+
+        tablet.open()
+        look("welcome", "about")
+        tap("try_others")
+        look("games", "back", may_scroll=True)
+        tap("back")
+        tap("add_ticket")
+        paste(tickets[0].link("")[:-9])
+        look("add-ticket", "ticket_damaged", may_scroll=True)
+        tap("back")
+        child = tablet.take(tickets[0])
+        look("one-child", "tickets_added")
+
+        tablet.tap(child.picture)
+        tablet.tap(CODE[1])
+        look("code", "tap_code")
+        child.tap_code([CODE[0], CODE[2]])
+        look("wrong-code", "code_again")
+        child.tap_code(CODE)
+        look("alone-or-not", "with_adult")
+        tap("with_adult")
+        tablet.type_pin("0000")
+        look("pin", "wrong_pin")
+        tap("back")
+        child.sign_in()
+        tap("play")
+        tablet.page.evaluate(NO_LONG_TIMERS)
+        child.agree()
+        child.finish()
+        tablet.button(words["back"]).wait_for()
+        inspector.look("goodbye")
+        tablet.reload()
+
+        for count in (8, 30):
+            open_adults_page()
+            tap("add_ticket")
+            paste("\n".join(ticket.link("") for ticket in tickets[:count]))
+            look(f"adults-{count}", "tickets_added", may_scroll=True)
+            tap("back")
+            look(f"{count}-children", "find_picture")
+        tablet.page.locator("footer button").first.tap()
+        look("sent", "sent")
+        tablet.take(tickets[1]).sign_in()
+        look("expired", "ticket_expired")
+        tap("back")
+        open_adults_page()
+        tablet.button(words["wipe"]).first.tap()
+        look("wipe", "wipe_yes")
+        tap("back")
+        tablet.shows(words["children"])
+        tap("back")
+        tablet.take(tickets[2]).sign_in()
+        look("pin-for-assessment", "adult_pin")
+        tablet.evaluate("() => { navigator.storage.estimate = async () => ({ quota: 1, usage: 1 }); }")
+        tap("back")
+        look("full", "storage_full")
+        tablet.page.goto(f"{host.address}#try=witch-demo")
+        look("try", "tap_to_begin")
+        tablet.resize(*SIZES["phone-upright"])
+        tablet.touch(3, 3)
+        tablet.shows(words["turn_sideways"])
+        inspector.keep_picture("phone-upright", "turn")
+    assert inspector.faults == []
