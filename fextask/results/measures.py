@@ -24,6 +24,7 @@ FOR_ONE_CHILD = {
 }
 FLAGS = _all_flags()
 REASONS = SHARED_REASONS | {reason: meaning for scoring in _SCORINGS for reason, meaning in scoring.reasons.items()}
+PLAUSIBLE = {name: ends for scoring in _SCORINGS for name, ends in scoring.plausible.items()}
 JUDGED_FOR_CHANGE = [scoring.headline for scoring in _SCORINGS if scoring.judges_change]
 
 

@@ -88,6 +88,9 @@ class Scoring:
     # For a task whose `score` is slow: the same table with only the headline, whose flags may be left out.
     score_headline: Callable[[pd.DataFrame, Frames, Method], pd.DataFrame] | None = None
     normed: Sequence[str] = ()  # the measures that can get norms: each has an interval, and higher is better
+    # The least and the most of measures whose unit does not tell. Far wider than any child's score, and yet narrow
+    # enough to catch a reference sample's codes for a missing value, such as 99 and -99.
+    plausible: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     reasons: Mapping[str, str] = field(default_factory=dict)  # why a value may be empty
     reliability: Callable[[pd.DataFrame, Frames, Method, StartProgress], pd.DataFrame] | None = None
     of_children: OfChildren | None = None

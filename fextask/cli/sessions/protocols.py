@@ -17,8 +17,10 @@ def list_(db: DbOption = None) -> None:
     """List the shipped protocols, and those made in the console."""
     from fextask.tasks.protocols import usable_protocols
 
-    for name, protocol in usable_protocols().items():
-        print(f"{name:15} {protocol.title}")
+    protocols = usable_protocols()
+    width = max(map(len, protocols))
+    for name, protocol in protocols.items():
+        print(f"{name:{width}}  {protocol.title}")
 
 
 @app.command("show")

@@ -21,7 +21,7 @@ from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import quoted
 from fextask.files.tables.suspect_numbers import ask_about_codes
 from fextask.imports.reference.ages import AGE_NAMES, read_ages
-from fextask.results.measures import MEASURES
+from fextask.results.measures import MEASURES, PLAUSIBLE
 from fextask.stats.device_kinds import KIND_NAMES, LAPTOP
 from fextask.stats.measures import Measure
 
@@ -48,23 +48,12 @@ _PLACES = folded(
     "gruppe", "standort", "clase", "grupo", "escuela", "colegio", "centro",
 )  # fmt: skip
 # Far wider than any child's score, and narrow enough to catch codes for a missing value, such as 99 and -99.
-_Ranges = dict[str, tuple[float, float]]
-_RANGE_OF_UNIT: _Ranges = {
+_RANGE_OF_UNIT: dict[str, tuple[float, float]] = {
     "share": (0, 1),
     "points": (-1, 1),
     "level": (0, 50),
     "ms": (0, 600_000),
     "fine ms": (0, math.inf),
-}
-# By the first word of the measure's name.
-_RANGE_OF_NUMBER: _Ranges = {
-    "ability": (-20, 20),
-    "dprime": (-8, 8),
-    "criterion": (-8, 8),
-    "sides": (-10, 10),
-    **dict.fromkeys(("span", "forward", "backward"), (-6, 14)),
-    "rt": (0, 20),
-    "rate": (0, 20),
 }
 
 
@@ -138,10 +127,7 @@ def _device_kinds(table: Sheet) -> list[str]:
 
 
 def _out_of_range(measure: Measure, value: float) -> str | None:
-    first_word = measure.name.split("_")[0]
-    low, high = _RANGE_OF_UNIT.get(measure.unit) or _RANGE_OF_NUMBER.get(first_word, (-math.inf, math.inf))
-    if measure.name.endswith("_total"):  # a span times its trials
-        high = 144
+    low, high = PLAUSIBLE.get(measure.name) or _RANGE_OF_UNIT.get(measure.unit, (-math.inf, math.inf))
     if measure.unit == "ms" and " minus " in measure.definition:  # a difference of times
         low = -high
     if low <= value <= high:

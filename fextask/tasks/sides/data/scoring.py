@@ -117,6 +117,7 @@ SCORING = Scoring(
     reasons=REASONS,
     score=_score,
     headline="sides_control",
+    plausible={"sides_control": (-10, 10)},
     judges_change=True,
     normed=["sides_control"],
     reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method), _TIMED),

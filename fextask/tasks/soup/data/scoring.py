@@ -135,6 +135,7 @@ SCORING = Scoring(
     flags=FLAGS,
     score=_score,
     headline="dprime",
+    plausible={each.name: (-8, 8) for each in MEASURES if each.name.startswith(("dprime", "criterion"))},
     normed=["dprime"],
     breakdown=BY_WITCH,
 )

@@ -97,6 +97,13 @@ SCORING = Scoring(
     reasons=REASONS,
     score=_score,
     headline="span_capacity",
+    plausible={
+        "span_capacity": (-6, 14),
+        "forward_capacity": (-6, 14),
+        "backward_capacity": (-6, 14),
+        "forward_total": (0, 144),
+        "backward_total": (0, 144),
+    },
     judges_change=True,
     normed=["span_capacity", "forward_capacity", "backward_capacity"],
     reliability=lambda sessions, frames, method, _: retest(sessions, _score(sessions, frames, method)),

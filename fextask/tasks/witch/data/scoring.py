@@ -74,6 +74,7 @@ SCORING = Scoring(
     reasons=REASONS,
     score=_score,
     headline="ability",
+    plausible={"ability": (-20, 20), "rt_variability": (0, 20), "rate_correct_score": (0, 20)},
     stand_in="training_level",
     judges_change=True,
     score_headline=_score_headline,
