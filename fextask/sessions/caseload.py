@@ -56,7 +56,8 @@ def attention(db: Database, children: Sequence[Child], today: date) -> dict[str,
 
 def _attention(db: Database, child: Child, sessions: pd.DataFrame, today: date) -> Attention:
     consent_missing = not child.simulated and bool(missing_scopes(db, child, [Scope.TASKS]))
-    last_played = sessions["played"].max()[:10] if len(sessions) else None
+    answered = sessions[sessions["answered"] == 1]  # a start by mistake must not hide a child who is due
+    last_played = answered["played"].max()[:10] if len(answered) else None
     next_up: str | None = None
     is_due = False
     if not (child.archived or consent_missing):

@@ -232,3 +232,10 @@ def test_a_table_game_has_every_players_accommodations(booked, browser, fextask,
         fextask(*command, refused=True)
     of_both = Accommodations(large_targets=True, repeat_filter_ms=800, deadline_factor=2)
     assert booked == [Settings("de", Input.TOUCH, "", of_both), Settings("en", Input.MOUSE, "", of_both)]
+
+
+def test_a_session_without_an_answer_leaves_the_child_due(db):
+    anna = enrolled(db, "anna")
+    play(db, protocol({"trials": 1}), says_no(), [anna])
+    found = attention(db, [anna], date.today())[anna.uuid]
+    assert (found.last_played, found.due) == (None, True)

@@ -9,11 +9,12 @@ from fextask.store.played.selection import Selection
 from fextask.store.played.sessions import count_runs, last_run
 
 _KEPT = "What was played is saved, and the session can be resumed."
+_NO_ANSWER = "The child had not given any answer yet, so next time just start again."
 _STOPPED = {
     "no_assent": "The child said no, so nothing more was played. You can offer it again another time.",
-    "child": f"The child chose to stop. {_KEPT}",
-    "adult": f"You stopped the session. {_KEPT}",
-    "rest": f"The first sitting is over. {_KEPT}",
+    "child": "The child chose to stop. {next_step}",
+    "adult": "You stopped the session. {next_step}",
+    "rest": "The first sitting is over. {next_step}",
     "consent_withdrawn": "The session stopped because consent was withdrawn.",
 }
 
@@ -29,12 +30,14 @@ def report_on(launch: Launch) -> str:
     if not seats:
         flash(f"The session did not begin. {failure or ''}", "warning")
         return launch.page
+    next_step = _KEPT if seats[0]["answered"] else _NO_ANSWER
     if seats[0]["status"] == Status.COMPLETE:
         flash("The session is finished and saved.")
     elif seats[0]["status"] == Status.STOPPED and not failure:
-        flash(_STOPPED.get(seats[0]["stop_reason"], f"The session was stopped. {_KEPT}"), "warning")
+        said = _STOPPED.get(seats[0]["stop_reason"], "The session was stopped. {next_step}")
+        flash(said.format(next_step=next_step), "warning")
     else:
-        flash(f"The session did not run to its end. {failure or ''} {_KEPT}", "warning")
+        flash(f"The session did not run to its end. {failure or ''} {next_step}", "warning")
     if launch.child is None or blind():
         return launch.page
     return url_for("session.index", uuid=launch.child, session_uuid=session)

@@ -46,7 +46,7 @@ def _steps(history: History) -> Iterator[str]:
     yield from (_PRACTISE[process] for process in weak)
     yield from _to_measure(history)
     if set(known.values()) == {"learned"}:
-        yield "The child knows every rule. For a challenge, play the table game with all four dice and Beat that."
+        yield "The child knows every rule. For a challenge, play the table game with all four dice."
     elif history.training and not missed:
         yield "Go on with Training. It brings in each new rule when the child is ready."
 
