@@ -26,7 +26,7 @@ class Write:
 
 
 class Impossible(FextaskError):
-    """The message is a clause, such as "trial 3 has another pips than the game gives"."""
+    """The message is a clause, such as "trial 3 comes after the end"."""
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -44,8 +44,10 @@ def require_state(expected: State | None, write: Write, where: str) -> None:
     require(same, f"the state that is carried on from {where} is not the one that the game gives")
 
 
-def require_input(row: Row, where: str) -> None:
+def require_answerable(row: Row, where: str) -> None:
     require(row["input"] in _INPUTS, f"{where} was answered with an unknown input")
+    times = [value for name, value in row.items() if name.endswith("rt_ms") and value is not None]
+    require(all(each >= 0 for each in times), f"{where} was answered before it was asked")
 
 
 def added_rows(write: Write, tables: Sequence[str], where: str) -> list[Row]:

@@ -1,5 +1,6 @@
 """`fextask ticket`."""
 
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,10 +54,14 @@ def new(
         days_a_week=request.days_a_week if days_a_week is None else days_a_week,
         weeks=request.weeks if weeks is None else weeks,
     )
-    with open_database(context, db, write=True) as database, database.writing():  # no ticket is kept without its file
-        issued = issue_tickets(database, [find_child(database, each) for each in ids], request)
-        address = player_address(database)
-        _write(output, issued, address, overwrite)
+    # Neither is kept without the other: what was played with a ticket whose key was never stored could not be opened.
+    with open_database(context, db, write=True) as database, ExitStack() as undo:
+        with database.writing():
+            issued = issue_tickets(database, [find_child(database, each) for each in ids], request)
+            address = player_address(database)
+            _write(output, issued, address, overwrite)
+            undo.callback(output.expanduser().unlink)
+        undo.pop_all()
     _describe(output, issued, address)
 
 

@@ -11,7 +11,7 @@ from fextask.play.retracing import (
     is_amendment,
     require,
     require_amendment,
-    require_input,
+    require_answerable,
     require_state,
     require_values,
 )
@@ -33,7 +33,7 @@ def retrace_solo(
         if trial is None:
             raise Impossible(f"{where} comes after the end")
         require_values({"trial": number, "seat": 1, "marked_spoiled": False} | trial.facts(), row, where)
-        require_input(row, where)
+        require_answerable(row, where)
         require_state(None, write, where)
         right = judge(trial, row)
         possible = [(Outcome.SPOILED, None), (Outcome.TIMEOUT, False) if right is None else (Outcome.ANSWERED, right)]

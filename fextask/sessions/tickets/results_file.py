@@ -71,15 +71,15 @@ def sealed_parts(raw: bytes) -> list[SealedPart]:
 
 def _outer(raw: bytes) -> dict[str, Any]:
     """An editor or a mail program may have saved it again, with a byte order mark or in UTF-16."""
-    beginning = raw[:2000].replace(b"\0", b"")
-    if b'"fextask"' in beginning:
+    ends = (raw[:2000] + raw[-2000:]).replace(b"\0", b"")  # enough to refuse another kind of file without parsing it
+    if b'"fextask"' in ends:
         try:
             outer = json.loads(raw)
         except (ValueError, RecursionError) as error:
             raise _damaged() from error
         if isinstance(outer, dict) and outer.get("fextask") == "results":
             return outer
-    if b"#ticket=" in beginning:
+    if b"#ticket=" in ends:
         raise Refusal("It holds tickets, which go to the tablet. Collect the file that the tablet sends back.")
     what = "It is not a tablet's file of results" if raw.strip() else "It is empty"
     raise Refusal(f"{what}. Choose the file that the tablet sent, whose name begins fextask-results.")

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -28,7 +28,7 @@ class _Press(Part):
     x: _Number = 0
     y: _Number = 0
     target: _Word = ""
-    seat: Literal[1] = 1
+    seat: Annotated[int, Field(ge=1, le=100)] = 1
     touch: bool = False
 
 

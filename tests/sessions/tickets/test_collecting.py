@@ -143,6 +143,7 @@ def test_results_that_two_laptops_collected_merge_to_one_session(db, three_files
     "saved",
     [
         lambda raw: codecs.BOM_UTF8 + raw + b"\r\n",
+        lambda raw: json.dumps(dict(reversed(json.loads(raw).items()))).encode(),
         lambda raw: json.dumps(json.loads(raw), indent=1).replace("\n", "\r\n").encode("utf-16"),
     ],
 )

@@ -122,7 +122,10 @@ WITCH = {
 OTHERS = [
     ("sides-assess", "marked otherwise", lambda j: flip(row(j), "correct")),
     ("sides-assess", 'another "rule"', lambda j: row(j).update(rule="mixed")),
-    ("span-assess", "marked otherwise", lambda j: row(j).update(tapped="1 1", outcome="answered", correct=True)),
+    ("sides-assess", "before it was asked", lambda j: row(j).update(rt_ms=-5)),
+    ("span-assess", "marked otherwise", lambda j: flip(row(j), "correct")),
+    ("span-assess", "not on the screen", lambda j: row(j).update(tapped="1 1", correct=False)),
+    ("soup-assess", "not on the screen", lambda j: row(j).update(choice="pink", correct=False)),
     ("span-assess", "steps remain", lambda j: j["entries"][-1].update(status="complete", reason=None)),
     ("soup-assess", 'another "correct"', lambda j: flip(row(j), "correct")),
     ("soup-assess", 'another "tell"', lambda j: row(j).update(tell=True)),

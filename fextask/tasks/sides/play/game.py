@@ -6,6 +6,7 @@ from fextask.play.director import Director
 from fextask.play.game import Game
 from fextask.play.log import Log, Row, State, StoredRows
 from fextask.play.records import Scope
+from fextask.play.retracing import require
 from fextask.play.solo.course import SoloCourse
 from fextask.play.solo.presenter import SoloPresenter
 from fextask.play.solo.retracing import retrace_solo
@@ -27,7 +28,10 @@ def _presenter(course: SoloCourse[Trial], director: Director, log: Log, stopwatc
 
 
 def _is_right(trial: Trial, row: Row) -> bool | None:
-    return row["response"] == trial.stimulus.answer if row["response"] in ("left", "right") else None
+    require(
+        row["response"] in ("left", "right", None), f"trial {row['trial']} has an answer that was not on the screen"
+    )
+    return None if row["response"] is None else bool(row["response"] == trial.stimulus.answer)
 
 
 SIDES = Game(

@@ -11,7 +11,7 @@ from fextask.play.retracing import (
     is_amendment,
     require,
     require_amendment,
-    require_input,
+    require_answerable,
     require_state,
     require_values,
 )
@@ -19,6 +19,8 @@ from fextask.tasks.soup.play.course.course import SoupCourse
 from fextask.tasks.soup.play.course.round import Round
 from fextask.tasks.soup.play.course.steps import Ask, Moment, Quiz, Reckoning
 from fextask.tasks.soup.play.records import DECISIONS, GAMES, SoupDecision
+from fextask.tasks.soup.play.screens import scenes, tutorial
+from fextask.tasks.soup.play.screens.presenter import cast_of
 
 _DECISION_FIELDS = [field.name for field in fields(SoupDecision)]
 _MEASURED = (*_DECISION_FIELDS, "after_break", "phases")  # the rules decide every other column
@@ -67,12 +69,25 @@ def _check_decision(course: SoupCourse, write: Write) -> None:
     require(course.step, f"{where} comes after the end")
     in_play = course.round
     (row,) = added_rows(Write(write.changes[:-1], None) if in_play else write, [DECISIONS], where)
-    require_input(row, where)
+    require_answerable(row, where)
+    require(row["choice"] in _choices(course), f"{where} has an answer that was not on the screen")
     facts = {"decision": number, "seat": 1, "spoiled": False} | course.facts(1, row["choice"])
     require_values({name: None for name in row if name not in _MEASURED} | facts, row, where)
     course.advance({1: SoupDecision(**{name: row[name] for name in _DECISION_FIELDS})})
     if in_play:
         _check_game(in_play, write.changes[-1])
+
+
+def _choices(course: SoupCourse) -> list[str]:
+    step = course.step
+    if isinstance(step, Ask):
+        scene = scenes.question(step, cast_of(course), course.sitting)
+    elif isinstance(step, Quiz):
+        scene = tutorial.check(step.question, cast_of(course), step.seat)
+    else:
+        return ["go"]  # after a rest
+    choices = [target.name for target in scene.targets]
+    return choices if scene.duration_ms is None else [*choices, "silent"]
 
 
 def _check_game(played: Round, change: Change) -> None:

@@ -6,12 +6,13 @@ from fextask.play.director import Director
 from fextask.play.game import Game
 from fextask.play.log import Log, Row, State, StoredRows
 from fextask.play.records import Scope
+from fextask.play.retracing import require
 from fextask.play.solo.course import SoloCourse
 from fextask.play.solo.presenter import SoloPresenter
 from fextask.play.solo.retracing import retrace_solo
 from fextask.play.stopwatch import Stopwatch
-from fextask.tasks.span.play.course import Trial, as_text, plan
-from fextask.tasks.span.play.protocol import SpanProtocol, outline
+from fextask.tasks.span.play.course import Trial, plan
+from fextask.tasks.span.play.protocol import LANTERNS, SpanProtocol, outline
 from fextask.tasks.span.play.screens import SCREENS
 from fextask.tasks.span.play.simulated import SIMULATED
 
@@ -27,8 +28,10 @@ def _presenter(course: SoloCourse[Trial], director: Director, log: Log, stopwatc
 
 
 def _is_right(trial: Trial, row: Row) -> bool | None:
-    tapped = row["tapped"] or ""
-    return tapped == as_text(trial.answer) if len(tapped.split()) == len(trial.shown) else None
+    tapped = tuple(map(int, row["tapped"].split(" "))) if row["tapped"] else ()
+    possible = len(set(tapped)) == len(tapped) <= len(trial.shown) and all(1 <= each <= LANTERNS for each in tapped)
+    require(possible, f"trial {row['trial']} has an answer that was not on the screen")
+    return tapped == trial.answer if len(tapped) == len(trial.shown) else None
 
 
 SPAN = Game(

@@ -13,7 +13,7 @@ from fextask.play.retracing import (
     is_amendment,
     require,
     require_amendment,
-    require_input,
+    require_answerable,
     require_state,
     require_values,
 )
@@ -44,7 +44,7 @@ def retrace(course: WitchCourse, writes: Iterable[Write]) -> Ending | None:
         if trial is None:
             raise Impossible(f"{where} comes after the end")
         require_values({"trial": number} | trial.facts(), shown, where)
-        require_input(response, where)
+        require_answerable(response, where)
         key = {"trial": number, "seat": 1, "marked_spoiled": False}
         require_values(key | _marking(trial, response, where), response, where)
         course.advance({1: WitchResponse(**{name: response[name] for name in _RESPONSE_FIELDS})})

@@ -23,6 +23,11 @@ LINGER_MS = 2000
 TIMES_PROMPTED = 2  # the everyday questions are spoken only at first
 
 
+def cast_of(course: SoupCourse) -> Cast:
+    witches = course.sitting.witches
+    return Cast(course.protocol.players, tuple(each.look for each in witches), tuple(each.tell for each in witches))
+
+
 class SoupPresenter:
     def __init__(self, course: SoupCourse, director: Director, log: Log, stopwatch: Stopwatch) -> None:
         self.course = course
@@ -44,10 +49,7 @@ class SoupPresenter:
 
     @property
     def cast(self) -> Cast:
-        witches = self.course.sitting.witches
-        return Cast(
-            self.course.protocol.players, tuple(each.look for each in witches), tuple(each.tell for each in witches)
-        )
+        return cast_of(self.course)
 
     def present_step(self) -> None:
         self.director.overlay = Overlay(self.course.progress if self.cast.players == 1 else None)
