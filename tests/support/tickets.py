@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from random import Random
 from uuid import uuid4
@@ -22,6 +23,7 @@ from fextask.stages.browser.ticket import ANIMALS, Carried, Offer, SignIn, Ticke
 from fextask.stages.virtual.people import Person, seated
 from fextask.stages.virtual.stage import VirtualStage
 from fextask.tasks.games import GAMES
+from player.building.assets import own_words
 from tests.support.playing import protocol
 
 KEY = pyrage.x25519.Identity.generate()
@@ -50,6 +52,11 @@ def ticket_for(*protocols, animal=ANIMALS[0], offers=None, **changes):
 
 def offer(*protocols, opens=MONDAY, days=36500, **more):
     return Offer(protocols=protocols or (0,), opens=opens.date(), closes=opens.date() + timedelta(days), **more)
+
+
+def _players_english():
+    english = load_language("en")
+    return replace(english, labels=english.labels | own_words()["en"]["labels"])
 
 
 class Tablet:
@@ -82,7 +89,7 @@ class Tablet:
         stage = VirtualStage(player or seated(protocol, [Person.typical()], Random(heading.seed)))
         rig = Rig(f"{self.kind}-0a1b2c", 2048, 1536, stage.rig.frame_ms, True, {"kind": self.kind, "input": "browser"})
         recorder = JournalRecorder(played, rig, with_adult, lambda: now, keep)
-        session.play(stage, load_language("en"), recorder, Permission((1,), False, lambda: True))
+        session.play(stage, _players_english(), recorder, Permission((1,), False, lambda: True))
         return self.played[heading.session]
 
     def results(self, ticket):
