@@ -86,8 +86,8 @@ export async function home(app: App, message: string, interruptWith: (choose: Ch
     const sendNow = button(words.text(count ? "send_new" : "send", { count }), () => choose(() => send(app)));
     const again = button(words.text("try_again"), () => choose(async () => {}));
     return [
-      fault ? element("div.middle", notice(words.text(fault)), again) : spokenLine(app, "find_picture"),
-      !fault && pictures(app, tickets, choose),
+      spokenLine(app, fault ? "ask_adult" : "find_picture"),
+      fault ? element("div.middle", notice(words.text(fault)), again) : pictures(app, tickets, choose),
       notice(message),
       mustInstallFirst() && notice(words.text("install_first")),
       element("footer.row", sessions.length > 0 && sendNow, adults),
