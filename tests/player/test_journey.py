@@ -114,7 +114,8 @@ def check_that_the_level_was_carried_on(journals):
 def test_two_children_share_a_tablet_for_three_days(chrome, host, built_player, db, tmp_path, exported):
     children = [enrolled(db, *details) for details in CHILDREN]
     add_practice_protocol()
-    give_short_captions(db, children[0])
+    for child in children:
+        give_short_captions(db, child)
     console = create_app(Console(db.path, tmp_path / "example.db", idle_s=10**6, port=0))
     # At noon from tomorrow on, so that no midnight falls within the test.
     noon = datetime.now().astimezone().replace(hour=12) + timedelta(days=1)
@@ -134,7 +135,6 @@ def test_two_children_share_a_tablet_for_three_days(chrome, host, built_player, 
 
         first, second = (Child(tablet, each.ticket.sign_in) for each in current_tickets(db, children))
         play_three_days(tablet, first, second, set_day)
-        assert "sound/en/assent.mp3" in tablet.evaluate("overheard.spoken")
         download = tablet.send_results()
         results = tmp_path / download.suggested_filename
         download.save_as(results)

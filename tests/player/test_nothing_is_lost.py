@@ -11,7 +11,7 @@ import pytest
 from tests.support.chromium_tablet import tablet_in, tablet_with_disk, unsealed
 from tests.support.young_child import Child, practice, quick_ticket, until
 
-pytestmark = pytest.mark.linux("Chromium and Node.js")
+pytestmark = [pytest.mark.linux("Chromium and Node.js"), pytest.mark.slow]
 HOLD_UP_WRITING = """async () => {
   const [{ name }] = await indexedDB.databases();
   const opened = await new Promise((resolve) => { indexedDB.open(name).onsuccess = resolve; });
@@ -58,7 +58,6 @@ def test_the_next_trial_waits_until_the_last_is_stored_and_lapses_spoil_it(table
     assert tablet.has_finished(8, beginning_with=["spoiled"] * 3)
 
 
-@pytest.mark.slow
 def test_a_browser_that_is_killed_resumes_offline(tmp_path, host):
     ticket = quick_ticket()
     with tablet_with_disk(tmp_path / "disk", host) as tablet:
@@ -81,7 +80,6 @@ def test_a_browser_that_is_killed_resumes_offline(tmp_path, host):
         assert tablet.has_finished(3, beginning_with=earlier)
 
 
-@pytest.mark.slow
 def test_a_game_that_was_left_for_long_is_not_there_for_the_next_child(tablet):
     child = tablet.take(quick_ticket())
     child.start()
@@ -95,7 +93,6 @@ def test_a_game_that_was_left_for_long_is_not_there_for_the_next_child(tablet):
     assert tablet.has_finished(3, beginning_with=earlier)
 
 
-@pytest.mark.slow
 def test_a_full_device_says_so_before_a_child_plays_and_still_sends(tablet):
     child = tablet.take(quick_ticket())
     child.start()
@@ -123,7 +120,6 @@ def test_a_full_device_says_so_before_a_child_plays_and_still_sends(tablet):
     assert tablet.has_finished(3, beginning_with=earlier)
 
 
-@pytest.mark.slow
 def test_storage_that_fails_in_mid_session_loses_nothing_earlier(tablet):
     child = tablet.take(quick_ticket())
     child.start()
@@ -143,7 +139,6 @@ def test_storage_that_fails_in_mid_session_loses_nothing_earlier(tablet):
     assert tablet.has_finished(3, beginning_with=earlier)
 
 
-@pytest.mark.slow
 def test_a_browser_that_forbids_storage_says_so(chrome, host):
     with tablet_in(chrome, host) as tablet:
         tablet.page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError'); }")
@@ -152,7 +147,6 @@ def test_a_browser_that_forbids_storage_says_so(chrome, host):
         assert not tablet.button("yellow fox").is_visible()
 
 
-@pytest.mark.slow
 def test_a_second_tab_waits_for_the_first_and_keeps_its_ticket(tablet):
     second = tablet.context.new_page()
     second.goto(quick_ticket().link(tablet.host.address))

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.tickets import CODE, offer
+from tests.support.tickets import CODE, offer, ticket_for
 from tests.support.young_child import assessment, practice, quick_ticket
 
 pytestmark = [pytest.mark.linux("Chromium and Node.js"), pytest.mark.slow]
@@ -26,6 +26,12 @@ def test_a_child_can_refuse_and_can_stop_and_later_carries_on(tablet):
     endings = [(each["status"], each["reason"]) for each in tablet.stored()["entries"] if each["kind"] == "finished"]
     assert endings == [("stopped", "no_assent"), ("stopped", "child"), ("complete", None)]
     assert tablet.has_finished(3, beginning_with=earlier)
+
+
+def test_a_child_who_cannot_read_hears_the_question(tablet):
+    tablet.take(ticket_for(practice(1))).play()
+    assert "sound/en/assent.mp3" in tablet.evaluate("overheard.spoken")
+    assert "sound_lost" not in tablet.notes()
 
 
 def test_an_assessment_needs_the_pin_and_only_it_is_supervised(tablet):
