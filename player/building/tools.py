@@ -28,3 +28,7 @@ def install_modules() -> None:
         if not (stamp.exists() and stamp.read_text() == wanted):
             run("npm", "ci", "--loglevel=error")
             stamp.write_text(wanted)
+
+
+if __name__ == "__main__":
+    install_modules()

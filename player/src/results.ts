@@ -59,9 +59,15 @@ async function shareOrDownload(file: File): Promise<boolean> {
   return true;
 }
 
-/** Returns the key of the words that say what happened, if anything did. */
-export async function sendResults(storage: Storage): Promise<"sent" | "nothing_to_send" | undefined> {
-  const sessions = (await storage.allSessions()).filter((session) => !session.collected);
+/**
+ * Returns the key of the words that say what happened, if anything did. `everything` adds what the laptop has
+ * acknowledged, for when it has since been put back to an older backup.
+ */
+export async function sendResults(
+  storage: Storage,
+  everything: boolean,
+): Promise<"sent" | "nothing_to_send" | undefined> {
+  const sessions = (await storage.allSessions()).filter((session) => everything || !session.collected);
   if (!sessions.length) return "nothing_to_send";
   if (!(await shareOrDownload(await resultsFile(storage, sessions)))) return undefined;
   await storage.markSent(sessions).catch(() => {}); // a full device must still get its results out

@@ -10,7 +10,7 @@ export interface Session {
   played: Played;
   /** How many of its entries have been in a file of results. */
   sent: number;
-  /** The laptop has said that it has all of it, so its journal is gone from here. */
+  /** The laptop has said that it has all of it, so it is sent again only if an adult asks. */
   collected: boolean;
 }
 
@@ -118,7 +118,7 @@ export class Storage {
 
   addTickets(tickets: Ticket[]): Promise<void> {
     return orFault(async () => {
-      const writing = this.db.transaction(["tickets", "sessions", "entries"], "readwrite", SAFELY);
+      const writing = this.db.transaction(["tickets", "sessions"], "readwrite", SAFELY);
       const sessions = writing.objectStore("sessions");
       const work = async () => {
         for (const ticket of tickets) {
@@ -126,7 +126,6 @@ export class Storage {
           for (const session of await sessions.index("holder").getAll(ticket.holder)) {
             const id = session.played.heading.session;
             if (session.played.status !== "complete" || !ticket.collected.some((each) => id.startsWith(each))) continue;
-            await writing.objectStore("entries").delete(journalOf(id));
             await sessions.put({ ...session, sent: session.played.entries, collected: true });
           }
         }

@@ -50,6 +50,9 @@ def stored_ages(path):
     }
 
 
+BACK_TO_0003 = ("DROP TABLE journals", "DROP TABLE tickets", "UPDATE alembic_version SET version_num = '0003'")
+
+
 def as_schema_0003_stored_it(path):
     """With exact ages."""
     for code, born in BIRTHS.items():
@@ -59,7 +62,8 @@ def as_schema_0003_stored_it(path):
             sql(path, "UPDATE seats SET age_months = ? WHERE session = ?", 70 + (day.day >= born.day), session)
         exact = str(70 + (born.day <= 3))
         sql(path, "UPDATE enrolments SET value = ? WHERE child = ? AND field = 'age_months'", exact, uuid)
-    sql(path, "UPDATE alembic_version SET version_num = '0003'")
+    for statement in BACK_TO_0003:
+        sql(path, statement)
 
 
 SAME_FOR_BOTH = dict.fromkeys(BIRTHS, (AGES, {("70",)}))
@@ -87,7 +91,8 @@ def test_so_is_a_pool_also_one_that_an_earlier_version_filled(db, study, postgre
         with pooled_copy(pool, pytest.fail) as copy:
             assert stored_ages(copy.path) == SAME_FOR_BOTH
         with pool.writing() as connection:
-            connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0003'")
+            for statement in BACK_TO_0003:
+                connection.exec_driver_sql(statement)
             connection.exec_driver_sql(
                 "UPDATE seats SET age_months = 70 WHERE child IN (SELECT uuid FROM children WHERE code = 'late') "
                 "AND session IN (SELECT uuid FROM sessions WHERE started_at < '2025-03-27')"

@@ -250,8 +250,8 @@ def test_a_roster_is_uploaded_and_a_backup_downloaded_and_restored(browser, db):
 
 def test_withdrawing_one_scope_leaves_the_others_on_the_form_that_was_signed(browser, zoe, fextask):
     page = f"/children/{zoe.uuid}/consent"
-    browser.post(page, tasks="on", bluffing="on", research="on", day="2026-03-01", version="2")
-    browser.post(page, tasks="on", bluffing="on", day="2026-06-01", version="1")
+    browser.post(page, tasks="on", bluffing="on", research="on", tablet="on", day="2026-03-01", version="2")
+    browser.post(page, tasks="on", bluffing="on", tablet="on", day="2026-06-01", version="1")
     printed = fextask("consent", "007")
     assert "tasks: granted on 2026-03-01 (form 2)" in printed and "research: withdrawn on 2026-06-01" in printed
 

@@ -314,6 +314,7 @@ def declared_number_fields():
     } - {"page"}  # the caseload's buttons send that one
 
 
+@pytest.mark.slow
 def test_no_number_box_reads_a_comma_or_a_slash_as_other_digits(she, caseload, monkeypatch):
     page, read, tried, validate = she.page, {}, set(), forms.Form.validate
 

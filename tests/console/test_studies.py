@@ -107,9 +107,15 @@ def test_a_study_file_is_downloaded_on_one_laptop_and_merged_on_another(db, brow
 def test_saving_the_consent_page_unchanged_grants_nothing_anew(db, browser):
     anna = enrolled(db, "anna")
     browser.post(
-        f"/children/{anna.uuid}/consent", day=date.today(), version="1", tasks="on", bluffing="on", research="on"
+        f"/children/{anna.uuid}/consent",
+        day=date.today(),
+        version="1",
+        tasks="on",
+        bluffing="on",
+        research="on",
+        tablet="on",
     )
-    assert len(consent_history(db, anna.uuid)) == 3
+    assert len(consent_history(db, anna.uuid)) == 4
 
 
 def test_two_records_under_one_id_are_flagged_until_they_are_linked(db, browser, tmp_path):

@@ -14,6 +14,7 @@ from fextask.console.state import Console
 from fextask.play.records import Scope
 from fextask.reports import ticket_cards
 from fextask.sessions.tickets.address import player_address
+from fextask.sessions.tickets.in_words import picture_in_words
 from fextask.sessions.tickets.issuing import TicketRequest, current_tickets, issue_tickets
 from fextask.stages.browser.ticket import tickets_in
 from fextask.store.people.children import edit_child
@@ -194,3 +195,11 @@ def test_neither_an_assessor_nor_the_example_issues_or_collects(db, browser, ann
         session["example"] = True
     assert all("Leave the simulated example first" in page for page in attempts())
     assert (count(db, "tickets"), count(db, "sessions"), player_address(db)) == (1, 0, "")
+
+
+def test_erasing_says_which_picture_to_remove_from_the_tablet(db, browser, anna, ben):
+    (issued,) = issue_tickets(db, [anna], TicketRequest())
+    picture = picture_in_words(issued.ticket.sign_in)
+    assert "cannot reach a tablet" not in browser.get(f"/children/{ben.uuid}/erase").text
+    assert f"they are the {picture}" in browser.get(f"/children/{anna.uuid}/erase").text
+    assert f"they are the {picture}" in browser.post(f"/children/{anna.uuid}/erase", confirm=anna.code).text

@@ -96,7 +96,7 @@ def check_manual(install, folder):
 
 
 @pytest.mark.window
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_install_runs_its_own_code_finds_every_protocol_and_plays_the_demo(repository, way, tmp_path, xvfb):
     install = install_from(repository, way, tmp_path)
     check_own_code_and_protocols(install, tmp_path)

@@ -17,6 +17,7 @@ from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.screens.layout import FULL_RING
+from player.building.assets import own_words
 from tests.support.playing import Scripted, enrolled, play, protocol, trials
 
 ONE, THREE = protocol({"trials": 1}), protocol({"trials": 3, "response": "cauldron"})
@@ -94,7 +95,11 @@ def test_a_drummer_gets_through_assent_and_a_whole_assessment(db, keyboard):
     assert play(db, load_protocol("witch-brief"), who=[enrolled(db, "anna")], stage=stage)[0].status is Status.COMPLETE
 
 
-@pytest.mark.parametrize("lapse", list(Lapse))
+def test_every_lapse_has_its_words_on_the_laptop_or_in_the_player():
+    assert set(Lapse) <= {*load_language("en").labels, *own_words()["en"]["labels"]}
+
+
+@pytest.mark.parametrize("lapse", [Lapse.FROZEN, Lapse.COVERED, Lapse.UNFOCUSED])
 def test_a_lapse_spoils_the_trial_and_pauses_once_with_its_reason(db, lapse):
     player = Scripted({("move", 2): [Press(50, key=lapse)], "pause": [Press(9, key=lapse), Press(99, key="enter")]})
     ending, session = play(db, THREE, player)

@@ -54,7 +54,7 @@ def test_tickets_come_from_a_pasted_message_or_a_file_and_a_damaged_one_changes_
     tablet.open_adults_page()
     tablet.tap("Add a ticket")
     choose_file("\r\n".join(links).encode("utf-8-sig"))
-    tablet.shows("Tickets added: 3")
+    tablet.shows("Tickets added: 2")
     assert len(tablet.stored()["tickets"]) == 3
 
     tablet.tap("Back")
@@ -104,7 +104,7 @@ def test_results_go_to_the_share_sheet_and_are_not_counted_as_sent_if_it_is_clos
     assert unsealed(tablet.send_results().path().read_bytes()) == [shared]
 
 
-def test_a_renewed_ticket_replaces_the_old_and_drops_only_what_was_collected(tablet):
+def test_a_renewed_ticket_replaces_the_old_and_what_was_collected_is_sent_only_on_request(tablet):
     old = quick_ticket(practice(1))
     play_one(tablet, old)
     tablet.put_clock_ahead(timedelta(days=1))
@@ -118,11 +118,17 @@ def test_a_renewed_ticket_replaces_the_old_and_drops_only_what_was_collected(tab
         collected=[first[:ACKNOWLEDGED_LETTERS]],
     )
     tablet.take(renewed)
-    tablet.take(old)  # an old card that turns up again
+    tablet.page.goto(old.link(tablet.page.url))  # an old card that turns up again
+    tablet.shows("Nothing was added")
     assert [each.get_attribute("aria-label") for each in tablet.page.locator(".children button").all()] == ["red mole"]
-    assert len(tablet.outcomes()) == 1
     [results] = unsealed(tablet.send_results().path().read_bytes())
     assert [journal.heading.session for journal in results.journals] == [second]
+    tablet.open_adults_page()
+    with tablet.page.expect_download() as download:
+        tablet.tap("Send everything again")
+    [results] = unsealed(download.value.path().read_bytes())
+    assert [journal.heading.session for journal in results.journals] == [first, second]
+    tablet.tap("Back")
     Child(tablet, renewed.sign_in).sign_in()
     tablet.shows("That is all for today")
 
@@ -141,6 +147,7 @@ def test_the_adults_page_needs_the_pin_shows_what_is_not_sent_and_wipes_one_chil
     row = tablet.page.get_by_role("listitem").filter(has_text="Sessions not sent yet: 1")
     row.get_by_role("button", name="Remove").tap()
     tablet.shows("would be lost: 1")
+    tablet.shows("First ask the therapist or teacher")
     tablet.tap("Back")
     row.get_by_role("button", name="Remove").tap()
     tablet.tap("Remove for good")

@@ -197,7 +197,10 @@ def test_the_sample_size_script(study, tmp_path):
     assert script("sample_size", tmp_path, "--pool", 20, "--effect", 0)["power"].between(0.03, 0.07).all()
 
 
-@pytest.mark.parametrize(("name", "measure"), [("sides-assess", []), ("soup-assess", ["--measure", "dprime"])])
+@pytest.mark.parametrize(
+    ("name", "measure"),
+    [("sides-assess", []), pytest.param("soup-assess", ["--measure", "dprime"], marks=pytest.mark.slow)],
+)
 def test_the_sample_size_of_any_task(tmp_path, name, measure):
     options = ["--protocol", name, *measure, "--pool", 12, "--cluster-size", 20, "--icc", 0.1, "--dropout", 0.1]
     table = script("sample_size", tmp_path, *options)

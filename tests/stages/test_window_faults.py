@@ -89,6 +89,7 @@ def test_a_covering_window_spoils_the_trial_and_the_picture_comes_back(exported,
     assert tables["sessions"][0]["faults"] == "window_covered"
 
 
+@pytest.mark.slow
 def test_drumming_stops_nothing_but_the_child_still_can(exported, launch, xvfb, tmp_path):
     process = launch("run", short_protocol(tmp_path, CAULDRONS)[0], "--guest")
     rng = Random(1)

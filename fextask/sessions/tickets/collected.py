@@ -52,7 +52,7 @@ class Collected:
                 scopes = " and ".join(sorted(each.withdrawn))
                 lines.append(
                     f'Left out for "{each.child.code}": {what} played after consent for {scopes} was withdrawn. '
-                    "Wipe the child from the tablet."
+                    "Unless consent has been given again, have the child removed from the tablet."
                 )
             if each.arm_changed and not self.blind:
                 lines.append(

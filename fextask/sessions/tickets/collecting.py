@@ -167,7 +167,7 @@ class _Part:
             return Refusal(f"{session} comes from a newer player than fextask {__version__}, and {clause}. {UPGRADE}")
         return Refusal(
             f"{session} cannot have been played as the file says: {clause}. {SEND_AGAIN} "
-            "If that is refused too, wipe that child from the tablet, so that the others' results can come in."
+            "If that is refused too, remove that child from the tablet, so that the others' results can come in."
         )
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json
 
 from fextask.play.language import Clip, Language
 from fextask.play.log import Change, State
@@ -25,6 +24,7 @@ from fextask.stages.browser.stage import Ask, BrowserStage
 from fextask.stages.browser.ticket import Ticket, TicketError, Words, tickets_in
 from fextask.tasks.games import GAMES, parse_protocol
 
+_ANYTHING: TypeAdapter[Any] = TypeAdapter(Any)
 _RIG = TypeAdapter(Rig)
 # Consent cannot reach a tablet. Tickets expire instead, and the laptop leaves out what came after a withdrawal.
 _ASKING_THE_CHILD = Permission(seats=(1,), several_players=False, consent_stands=lambda: True)
@@ -33,7 +33,7 @@ _AS_A_GUEST = replace(_ASKING_THE_CHILD, seats=())
 
 def answer(call: str, ask_the_page: Callable[[str], str]) -> str:
     def ask(name: str, **arguments: Any) -> Any:
-        return json.loads(ask_the_page(to_json({"name": name, **arguments}).decode()))
+        return json.loads(ask_the_page(_ANYTHING.dump_json({"name": name, **arguments}).decode()))
 
     arguments = json.loads(call)
     calls: dict[str, Callable[..., Any]] = {
@@ -42,7 +42,7 @@ def answer(call: str, ask_the_page: Callable[[str], str]) -> str:
         "play": lambda **given: _play(ask, **given),
         "try_out": lambda **given: _try_out(ask, **given),
     }
-    return to_json(calls[arguments.pop("name")](**arguments)).decode()
+    return _ANYTHING.dump_json(calls[arguments.pop("name")](**arguments)).decode()
 
 
 def _read_tickets(text: str) -> dict[str, Any]:

@@ -127,7 +127,7 @@ class Ticket(Part):
     protocols: Annotated[tuple[Carried, ...], Field(min_length=1)]
     offers: Annotated[tuple[Offer, ...], Field(min_length=1)]
     after: Uuid | None = None  # the child's latest session that the laptop had
-    collected: tuple[str, ...] = ()  # finished sessions that the laptop has whole, and that a tablet may forget
+    collected: tuple[str, ...] = ()  # finished sessions that the laptop has whole, and that a tablet stops sending
 
     @model_validator(mode="after")
     def _offers_have_protocols(self) -> Self:

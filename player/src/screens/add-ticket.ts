@@ -13,9 +13,11 @@ const SCAN_EVERY_MS = 200;
 export async function takeTickets({ python, storage, words }: App, text: string): Promise<[boolean, string]> {
   const read = await python.call("read_tickets", { text });
   if ("refused" in read) return [false, words.text(`ticket_${read.refused}`)];
+  const known = new Set((await storage.allTickets()).map((ticket) => ticket.id));
   await storage.addTickets(read.tickets);
+  const count = (await storage.currentTickets()).filter((ticket) => !known.has(ticket.id)).length;
   navigator.storage?.persist?.().catch(() => {}); // the adult's page says whether the browser agreed
-  return [true, words.text("tickets_added", { count: read.tickets.length })];
+  return [true, words.text(count ? "tickets_added" : "tickets_known", { count })];
 }
 
 /** Resolves with the first code that the camera sees, or with nothing once `video` has left the page. */

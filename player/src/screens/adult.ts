@@ -50,6 +50,7 @@ async function wipeIfSure(app: App, ticket: Ticket, sessions: Session[]): Promis
       "div.sheet",
       badge(ticket.sign_in),
       element("p", words.text("wipe_question", { unsent: unsent(sessions) })),
+      sessions.some((session) => !session.collected) && element("p.fault", words.text("wipe_ask_first")),
       element(
         "div.row.unhurried",
         button(words.text("back"), () => choose(false), true),
@@ -60,8 +61,8 @@ async function wipeIfSure(app: App, ticket: Ticket, sessions: Session[]): Promis
   if (isSure) await app.storage.wipe(ticket.holder);
 }
 
-export async function send({ storage, words }: App): Promise<string | undefined> {
-  const happened = await sendResults(storage);
+export async function send({ storage, words }: App, everything = false): Promise<string | undefined> {
+  const happened = await sendResults(storage, everything);
   return happened && words.text(happened);
 }
 
@@ -85,6 +86,8 @@ export async function adultPage(app: App): Promise<void> {
         "div.row",
         button(words.text("send"), () => choose(() => send(app)), true),
         button(words.text("add_ticket"), () => choose(() => addTickets(app))),
+        sessions.some((session) => session.collected) &&
+          button(words.text("send_all"), () => choose(() => send(app, true))),
         button(words.text("back"), () => choose(undefined)),
       );
       const testSound = button(words.text("test_sound"), () => say({ ...app, words: ENGLISH }, "find_picture"));

@@ -83,4 +83,5 @@ def test_a_withdrawal_outlives_a_restore_from_before_the_child_was_registered(db
     fextask("consent", "anna", "--withdraw", "research")
     for name in ("empty.db", "granted.db"):
         fextask("restore", tmp_path / name)
-    assert [line.split()[1] for line in fextask("consent", "anna").splitlines()] == ["granted", "granted", "withdrawn"]
+    standing = [line.split()[1] for line in fextask("consent", "anna").splitlines()]
+    assert standing == ["granted", "granted", "withdrawn", "granted"]

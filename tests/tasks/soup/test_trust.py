@@ -65,7 +65,9 @@ def test_ratings_and_calls_are_given_for_each_witch_and_survive_a_resume(db, exp
 @pytest.mark.parametrize(
     ("name", "table", "by", "measure", "pair"),
     [
-        ("example-trust", "soup_witches", "character", "call_rate", ("sly", "truthful")),
+        pytest.param(
+            "example-trust", "soup_witches", "character", "call_rate", ("sly", "truthful"), marks=pytest.mark.slow
+        ),
         ("example-switching", "conditions", "condition", "switch_cost_ms", ("long", "short")),
     ],
 )

@@ -73,6 +73,7 @@ def test_a_child_who_gives_fex_the_witchs_rules_does_not_pass_his_rung(db):
     assert max(scored(db, session, "rung")) == (3,)
 
 
+@pytest.mark.slow
 def test_guessing_at_the_new_die_passes_about_a_third_of_the_time(db):
     rung = ASSESS.model_copy(update={"blocks": ASSESS.blocks[3:5], "fall_back_to": 0, "greet": False})
     rng = Random(1)

@@ -61,7 +61,9 @@ def _can_do(history: History) -> Iterator[Part]:
         said.append("In a recent session the child seems to have given up, so its errors are not held against a rule.")
     if course := training.latest_course(history):
         began = f"began at level {training.level(course[0])} and " if len(course) > 1 else ""
-        said.append(f"Training {began}was last at {training.level_described(history, course[-1])}.")
+        said.append(
+            f"Training {began}was, in the latest session, mostly at {training.level_described(history, course[-1])}."
+        )
     yield Paragraph(" ".join(said))
     yield rules.ladder(history, phrases())
 
