@@ -1,6 +1,6 @@
 """The player's timing against jsPsych's, watched from outside.
 
-python -m benchmarks.player.timing [--rounds 3] [--trials 40]
+python -m benchmarks.player.timing [--rounds 3] [--trials 30] [--only full|slowed]
 
 This process watches the corner patch in Xvfb's frame buffer, and gives a 5 ms click through XTEST at a known time after
 it goes black. The RT error is the RT that the page reports minus that time. The error in durations is how long the
@@ -40,6 +40,7 @@ JSPSYCH = (
     "@jspsych/plugin-html-button-response@2",
 )
 DICE_MS, TAP_S = 200, 0.005
+SLOWER = 4
 WARM_UP = 3  # trials that are answered and not measured, since the watching begins part of the way through one
 _SPIN = """() => {
   const began = performance.now();
@@ -68,8 +69,8 @@ def publish_jspsych(place: Bench) -> None:
 
 
 @contextmanager
-def slowed() -> Iterator[None]:
-    command = [sys.executable, str(HERE / "slowing.py"), *(str(each.pid) for each in renderers())]
+def slowed(stopped_ms: float) -> Iterator[None]:
+    command = [sys.executable, str(HERE / "slowing.py"), str(stopped_ms), *(str(each.pid) for each in renderers())]
     with subprocess.Popen(command, stdin=subprocess.PIPE):
         yield
 
@@ -107,7 +108,7 @@ def player_rts(page: Page) -> list[float | None]:
     return [each["values"]["move_rt_ms"] for each in changes if each["table"] == "witch_responses"]
 
 
-def timed_run(place: Bench, program: str, trials: int, slow: bool, rng: Random) -> Run:
+def timed_run(place: Bench, program: str, trials: int, stopped_ms: float, rng: Random) -> Run:
     trials += WARM_UP
     with place.page() as page:
         if program == "player":
@@ -116,7 +117,7 @@ def timed_run(place: Bench, program: str, trials: int, slow: bool, rng: Random) 
             page.goto(place.beside_the_player("jspsych"))
             page.evaluate("trials => begin(trials)", trials)
             place.xvfb.wait_for_patch(False)
-        with slowed() if slow else nullcontext():
+        with slowed(stopped_ms) if stopped_ms else nullcontext():
             true_ms, white_ms = answer_trials(place, trials, rng)
         reported = player_rts(page) if program == "player" else page.wait_for_function("window.rts").json_value()
     errors = (np.array(reported, float) - true_ms)[WARM_UP:]
@@ -124,20 +125,25 @@ def timed_run(place: Bench, program: str, trials: int, slow: bool, rng: Random) 
     return Run(errors[np.isfinite(errors)].tolist(), durations, int(np.isnan(errors).sum()))
 
 
-def slowdown(place: Bench) -> float:
-    """How much longer a loop really takes."""
+def stop_that_slows_enough(place: Bench) -> tuple[float, float]:
+    """How long each stop must last to slow a loop at least SLOWER times, and how much it then slows it."""
+    stopped_ms = 1.0
     with place.page() as page:
         usual = min(page.evaluate(_SPIN) for _ in range(3))
-        with slowed():
-            page.wait_for_timeout(300)
-            return float(statistics.median(page.evaluate(_SPIN) for _ in range(3)) / usual)
+        while True:
+            with slowed(stopped_ms):
+                page.wait_for_timeout(300)
+                slower = statistics.median(page.evaluate(_SPIN) for _ in range(3)) / usual
+            if slower >= SLOWER:
+                return stopped_ms, slower
+            stopped_ms *= 1.3
 
 
-def compare(place: Bench, rounds: int, trials: int, slow: bool) -> None:
+def compare(place: Bench, rounds: int, trials: int, stopped_ms: float) -> None:
     runs: dict[str, list[Run]] = {"player": [], "jsPsych": []}
     for number in range(rounds):
         for program, each in runs.items():
-            each.append(timed_run(place, program, trials, slow, Random(number)))
+            each.append(timed_run(place, program, trials, stopped_ms, Random(number)))
     sd, off = {}, {}
     for program, each in runs.items():
         sds = [statistics.stdev(run.rt_errors_ms) for run in each]
@@ -158,11 +164,15 @@ def compare(place: Bench, rounds: int, trials: int, slow: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--trials", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=30)
+    parser.add_argument("--only", choices=["full", "slowed"])
     options = parser.parse_args()
     with bench() as place:
         publish_jspsych(place)
-        print("At full speed:")
-        compare(place, options.rounds, options.trials, slow=False)
-        print(f"Slowed, so that a loop takes {slowdown(place):.1f} times as long:")
-        compare(place, options.rounds, options.trials, slow=True)
+        if options.only != "slowed":
+            print("At full speed:")
+            compare(place, options.rounds, options.trials, stopped_ms=0)
+        if options.only != "full":
+            stopped_ms, slower = stop_that_slows_enough(place)
+            print(f"Slowed by stops of {stopped_ms:.1f} ms, so that a loop takes {slower:.1f} times as long:")
+            compare(place, options.rounds, options.trials, stopped_ms)
