@@ -20,6 +20,7 @@ class Permission:
     seats: tuple[int, ...]  # of the registered children, each of whom is asked for their assent
     several_players: bool
     consent_stands: Callable[[], bool]
+    alone: bool = False  # no adult is known to be there
 
 
 class Runner:
@@ -84,7 +85,11 @@ class Runner:
         """Do what was asked. Returns what the adult asks for next, if anything."""
         if isinstance(request, Lapse):
             self._note(request)
-            return self._pause(request)
+            if not self._permission.alone:
+                return self._pause(request)
+            with self._stopwatch.paused():  # the child cannot read the adult's menu
+                self._offer_to_stop()
+            return None
         if request in _STOP_REASONS:
             self._stop(_STOP_REASONS[request])
             return None

@@ -27,8 +27,8 @@ SET_HIDDEN = """(hidden) => {
 }"""
 
 
-def pause_menu(child):
-    return until(lambda: (sight := child.look()).kind == "pause" and sight, "the pause")
+def asked_whether_to_go_on(child):
+    return until(lambda: child.look().kind == "choice", "the pause")
 
 
 def test_the_next_trial_waits_until_the_last_is_stored_and_lapses_spoil_it(tablet):
@@ -42,7 +42,7 @@ def test_the_next_trial_waits_until_the_last_is_stored_and_lapses_spoil_it(table
     for note, happen in lapses:
         noted, spoiled = tablet.notes().count(note), tablet.outcomes().count("spoiled")
         happen()
-        pause_menu(child)
+        asked_whether_to_go_on(child)
         assert tablet.notes().count(note) > noted
         assert tablet.outcomes().count("spoiled") > spoiled
         child.reach("question")
@@ -85,7 +85,7 @@ def test_a_game_that_was_left_for_long_is_not_there_for_the_next_child(tablet):
     child.start()
     earlier = child.play_some()
     tablet.page.evaluate(SET_HIDDEN, True)
-    pause_menu(child)
+    asked_whether_to_go_on(child)
     tablet.put_clock_ahead(timedelta(minutes=11))
     with tablet.page.expect_navigation():
         tablet.page.evaluate(SET_HIDDEN, False)

@@ -89,7 +89,7 @@ class Tablet:
         stage = VirtualStage(player or seated(protocol, [Person.typical()], Random(heading.seed)))
         rig = Rig(f"{self.kind}-0a1b2c", 2048, 1536, stage.rig.frame_ms, True, {"kind": self.kind, "input": "browser"})
         recorder = JournalRecorder(played, rig, with_adult, lambda: now, keep)
-        session.play(stage, _players_english(), recorder, Permission((1,), False, lambda: True))
+        session.play(stage, _players_english(), recorder, Permission((1,), False, lambda: True, not with_adult))
         return self.played[heading.session]
 
     def results(self, ticket):

@@ -95,8 +95,9 @@ class Child:
         return until(self._glance, "the game to ask something")
 
     def reach(self, *kinds):
+        """On a busy machine, the game may stand still and then ask whether to go on."""
         while (sight := self.look()).kind not in kinds:
-            assert sight.kind == "pause", f"expected {kinds}, and saw {sight.kind}"
+            assert sight.kind in ("pause", "choice"), f"expected {kinds}, and saw {sight.kind}"
             self.tap(*sight.places("button_go")[0])
         return sight
 

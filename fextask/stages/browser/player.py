@@ -78,7 +78,7 @@ def _play(ask: Ask, ticket: Any, played: Any, entries: Any, language: Any, rig: 
     as_heard = replace(stage.rig, sound=stage.rig.sound and spoken.voiced)
     recorder = JournalRecorder(standing, as_heard, supervised, lambda: datetime.fromisoformat(ask("date")), keep)
     with _garbage_only_between_trials():
-        return session.play(stage, spoken, recorder, _ASKING_THE_CHILD).status
+        return session.play(stage, spoken, recorder, replace(_ASKING_THE_CHILD, alone=not supervised)).status
 
 
 def _try_out(ask: Ask, protocol: Any, language: Any, rig: Any, seed: int | None) -> str:

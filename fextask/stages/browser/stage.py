@@ -7,6 +7,7 @@ import gc
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from itertools import pairwise
 from typing import Any
 
 from fextask.play.language import Clip
@@ -14,6 +15,8 @@ from fextask.play.records import Press, Rig
 from fextask.play.scene import Item, Label, Scene, Sprite
 
 Ask = Callable[..., Any]  # takes a request's name and its arguments, and blocks until the page answers
+BRIEF_MS = 500
+MOST_DRAWN_AHEAD = 3  # each takes up to 13 MB
 
 
 class BrowserStage:
@@ -31,8 +34,10 @@ class BrowserStage:
         return float(self._ask("now"))
 
     def prepare(self, scenes: Iterable[Scene], clips: Iterable[Clip]) -> None:
+        scenes = list(scenes)
         frames = [_frame(scene, at_ms) for scene in scenes for at_ms in {0, scene.picture.motion_ms}]
-        self._ask("prepare", frames=frames, clips=[_address(clip) for clip in clips])
+        urgent = [_frame(scene, 0) for scene in _after_the_briefest(scenes)]
+        self._ask("prepare", frames=frames, urgent=urgent, clips=[_address(clip) for clip in clips])
         gc.collect()  # only here, between trials
 
     def draw(self, scene: Scene) -> None:
@@ -84,6 +89,17 @@ class BrowserStage:
 
     def hush(self) -> None:
         self._ask("hush")
+
+
+def _after_the_briefest(scenes: Sequence[Scene]) -> list[Scene]:
+    """A scene is usually drawn while the one before it shows. After a brief one, a slow tablet would be too late."""
+    brief = [
+        (scene.duration_ms, following)
+        for scene, following in pairwise(scenes)
+        if scene.duration_ms and scene.duration_ms <= BRIEF_MS
+    ]
+    brief.sort(key=lambda pair: pair[0])
+    return [following for _, following in brief[:MOST_DRAWN_AHEAD]]
 
 
 def _address(clip: Clip) -> str:

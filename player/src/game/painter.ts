@@ -14,6 +14,7 @@ class Sheet {
   private readonly canvas: OffscreenCanvas;
   private readonly pen: OffscreenCanvasRenderingContext2D;
   private readonly pictures = new Map<string, ImageBitmap>();
+  private readonly paintedAhead = new Map<string, ImageBitmap>();
 
   constructor(
     readonly width: number,
@@ -34,6 +35,21 @@ class Sheet {
     await Promise.all(making.map(async ([key, make]) => this.pictures.set(key, await make())));
   }
 
+  /** In place of any that were painted ahead before. */
+  paintAhead(frames: Frame[]): void {
+    for (const bitmap of this.paintedAhead.values()) bitmap.close();
+    this.paintedAhead.clear();
+    for (const frame of frames) this.paintedAhead.set(JSON.stringify(frame), this.take(frame));
+  }
+
+  /** The frame as it was painted ahead, or else painted now. Showing a bitmap uses it up. */
+  take(frame: Frame): ImageBitmap {
+    const key = JSON.stringify(frame);
+    const bitmap = this.paintedAhead.get(key) ?? this.paint(frame);
+    this.paintedAhead.delete(key);
+    return bitmap;
+  }
+
   paint(frame: Frame): ImageBitmap {
     const pen = this.pen;
     pen.drawImage(this.picture(frame.backdrop), 0, 0);
@@ -49,6 +65,7 @@ class Sheet {
   }
 
   close(): void {
+    this.paintAhead([]);
     for (const picture of this.pictures.values()) picture.close();
     this.pictures.clear();
     this.canvas.width = 0; // Safari frees a canvas only when it is emptied
@@ -95,15 +112,18 @@ export class Painter implements Display {
     return [Math.max(1, Math.round(clientWidth * ratio)), Math.max(1, Math.round(clientHeight * ratio))];
   }
 
-  load(frames: Frame[]): Promise<void> {
-    return this.inTurn((sheet) => sheet.load(frames));
+  load(frames: Frame[], urgent: Frame[]): Promise<void> {
+    return this.inTurn(async (sheet) => {
+      await sheet.load(frames);
+      sheet.paintAhead(urgent);
+    });
   }
 
   draw(frame: Frame): Promise<void> {
     return this.inTurn(async (sheet) => {
       await sheet.load([frame]);
       this.drawn?.bitmap.close();
-      this.drawn = { frame, bitmap: sheet.paint(frame) };
+      this.drawn = { frame, bitmap: sheet.take(frame) };
     });
   }
 

@@ -49,7 +49,7 @@ export type Press = { at_ms: number } & ({ key: string } | { x: number; y: numbe
 
 export type StageRequest =
   | { name: "now" }
-  | { name: "prepare"; frames: Frame[]; clips: string[] }
+  | { name: "prepare"; frames: Frame[]; urgent: Frame[]; clips: string[] }
   | { name: "draw"; frame: Frame }
   | { name: "flip" }
   | { name: "animate"; frame: Frame }

@@ -4,8 +4,8 @@ import type { Cancel, Clock } from "./clock";
 import type { Frame, Press, StageRequest } from "./requests";
 
 export interface Display {
-  /** Do all the slow work that these frames need. */
-  load(frames: Frame[]): Promise<void>;
+  /** Do all the slow work that these frames need. The urgent ones are drawn whole, ready for `draw` to take. */
+  load(frames: Frame[], urgent: Frame[]): Promise<void>;
   /** Out of sight. */
   draw(frame: Frame): Promise<void>;
   /** Show what was drawn. Call it during a frame. */
@@ -46,7 +46,7 @@ export class Stage {
         return this.clock.now();
       case "prepare":
         this.loading = true;
-        await Promise.all([this.display.load(request.frames), this.sound.load(request.clips)]);
+        await Promise.all([this.display.load(request.frames, request.urgent), this.sound.load(request.clips)]);
         this.loading = false;
         return null;
       case "draw":

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from fextask.play.records import Press, Status
+from fextask.play.simulated import tap
 from fextask.stages.browser.due import Due
 from fextask.stages.browser.ticket import Carried
 from tests.support.playing import Scripted, protocol
@@ -49,6 +50,19 @@ def test_a_stopped_session_is_resumed_and_counts_on_the_day_that_it_ends():
     resumed = tablet.play(ticket, day(1))
     assert (resumed.heading, resumed.status) == (stopped.heading, Status.COMPLETE)
     assert tablet.due(ticket, day(1, hours=1)) == Due()
+
+
+def test_after_a_lapse_a_child_who_is_alone_is_asked_aloud_and_a_stop_is_their_own():
+    left = {("move", 1): [Press(50, key="player_left")]}
+    player = Scripted(left | {"stop_choice": lambda scene: [tap(scene, "home", 900)]})
+    tablet = Tablet()
+    played = tablet.play(ticket_for(PRACTICE), day(0), player)
+    assert "stop_question" in player.lines and not player.scenes("pause")
+    assert tablet.entries[played.heading.session][-1].reason == "child"
+
+    player = Scripted(left | {"pause": [Press(99, key="enter")]})
+    Tablet().play(ticket_for(TEST, offers=[offer(needs_adult=True)]), day(0), player, with_adult=True)
+    assert player.scenes("pause")
 
 
 def test_a_session_that_cannot_be_resumed_gives_way_to_a_new_one():
