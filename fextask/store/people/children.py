@@ -13,7 +13,7 @@ from fextask.store.people.ages import correct_enrolled_ages, settle_ages
 from fextask.store.people.identity import settle_children
 
 _CHILDREN = schema.children.c
-_PERSONAL = ("name", "born", "note")
+_PERSONAL = ("name", "born", "class_name", "note")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Child:
     archived: bool = False
     settings: str | None = None  # JSON: how this child's sessions are usually given
     shared_code: str | None = None  # the typed ID, while another child has it too
+    class_name: str | None = None
 
 
 def insert_child(db: Database, code: str, name: str | None, born: date | None, simulated: bool) -> Child:
@@ -79,6 +80,7 @@ def _everyone() -> Select[Any]:
         *_CHILDREN["simulated", "archived"],
         _latest(schema.child_edits, "settings"),
         _CHILDREN.shared_code,
+        _latest(schema.personal, "class_name"),
     )
     # A study's child who withdrew before this laptop heard of them has a row with no ID, which is never listed.
     return select(*columns).where(_CHILDREN.code != "").order_by(_CHILDREN.code)
@@ -119,9 +121,21 @@ def child_by_uuid(db: Database, uuid: str) -> Child | None:
     return next(iter(_read(db, _everyone().where(_CHILDREN.uuid == uuid))), None)
 
 
-def search_children(db: Database, text: str, archived: bool, skip: int, count: int) -> list[Child]:
+def class_names(db: Database) -> list[str]:
+    """Those that have a child who is not archived."""
+    name = _latest(schema.personal, "class_name")
+    query = select(name).select_from(schema.children).where(~_CHILDREN.archived).distinct()
+    with db.reading() as connection:
+        return sorted(each for each in connection.scalars(query) if each)
+
+
+def search_children(
+    db: Database, text: str, archived: bool, skip: int, count: int, class_name: str | None = None
+) -> list[Child]:
     """By ID or name, ignoring case and accents."""
     query = _everyone().where(_CHILDREN.archived == archived)
+    if class_name:
+        query = query.where(_latest(schema.personal, "class_name") == class_name)
     if text:
         places = (_CHILDREN.code, _latest(schema.personal, "name"))
         query = query.where(or_(*(func.instr(func.folded(place), func.folded(text)) > 0 for place in places)))
