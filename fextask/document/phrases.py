@@ -1,4 +1,4 @@
-"""The sentences of the parents' page, in each of its languages."""
+"""The sentences of the pages for parents and the teacher, in each of their languages."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -48,5 +48,7 @@ class Phrases:
 @cache
 def phrases(code: str = "en") -> Phrases:
     if code not in LANGUAGES:
-        raise FextaskError(f'There is no parents\' page in the language "{code}". {near_match(code, LANGUAGES)}')
+        raise FextaskError(
+            f'The pages for parents and the teacher do not come in the language "{code}". {near_match(code, LANGUAGES)}'
+        )
     return Phrases(code, read_toml(ASSETS / "parents_page" / f"{code}.toml"))

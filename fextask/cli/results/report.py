@@ -18,10 +18,11 @@ def report(
         Path, typer.Option("--output", "-o", metavar="FILE", readable=False, help="A name ending in .pdf or .html.")
     ],
     audience: Annotated[
-        Literal["clinician", "parents"], typer.Option("--for", help="Parents get one page in plain words.")
+        Literal["clinician", "parents", "teacher"],
+        typer.Option("--for", help="Parents get one page in plain words, and the teacher half a page."),
     ] = "clinician",
     language: Annotated[
-        str, typer.Option("--language", metavar="CODE", help="Of the parents' page: en, es or de.")
+        str, typer.Option("--language", metavar="CODE", help="For parents or the teacher: en, es or de.")
     ] = "en",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     norms: NormsOption = None,

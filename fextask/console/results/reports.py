@@ -2,7 +2,6 @@
 
 from datetime import date
 from functools import partial
-from typing import Literal
 
 from flask import Blueprint, Response, request
 
@@ -10,14 +9,14 @@ from fextask.console.state import child_or_404, database
 from fextask.console.web.downloads import named_for, written, zipped
 from fextask.document.phrases import phrases
 from fextask.exports.family_export import export_record
-from fextask.reports.progress import write_report
+from fextask.reports.progress import Audience, write_report
 from fextask.results.norms.files import installed
 
 pages = Blueprint("reports", __name__, url_prefix="/children/<uuid>")
 
 
-@pages.get("/report-<any(clinician,parents):audience>.<any(pdf,html):ending>")
-def report(uuid: str, audience: Literal["clinician", "parents"], ending: str) -> Response:
+@pages.get("/report-<any(clinician,parents,teacher):audience>.<any(pdf,html):ending>")
+def report(uuid: str, audience: Audience, ending: str) -> Response:
     db, child = database(), child_or_404(uuid)
     language = request.args.get("language", "en")
     which = audience if language == "en" else f"{audience}-{phrases(language).code}"

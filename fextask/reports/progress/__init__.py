@@ -1,4 +1,4 @@
-"""One child's progress report, for the clinician or for parents, as HTML or PDF."""
+"""One child's progress report, for the clinician, the parents or the teacher, as HTML or PDF."""
 
 from fextask.reports.progress.findings import Progress, child_progress
 from fextask.reports.progress.formats import Audience, as_html, as_pdf

@@ -11,18 +11,21 @@ from fextask.children.goals import Goal, goals_of
 from fextask.children.notes import Participation, participation
 from fextask.children.outcome_queries import directions
 from fextask.document.history import History, Score, ScoredSession, Series
+from fextask.reports.progress.tablet_practice import weekly_practice
 from fextask.results.loading import Results
 from fextask.results.measures import flags_in
 from fextask.results.norms.comparing import Standing, covers, standing
 from fextask.results.norms.files import NormsFile
 from fextask.results.over_time import counting, judged_series, score_children
 from fextask.results.scoring import USUAL
+from fextask.stages.browser.ticket import Offer
 from fextask.stats.change import Comparison
 from fextask.stats.method import Method
 from fextask.stats.rows import in_time_order
 from fextask.store.database import Database
 from fextask.store.people.children import Child
 from fextask.store.played.selection import stored_protocols
+from fextask.studies.queries import select_enrolments
 from fextask.wording import first_and_last
 
 
@@ -47,6 +50,8 @@ class Progress:
     goals: tuple[Goal, ...]
     calibrations: tuple[str, ...]
     standings: tuple[Standing, ...] = ()  # of the latest session of each protocol that some norms cover
+    tablet_practice: Offer | None = None
+    in_study: bool = False
 
     def outcome_ends(self) -> list[list[OutsideValue]]:
         """The first and the latest value of each outcome, beginning with the one that was measured last."""
@@ -82,6 +87,8 @@ def child_progress(
         goals=tuple(goals_of(db, child.uuid)),
         calibrations=tuple(name for name in results.scores["calibration"].unique() if name),
         standings=tuple(_standings(results, norms)),
+        tablet_practice=weekly_practice(db, child, today),
+        in_study=any(not each.left for each in select_enrolments(db, child=child.uuid)),
     )
 
 

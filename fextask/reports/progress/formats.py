@@ -13,13 +13,13 @@ from fextask import __version__
 from fextask.document.parts import Chapter
 from fextask.document.phrases import phrases
 from fextask.errors import FextaskError
-from fextask.reports.progress import clinician, parents
+from fextask.reports.progress import clinician, parents, teacher
 from fextask.reports.progress.findings import Progress
 from fextask.reports.typesetting import printable, typeset
 from fextask.store.people.months import completed_months
 from fextask.wording import counted, day_text
 
-Audience = Literal["clinician", "parents"]
+Audience = Literal["clinician", "parents", "teacher"]
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -60,23 +60,27 @@ def lacks_letters(progress: Progress, audience: Audience, language: str = "en") 
 
 
 def _content(progress: Progress, audience: Audience, language: str) -> dict[str, Any]:
-    child = progress.child
-    for_parents = audience == "parents"
-    say = phrases(language)
-    if language != "en" and not for_parents:
-        raise FextaskError(
-            "Only the parents' page is translated.", command="Add --for parents, or leave out --language."
-        )
+    child, say = progress.child, phrases(language)
     facts = [(say("page.id"), child.code)]
-    if child.born and not for_parents:
-        years, months = divmod(completed_months(child.born, progress.today), 12)
-        facts += [("Born", day_text(child.born)), ("Age", f"{counted(years, 'year')} {counted(months, 'month')}")]
-    first = parents.chapters(progress, say) if for_parents else clinician.first_page(progress)
-    later = [] if for_parents else clinician.later_pages(progress)
+    later = []
+    if audience == "parents":
+        title, first = say("page.title"), parents.chapters(progress, say)
+    elif audience == "teacher":
+        title, first = say("teacher.title"), teacher.chapters(progress, say)
+    elif language == "en":
+        title, first, later = "Progress report", clinician.first_page(progress), clinician.later_pages(progress)
+        if child.born:
+            years, months = divmod(completed_months(child.born, progress.today), 12)
+            facts += [("Born", day_text(child.born)), ("Age", f"{counted(years, 'year')} {counted(months, 'month')}")]
+    else:
+        raise FextaskError(
+            "Only the pages for parents and for the teacher are translated.",
+            command="Add --for parents or --for teacher, or leave out --language.",
+        )
     return {
         "language": language,
         "words": say.table["page"],
-        "title": say("page.title") if for_parents else "Progress report",
+        "title": title,
         "name": child.name or child.code,
         "code": child.code,
         "facts": [*facts, (say("page.date"), say.day(progress.today))],

@@ -40,7 +40,9 @@ def write_report(
     )
     write_whole(path, content, overwrite)
     remarks = [NO_FONT] if ending == ".pdf" and lacks_letters(progress, audience, language) else []
-    if norms and (audience == "parents" or not progress.standings):
-        why = "The parents' page never has any" if audience == "parents" else "The sample took none of these protocols"
-        remarks.append(f"There are no percentiles in it. {why}.")
+    if norms and audience != "clinician":
+        whose = "parents'" if audience == "parents" else "teacher's"
+        remarks.append(f"There are no percentiles in it. The {whose} page never has any.")
+    elif norms and not progress.standings:
+        remarks.append("There are no percentiles in it. The sample took none of these protocols.")
     return remarks + log_if_possible(db, "report", child.uuid, audience)
