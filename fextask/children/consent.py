@@ -133,9 +133,13 @@ def clean_form_version(typed: str) -> str:
 
 
 def plausible_day(child: Child, day: date) -> date:
+    check_born_by(child, day)
+    return plausible_signing(day)
+
+
+def plausible_signing(day: date) -> date:
     if day > date.today():
         raise FextaskError(f"{day} is in the future. Give the date on the signed form.")
-    check_born_by(child, day)
     check_not_long_ago(day)
     return day
 

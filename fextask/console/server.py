@@ -29,6 +29,7 @@ from fextask.console.children import (
     notes,
     outcomes,
 )
+from fextask.console.classes import class_consent, class_reports
 from fextask.console.data import importing, overview, restoring
 from fextask.console.help import help_pages
 from fextask.console.results import norms, reports, session
@@ -62,6 +63,8 @@ _MODULES_WITH_PAGES = (
     goals,
     notes,
     outcomes,
+    class_consent,
+    class_reports,
     board_games,
     levels,
     protocols,

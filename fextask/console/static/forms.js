@@ -21,6 +21,6 @@ for (const button of document.querySelectorAll("button[data-ticks]")) {
   button.addEventListener("click", () => {
     const boxes = button.form.querySelectorAll(`[name=${button.dataset.ticks}]`);
     for (const box of boxes) box.checked = button.value === "all" && !("notWithAll" in box.dataset);
-    boxes[0].dispatchEvent(new Event("input", { bubbles: true }));
+    boxes[0]?.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }

@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, render_template
 
 from fextask.assets import art_path
+from fextask.console.classes.chosen import chosen_children
 from fextask.console.state import database
 from fextask.console.web.downloads import attachment
 from fextask.errors import FextaskError
@@ -13,7 +14,6 @@ from fextask.sessions.tickets.address import player_address
 from fextask.sessions.tickets.handing_out import why_held_back
 from fextask.sessions.tickets.in_words import offers_in_words, picture_in_words
 from fextask.sessions.tickets.issuing import IssuedTicket, current_tickets, tickets_file
-from fextask.store.people.children import select_children
 
 pages = Blueprint("cards", __name__, url_prefix="/tablets")
 pages.add_app_template_filter(picture_in_words)
@@ -55,8 +55,7 @@ def picture(name: str) -> Response:
 
 
 def _asked_for() -> list[IssuedTicket]:
-    asked = set(request.args.getlist("child"))
-    return current_tickets(database(), [child for child in select_children(database()) if child.uuid in asked])
+    return current_tickets(database(), chosen_children())
 
 
 def _to_hand_out() -> list[IssuedTicket]:

@@ -1,7 +1,6 @@
 """Send a file to the browser, and leave no copy of it behind."""
 
 import io
-import re
 import shutil
 from collections.abc import Callable
 from datetime import date
@@ -10,12 +9,13 @@ from pathlib import Path
 from flask import Response, send_file
 
 from fextask.files.scratch import scratch_folder
+from fextask.reports.class_reports import file_stem
 from fextask.store.people.children import Child
 
 
 def named_for(child: Child) -> str:
     """The child's ID, as the start of a file's name."""
-    return re.sub(r"\W+", "-", child.code).strip("-") or "child"
+    return file_stem(child.code)
 
 
 def attachment(name: str, content: bytes) -> Response:

@@ -21,7 +21,7 @@ class MenuLink:
 
 _MENUS = {
     "console": [
-        MenuLink("Caseload", "caseload.index"),
+        MenuLink("Caseload", "caseload.index", also_for=("class_consent", "class_reports")),
         MenuLink("Tablets", "tablets.index", also_for=("cards", "collecting")),
         MenuLink("Study", "due.index", also_for=("study_progress", "laptops", "assessor")),
         MenuLink("Table games", "board_games.index"),

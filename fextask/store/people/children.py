@@ -10,6 +10,7 @@ from sqlalchemy import Connection, ScalarSelect, Select, Table, func, insert, or
 from fextask.store import schema
 from fextask.store.database import Database, new_uuid, next_stamp, utc_text
 from fextask.store.people.ages import correct_enrolled_ages, settle_ages
+from fextask.store.people.class_spellings import class_key
 from fextask.store.people.identity import settle_children
 
 _CHILDREN = schema.children.c
@@ -122,9 +123,16 @@ def child_by_uuid(db: Database, uuid: str) -> Child | None:
 
 
 def class_names(db: Database) -> list[str]:
-    """Those that have a child who is not archived."""
+    """Those that have a child who is not archived. A class that two laptops spelled differently is given once."""
+    by_key: dict[str, str] = {}
+    for name in _class_spellings(db, archived=False):
+        by_key.setdefault(class_key(name), name)
+    return list(by_key.values())
+
+
+def _class_spellings(db: Database, archived: bool) -> list[str]:
     name = _latest(schema.personal, "class_name")
-    query = select(name).select_from(schema.children).where(~_CHILDREN.archived).distinct()
+    query = select(name).select_from(schema.children).where(_CHILDREN.archived == archived).distinct()
     with db.reading() as connection:
         return sorted(each for each in connection.scalars(query) if each)
 
@@ -135,7 +143,8 @@ def search_children(
     """By ID or name, ignoring case and accents."""
     query = _everyone().where(_CHILDREN.archived == archived)
     if class_name:
-        query = query.where(_latest(schema.personal, "class_name") == class_name)
+        spellings = [each for each in _class_spellings(db, archived) if class_key(each) == class_key(class_name)]
+        query = query.where(_latest(schema.personal, "class_name").in_(spellings))
     if text:
         places = (_CHILDREN.code, _latest(schema.personal, "name"))
         query = query.where(or_(*(func.instr(func.folded(place), func.folded(text)) > 0 for place in places)))

@@ -1,0 +1,1 @@
+"""Pages that do one thing for several children at once."""
