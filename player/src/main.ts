@@ -5,8 +5,8 @@ import { Speaker } from "./game/speaker";
 import { browserIsRecentEnough, claimTheOnlyTab, download, isInstalled, reload, updateIfReady } from "./install";
 import { Python } from "./python/python";
 import { takeTickets } from "./screens/add-ticket";
-import { ask, button, element, notice, show } from "./screens/elements";
-import { type Action, home, welcome } from "./screens/home";
+import { ask, button, element, faultNotice, notice, show } from "./screens/elements";
+import { type Action, home, withoutStorage } from "./screens/home";
 import { tryOutFromLink } from "./screens/try-out";
 import { artAddress, loadArt } from "./shipped";
 import { Storage, StorageFault } from "./storage";
@@ -20,7 +20,8 @@ async function giveUp(words: Words, key: string, cause?: unknown): Promise<never
   await ask<void>((again) => [
     element(
       "div.sheet",
-      element("p.fault", words.text(key)),
+      element("h1", "fextask"),
+      faultNotice(words.text(key)),
       cause instanceof Error && element("small", cause.message.trim().split("\n").at(-1)),
       element(
         "div.row",
@@ -40,7 +41,7 @@ async function installOnce(words: Words): Promise<void> {
   if (hasReloaded) return giveUp(words, "too_old");
   const progress = element("progress");
   progress.setAttribute("aria-label", words.text("downloading"));
-  show(element("div.sheet", element("p", words.text("downloading")), progress));
+  show(element("div.sheet", element("h1", "fextask"), element("p", words.text("downloading")), progress));
   await download((share) => Object.assign(progress, { value: share })).catch((error) =>
     giveUp(words, "download_failed", error),
   );
@@ -92,10 +93,7 @@ async function run(player: Player): Promise<never> {
       if (!(error instanceof StorageFault)) throw error;
       // Safari can drop its connection to the storage while the page is in the background, so open it afresh.
       storage = undefined;
-      const again = (choose: (action: Action) => void) =>
-        button(player.words.text("try_again"), () => choose(async () => {}));
-      const fault = notice(player.words.text(error.reason));
-      await (await ask<Action>((choose) => [fault, welcome(player, choose, again(choose))]))();
+      await (await withoutStorage(player, error))();
     }
   }
 }

@@ -78,7 +78,7 @@ def test_the_camera_reads_a_card(tmp_path, host):
     with tablet_with_disk(tmp_path / "disk", host, *camera) as tablet:
         tablet.open()
         tablet.tap("Add a ticket")
-        tablet.evaluate("() => { window.video = document.querySelector('video'); }")
+        tablet.evaluate("() => { addEventListener('play', ({ target }) => { window.video = target; }, true); }")
         tablet.tap("Scan the card")
         tablet.button("yellow fox").wait_for()
         assert tablet.evaluate("video.srcObject.active") is False

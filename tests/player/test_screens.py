@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from fextask.play.records import Settings
 from fextask.stages.browser.ticket import ANIMALS, COLOURS, SignIn
 from player.building.tools import PLAYER
-from tests.support.chromium_tablet import tablet_in
+from tests.support.chromium_tablet import tablet_in, tablet_with_disk
 from tests.support.tickets import CODE, offer
 from tests.support.young_child import assessment, practice, quick_ticket
 
@@ -21,6 +21,7 @@ SIZES = {
     "ipad-upright": (810, 1080),
     "android": (962, 601),
     "phone": (844, 390),
+    "small-phone": (740, 360),
     "phone-upright": (390, 844),
 }
 NO_LONG_TIMERS = """() => { // or the goodbye would leave by itself
@@ -49,8 +50,8 @@ FAULTS = """async (mayScroll) => {
 
 
 class Inspector:
-    def __init__(self, tablet, language):
-        self.page, self.language = tablet.page, language
+    def __init__(self, page, language):
+        self.page, self.language = page, language
         self.faults = []
         self._seen = 0
 
@@ -94,7 +95,7 @@ def test_nothing_overlaps_or_is_too_small_and_a_child_never_scrolls(chrome, host
     words = words["adult"] | words["speech"]
     tickets = class_of(30, language)
     with tablet_in(chrome, host, locale=language) as tablet:
-        inspector = Inspector(tablet, language)
+        inspector = Inspector(tablet.page, language)
 
         def tap(key):
             tablet.tap(words[key])
@@ -173,3 +174,38 @@ def test_nothing_overlaps_or_is_too_small_and_a_child_never_scrolls(chrome, host
         tablet.shows(words["turn_sideways"])
         inspector.keep_picture("phone-upright", "turn")
     assert inspector.faults == []
+
+
+def test_the_camera_and_the_screens_on_which_nobody_can_play_need_no_scrolling(tmp_path, host):
+    camera = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+    faults = []
+    with tablet_with_disk(tmp_path, host, *camera) as tablet:
+
+        def look(page, screen, showing):
+            page.get_by_text(showing).wait_for()
+            inspector = Inspector(page, "en")
+            inspector.look(screen)
+            faults.extend(inspector.faults)
+
+        def look_in_a_new_tab(screen, showing, script=""):
+            with tablet.context.new_page() as page:
+                page.add_init_script(script)
+                page.goto(host.address)
+                look(page, screen, showing)
+
+        look_in_a_new_tab(
+            "downloading", "Getting the", "navigator.serviceWorker.register = () => new Promise(() => {})"
+        )
+        look_in_a_new_tab("too-old", "cannot run the games", "delete window.OffscreenCanvas")
+        tablet.open()
+        look_in_a_new_tab("second-tab", "already open")
+        tablet.tap("Add a ticket")
+        tablet.tap("Scan the card")
+        video = tablet.page.wait_for_function("() => (v => v?.videoWidth && v)(document.querySelector('video'))")
+        look(tablet.page, "camera", "Hold the card")
+        tablet.tap("Back")
+        tablet.page.wait_for_function("(video) => !video.srcObject.active", arg=video)
+        tablet.page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError'); }")
+        tablet.page.reload()
+        look(tablet.page, "no-storage", "does not let fextask keep")
+    assert faults == []

@@ -3,11 +3,13 @@
 import jsQR from "jsqr";
 import type { App } from "../app";
 import { mustInstallFirst } from "../game/rig";
-import { ask, button, element, notice } from "./elements";
+import { ask, button, element, faultNotice } from "./elements";
 
 /** A class's tickets, each with the largest protocol, stay far below this. */
 const LARGEST_FILE_BYTES = 20_000_000;
 const SCAN_EVERY_MS = 200;
+
+type Offered = { text: string } | { fault: string };
 
 /** Returns whether any were taken, and what to tell the adult. */
 export async function takeTickets({ python, storage, words }: App, text: string): Promise<[boolean, string]> {
@@ -25,9 +27,8 @@ async function scanned(video: HTMLVideoElement): Promise<string | undefined> {
   const wanted = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
   const camera = await navigator.mediaDevices.getUserMedia({ video: wanted });
   try {
-    Object.assign(video, { srcObject: camera, muted: true, playsInline: true, hidden: false });
+    Object.assign(video, { srcObject: camera, muted: true, playsInline: true });
     await video.play();
-    video.scrollIntoView({ block: "nearest" });
     const pen = element("canvas").getContext("2d", { willReadFrequently: true });
     while (pen && video.isConnected) {
       await new Promise((resolve) => setTimeout(resolve, SCAN_EVERY_MS));
@@ -44,51 +45,46 @@ async function scanned(video: HTMLVideoElement): Promise<string | undefined> {
   }
 }
 
-function offeredText({ words }: App, message: string): Promise<string | undefined> {
+/** The camera has a screen to itself, so that all of its picture shows, and the way back too. */
+function scan({ words }: App): Promise<Offered> {
   return ask((choose) => {
-    const said = notice(message);
-    const video = Object.assign(element("video"), { hidden: true });
-    const scan = button(
-      words.text("scan"),
-      async () => {
-        scan.disabled = true;
-        said.textContent = words.text("scan_how");
-        try {
-          choose(await scanned(video));
-        } catch {
-          said.textContent = words.text("no_camera");
-          scan.disabled = false;
-        }
-      },
-      true,
+    const video = element("video");
+    scanned(video).then(
+      (text) => text && choose({ text }),
+      () => choose({ fault: words.text("no_camera") }),
     );
+    const back = button(words.text("back"), () => choose({ fault: "" }));
+    return [element("div.sheet.camera", element("div.row", back, element("p.grow", words.text("scan_how"))), video)];
+  });
+}
+
+function offered({ words }: App, fault: string): Promise<Offered | "scan" | "back"> {
+  return ask((choose) => {
     const file = Object.assign(element("input"), { type: "file", hidden: true });
     file.addEventListener("change", async () => {
       const chosen = file.files?.[0];
-      if (chosen) choose(chosen.size > LARGEST_FILE_BYTES ? "" : await chosen.text().catch(() => ""));
+      if (chosen) choose({ text: chosen.size > LARGEST_FILE_BYTES ? "" : await chosen.text().catch(() => "") });
     });
     const pasted = Object.assign(element("textarea"), { rows: 2, spellcheck: false });
     const ways = element(
       "div.row",
-      scan,
+      button(words.text("scan"), () => choose("scan"), true),
       button(words.text("choose_file"), () => file.click()),
       file,
     );
-    const add = button(words.text("add_ticket"), () => choose(pasted.value));
+    const add = button(words.text("add_ticket"), () => choose({ text: pasted.value }));
     return [
       element(
         "div.sheet",
         element("h1", words.text("add_ticket")),
-        element("p", words.text("add_ticket_how")),
+        fault ? faultNotice(fault) : element("p", words.text("add_ticket_how")),
         mustInstallFirst() && element("p.fault", words.text("install_first")),
         ways,
-        said,
-        video,
         element("label", words.text("paste"), pasted),
         element(
           "div.row",
           add,
-          button(words.text("back"), () => choose(undefined)),
+          button(words.text("back"), () => choose("back")),
         ),
       ),
     ];
@@ -97,12 +93,13 @@ function offeredText({ words }: App, message: string): Promise<string | undefine
 
 /** Returns what to tell the adult, if tickets were added. */
 export async function addTickets(app: App): Promise<string | undefined> {
-  let message = "";
+  let fault = "";
   for (;;) {
-    const text = await offeredText(app, message);
-    if (text === undefined) return undefined;
-    const [taken, said] = await takeTickets(app, text);
+    const way = await offered(app, fault);
+    if (way === "back") return undefined;
+    const given = way === "scan" ? await scan(app) : way;
+    const [taken, said] = "text" in given ? await takeTickets(app, given.text) : [false, given.fault];
     if (taken) return said;
-    message = said;
+    fault = said;
   }
 }

@@ -71,6 +71,12 @@ export function notice(text = ""): HTMLElement {
   return made;
 }
 
+export function faultNotice(text: string): HTMLElement {
+  const made = element("p.fault", text);
+  made.setAttribute("role", "alert");
+  return made;
+}
+
 export async function say({ speaker, words }: Player, line: string): Promise<void> {
   const clip = words.recording(line);
   if (!clip) return;

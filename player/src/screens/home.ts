@@ -4,7 +4,7 @@ import type { App, Player } from "../app";
 import { fillTheScreen } from "../game/on-screen";
 import { mustInstallFirst } from "../game/rig";
 import type { Ticket } from "../python/calls";
-import { unsent } from "../storage";
+import { type StorageFault, unsent } from "../storage";
 import { addTickets } from "./add-ticket";
 import { adultPage, send, storageFault } from "./adult";
 import {
@@ -15,6 +15,7 @@ import {
   button,
   type Content,
   element,
+  faultNotice,
   notice,
   pictureButton,
   spokenLine,
@@ -49,7 +50,7 @@ function pictures(app: App, tickets: Ticket[], choose: Choose): HTMLElement {
   return element("div.middle", shown);
 }
 
-export function welcome(player: Player, choose: Choose, ...more: Content[]): HTMLElement {
+function welcome(player: Player, choose: Choose, ...more: Content[]): HTMLElement {
   const { words } = player;
   return element(
     "div.middle",
@@ -62,6 +63,24 @@ export function welcome(player: Player, choose: Choose, ...more: Content[]): HTM
       ...more,
     ),
   );
+}
+
+/** A try-out keeps nothing, so it still works. */
+export function withoutStorage(player: Player, fault: StorageFault): Promise<Action> {
+  const { words } = player;
+  return ask((choose) => [
+    element(
+      "div.sheet",
+      element("h1", "fextask"),
+      faultNotice(words.text(fault.reason)),
+      element(
+        "div.row",
+        button(words.text("try_again"), () => choose(async () => {}), true),
+        button(words.text("try_demo"), () => choose(() => tryOut(player, DEMO))),
+        button(words.text("try_others"), () => choose(() => chooseTryOut(player))),
+      ),
+    ),
+  ]);
 }
 
 async function forAdults(app: App, tickets: Ticket[]): Promise<void> {
