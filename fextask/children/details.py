@@ -7,11 +7,13 @@ from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
+from fextask.children.classes import Spellings
 from fextask.children.linking import link
 from fextask.errors import EntryError, FextaskError, near_match
 from fextask.play.records import Settings
 from fextask.store.database import Database
 from fextask.store.people.children import Child, anyone_erased, edit_child, insert_child, select_children, written_alike
+from fextask.store.people.class_spellings import without_decimals
 from fextask.store.people.months import completed_months
 
 MAX_ID = 64
@@ -42,6 +44,18 @@ def _not_empty(code: str) -> str:
 
 def clean_name(typed: str) -> str | None:
     return clean_text(typed, "name", MAX_NAME) or None
+
+
+def clean_class(typed: str) -> str | None:
+    return without_decimals(" ".join(clean_text(typed, "class", MAX_ID).split())) or None
+
+
+def _class_as_spelled(db: Database, typed: str | None, child: Child | None = None) -> str | None:
+    """As the other children of that class have it."""
+    name = clean_class(typed or "")
+    if name is None or (child and name == child.class_name):
+        return name
+    return Spellings(other for other in select_children(db) if other != child).of(name)
 
 
 def clean_reason(typed: str) -> str:
@@ -90,12 +104,16 @@ def plausible_birth(born: date) -> date:
 
 
 def add_child(
-    db: Database, typed_id: str, name: str | None = None, born: date | None = None, simulated: bool = False
+    db: Database,
+    typed_id: str,
+    name: str | None = None,
+    born: date | None = None,
+    simulated: bool = False,
+    class_name: str | None = None,
 ) -> Child:
     with db.writing():
-        return insert_child(
-            db, unused_id(db, typed_id), clean_name(name or ""), born and plausible_birth(born), simulated
-        )
+        details = (unused_id(db, typed_id), clean_name(name or ""), born and plausible_birth(born))
+        return insert_child(db, *details, simulated, _class_as_spelled(db, class_name))
 
 
 def usual_settings(child: Child) -> Settings:
@@ -134,12 +152,13 @@ def shared_id(code: str, holders: Iterable[Child]) -> str:
 
 
 def change_details(db: Database, child: Child, wanted: Child) -> Child:
-    """Give a child the ID, name, birth date and place in the archive of `wanted`. Only what differs is stored."""
+    """Give a child the details of `wanted`, and its place in the archive. Only what differs is stored."""
     with db.writing():
         details = {
             "code": unused_id(db, wanted.code, keeping=child),
             "name": clean_name(wanted.name or ""),
             "born": wanted.born and plausible_birth(wanted.born),
+            "class_name": _class_as_spelled(db, wanted.class_name, child),
             "archived": wanted.archived,
         }
         changes: dict[str, Any] = {field: value for field, value in details.items() if value != getattr(child, field)}

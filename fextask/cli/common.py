@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from fextask.store.database import Database
     from fextask.store.merge.pool import Pool
+    from fextask.store.people.children import Child
 
 DbOption = Annotated[
     str | None,
@@ -29,6 +30,7 @@ DbOption = Annotated[
     ),
 ]
 StudyOption = Annotated[str | None, typer.Option(metavar="NAME", help="Needed only if there are several studies.")]
+ClassOption = Annotated[str | None, typer.Option("--class", metavar="NAME", help="Every child of this class.")]
 NormsOption = Annotated[
     str | None, typer.Option("--norms", metavar="NAME", help="Add percentiles: from `fextask norms fit`, or a file.")
 ]
@@ -107,6 +109,18 @@ def open_pool(context: typer.Context, url: str, write: bool) -> "Pool":
         if "password" in address.secrets or not sys.stdin.isatty():
             raise
         return Pool(address.with_password(getpass.getpass(f"Password for {address}: ")), write)
+
+
+def named_children(database: "Database", ids: list[str], class_name: str | None) -> "list[Child]":
+    """For a command that takes either IDs or --class. Each child is given once."""
+    from fextask.children.classes import find_class
+    from fextask.children.details import find_child
+
+    if bool(ids) == (class_name is not None):
+        raise FextaskError("Give either a child's ID or --class NAME.")
+    if class_name is not None:
+        return find_class(database, class_name)
+    return list(dict.fromkeys(find_child(database, typed) for typed in ids))
 
 
 def parse_day(text: str | None, option: str) -> date | None:

@@ -17,7 +17,7 @@ from fextask.store.played.selection import Selection
 RECORD_FILE = "record.json"
 _READ_ME = """This is all that fextask holds on one child.
 
-record.json has every stored fact, including name, birth date, notes and consent.
+record.json has every stored fact, including name, birth date, class, notes and consent.
 The .csv files have the same sessions, answers and scores as tables, which a spreadsheet can open.
 The scores have no norms and diagnose nothing.
 """

@@ -22,6 +22,7 @@ class CheckedImport:
     forecast: str
     remarks: Sequence[str]
     write: Callable[[], str]
+    classes: Sequence[str] = ()  # those that a class list names
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,6 +38,8 @@ def _undo_roster(db: Database, stamp: str) -> str:
     said = f"Removed {counted(undone.removed, 'child', 'children')}."
     if undone.details_cleared:
         said += f" Cleared {counted(undone.details_cleared, 'name or birth date', 'names or birth dates')}."
+    if undone.classes_put_back:
+        said += f" Put the class back as it was for {counted(undone.classes_put_back, 'child', 'children')}."
     if undone.kept:
         ids = listed_up_to(_MOST_IDS, undone.kept)
         said += f" Kept {counted(len(undone.kept), 'child', 'children')} with records made since the import: {ids}."

@@ -24,6 +24,7 @@ from fextask.store.played.selection import Selection
 _PERSONAL = schema.personal.c
 _EDITS = schema.child_edits.c
 _OUTCOMES = schema.outcomes.c
+_DETAILS = ("name", "born", "class_name")
 
 
 class ImportKind(StrEnum):
@@ -36,6 +37,7 @@ class RosterUndone(NamedTuple):
     removed: int
     kept: list[str]  # the IDs of those who have been given other records since
     details_cleared: int
+    classes_put_back: int
 
 
 class OutcomesUndone(NamedTuple):
@@ -54,15 +56,16 @@ def set_last_import(db: Database, kind: ImportKind, stamp: str | None) -> None:
 
 
 def write_roster(db: Database, new: Sequence[Child], gains: Mapping[str, Mapping[str, str]]) -> None:
-    """`gains` has, by UUID, the names and birth dates that registered children lacked."""
+    """`gains` has, by UUID, the names and birth dates that registered children lacked, and their new classes."""
     if not (new or gains):
         return
     with db.writing() as connection:
-        at = next_stamp(connection, schema.personal, _PERSONAL.value.is_(None))  # a gain replaces only an empty value
+        replaceable = _PERSONAL.value.is_(None) | (_PERSONAL.field == "class_name")
+        at = next_stamp(connection, schema.personal, replaceable)
         same = {"simulated": False, "archived": False, "created_at": utc_text()}
         _insert(connection, schema.children, [same | {"uuid": child.uuid, "code": child.code} for child in new])
         _insert(connection, schema.child_edits, [_edit(child.uuid, at, "code", child.code) for child in new])
-        details = [(child.uuid, field, getattr(child, field)) for child in new for field in ("name", "born")]
+        details = [(child.uuid, field, getattr(child, field)) for child in new for field in _DETAILS]
         details += [(child, field, value) for child, gained in gains.items() for field, value in gained.items()]
         rows = [_edit(child, at, field, str(value)) for child, field, value in details if value]
         _insert(connection, schema.personal, rows)
@@ -78,7 +81,7 @@ def write_outcomes(db: Database, outcomes: Sequence[OutsideOutcome]) -> None:
 
 
 def undo_roster(db: Database, at: str) -> RosterUndone:
-    """Delete the children it added who have no other record, and empty the details that it filled in for others.
+    """Delete the children it added who have no other record, and give the others the details that they had before.
 
     This is no erasure. That would reach other laptops, where the same children may have played by now.
     """
@@ -88,14 +91,18 @@ def undo_roster(db: Database, at: str) -> RosterUndone:
         if unused := [{"child": child} for child in added - in_use]:
             connection.execute(delete(schema.children).where(schema.children.c.uuid == bindparam("child")), unused)
             settle_children(connection)
-        details = select(schema.personal).where(_PERSONAL.field.in_(["name", "born"]))
-        history = details.order_by(_PERSONAL.at, _PERSONAL.uuid)
-        latest = {(row.child, row.field): row for row in connection.execute(history)}
+        details = select(schema.personal).where(_PERSONAL.field.in_(_DETAILS))
+        history = connection.execute(details.order_by(_PERSONAL.at, _PERSONAL.uuid)).all()
+        before = {row.child: row.value for row in history if row.field == "class_name" and row.at < at}
+        latest = {(row.child, row.field): row for row in history}
         filled = [row for row in latest.values() if row.at == at and row.child not in added]
-        _insert(connection, schema.personal, [_edit(row.child, _just_after(at), row.field, None) for row in filled])
+        classes = [row for row in filled if row.field == "class_name"]
+        edits = [_edit(row.child, _just_after(at), row.field, None) for row in filled if row.field != "class_name"]
+        edits += [_edit(row.child, _just_after(at), row.field, before.get(row.child)) for row in classes]
+        _insert(connection, schema.personal, edits)
         _correct_ages(connection, {row.child: None for row in filled if row.field == "born"})
         kept = [row.code for row in connection.execute(select(schema.children)) if row.uuid in added]
-    return RosterUndone(len(unused), sorted(kept), len(filled))
+    return RosterUndone(len(unused), sorted(kept), len(filled) - len(classes), len(classes))
 
 
 def undo_outcomes(db: Database, at: str) -> OutcomesUndone:

@@ -72,7 +72,7 @@ children = Table(
     required("created_at", Text),
 )
 child_edits = _edits("child_edits")
-personal = _edits("personal")  # name, birth date, notes, goals and covariates: all that could identify a child
+personal = _edits("personal")  # name, birth date, class, notes, goals and covariates: all that could identify a child
 # The rows of `personal` that were replaced or removed, so that no merge brings their text back. See `entries`.
 removals = Table("removals", metadata, Column("entry", UUID, primary_key=True))
 erasures = Table("erasures", metadata, Column("child", UUID, primary_key=True))

@@ -30,6 +30,7 @@ TABLES = {
 RECORD_KEEPING = [
     "--help",
     "child add new --name Ida --born 2020-03-14",
+    "child edit anna --class 2b",
     "child list",
     "child list --format csv",
     "child rename anna anne",
@@ -37,7 +38,7 @@ RECORD_KEEPING = [
     "child erase anna --yes",
     "child import children.csv",
     "child import children.csv --dry-run",
-    "consent ben --grant tasks",
+    "consent anna ben --grant tasks",
     "consent anna --withdraw research",
     "outcome add anna reading 8",
     "outcome list",

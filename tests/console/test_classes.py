@@ -15,7 +15,7 @@ from fextask.store.audit import latest_log
 from fextask.store.people import erasure
 from fextask.store.people.consents import consent_history
 from fextask.studies.blinding import set_assessor_mode
-from tests.support.console import NAME
+from tests.support.console import NAME, hidden_fields
 from tests.support.pdf import pages
 
 
@@ -100,7 +100,7 @@ def test_printed_on_both_sides_no_sheet_holds_two_children(browser, db, three):
     save_settings(db, three[1], Settings(language="de"))
     save_settings(db, three[2], Settings(language="cy"))
     assert 'English, since there is no page in "cy"' in html.unescape(browser.get(address("reports", three)).text)
-    printed = pages(browser.post(address("reports", three[::-1]), audience="parents", ending="pdf").data)
+    printed = pages(browser.post(address("reports", three[::-1]), audience="parents", ending="pdf", language="es").data)
     sheets = [front + back for front, back in zip(printed[::2], printed[1::2], strict=True)]
     assert [set(re.findall(r"C0\d", sheet)) for sheet in sheets] == [{"C01"}, {"C02"}, {"C03"}]
     assert ["Seite 1" in sheet for sheet in sheets] == [False, True, False]
@@ -111,7 +111,7 @@ def test_printed_on_both_sides_no_sheet_holds_two_children(browser, db, three):
 
 def test_the_zip_has_a_file_for_each_child_even_if_their_ids_look_alike(browser, db):
     children = [add_child(db, "../a/1", "Ada"), add_child(db, "A 1", "Bodo")]
-    sent = browser.post(address("reports", children), audience="clinician", ending="zip")
+    sent = browser.post(address("reports", children), audience="clinician", ending="zip", language="es")
     with zipfile.ZipFile(io.BytesIO(sent.data)) as archive:
         texts = {name.casefold(): " ".join(pages(archive.read(name))) for name in archive.namelist()}
     assert all(re.fullmatch(r"a-1-\w{8}-report-clinician-[\d-]+\.pdf", name) for name in texts)
@@ -123,3 +123,19 @@ def test_the_pages_ignore_unknown_children_and_are_hidden_from_assessors(browser
     assert "No child is chosen" in browser.get(f"/class/{page}?child=nobody").text
     set_assessor_mode(db, True)
     assert browser.get(address(page, three), follow_redirects=False).location == "/study/"
+
+
+def test_the_teachers_pages_come_in_the_language_that_she_chooses(browser, db, three):
+    printed = pages(browser.post(address("reports", three), audience="teacher", ending="pdf", language="de").data)
+    assert ["Seite 1" in page for page in printed] == [True, False] * 3
+
+
+def test_an_import_leads_to_its_class_and_the_class_shows_on_the_childs_pages_and_under_tablets(browser, db):
+    ada = add_child(db, "C01", "Ada", class_name="1 <a>")
+    preview = browser.post("/import/preview", table=(io.BytesIO(b"ID\nC02\nC03\n"), "list.csv"), class_name="2b").text
+    after = browser.post("/import/confirm", **hidden_fields(preview), class_name="2b", form="confirm")
+    assert (after.request.path, after.request.args["class_name"]) == ("/", "2b")
+    tablets = browser.get("/tablets/?class_name=2+B").text
+    assert set(re.findall(r">(C0\d)<", tablets)) == {"C02", "C03"}
+    assert "class 1 &lt;a&gt;" in browser.get(f"/children/{ada.uuid}/").text
+    assert "ID C01 · class 2b" in browser.post(f"/children/{ada.uuid}/edit", code="C01", class_name="2 B").text

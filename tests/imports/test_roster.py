@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 CLEAN = "child,name,born\n007,Zoë Müller,2020-03-14\nB2,Ben,2019-04-05\n"
-LISTED = "child,name,born,simulated\n007,Zoë Müller,2020-03-14,0\nB2,Ben,2019-04-05,0\n"
+LISTED = "child,name,born,simulated,class\n007,Zoë Müller,2020-03-14,0,\nB2,Ben,2019-04-05,0,\n"
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def listed(fextask):
         "Klasse 1b;;;\n\nID;Vorname;Name;Geburtsdatum\n007;Zoë;Müller;14.03.2020\n;;;\nB2;Ben;;05.04.2019\n".encode(
             "cp1252"
         ),
-        "\ufeffDate of Birth,Class,CHILD ID,First name,Surname\n3/14/2020,1b, 007 ,Zoë,Müller\n4/5/2019,1b,B2,Ben,\n",
+        "\ufeffDate of Birth,Room,CHILD ID,First name,Surname\n3/14/2020,1b, 007 ,Zoë,Müller\n4/5/2019,1b,B2,Ben,\n",
         'Participant,Full name,DOB\n007,Zoë Müller,14 March 2020\nB2,Ben,"Apr 5, 2019"\nB2,Ben,2019-04-05\n',
     ],
 )

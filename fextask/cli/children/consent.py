@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, open_database, parse_day, tell
+from fextask.cli.common import ClassOption, DbOption, named_children, open_database, parse_day, tell
+from fextask.errors import FextaskError
 from fextask.play.records import Scope
 
 app = typer.Typer()
@@ -13,7 +14,8 @@ app = typer.Typer()
 @app.command()
 def consent(
     context: typer.Context,
-    child: Annotated[str, typer.Argument(metavar="ID")],
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID...")] = None,
+    class_name: ClassOption = None,
     grant: Annotated[
         list[str] | None, typer.Option(metavar="SCOPES", help="Any of tasks,bluffing,research,tablet.")
     ] = None,
@@ -26,22 +28,31 @@ def consent(
     ] = None,
     db: DbOption = None,
 ) -> None:
-    """Record or withdraw a child's consent, and show how it stands."""
+    """Record or withdraw a child's consent, and show how it stands. It can be granted for several children at once."""
     from fextask.children.consent import parse_scopes, record_consent, standing
-    from fextask.children.details import find_child
+    from fextask.children.signed_forms import SignedForm, record_forms
 
     granted, withdrawn = parse_scopes(grant or ()), parse_scopes(withdraw or ())
-    signed_on = parse_day(day, "--date")
+    signed_on, version = parse_day(day, "--date"), form_version or None
+    several = class_name is not None or len(ids or ()) > 1
+    if several and withdrawn:
+        raise FextaskError("Withdraw consent for one child at a time: fextask consent ID --withdraw SCOPES")
     with open_database(context, db, write=True) as database:
-        found = find_child(database, child)
-        unchanged = record_consent(database, found, granted, withdrawn, signed_on, form_version or None)
-        now = standing(database, found)
+        children = named_children(database, ids or [], class_name)
+        if several:
+            recorded = record_forms(database, [SignedForm(child, granted, signed_on) for child in children], version)
+            unchanged = [child.code for child in children if granted and child not in recorded]
+        else:
+            unchanged = [*record_consent(database, children[0], granted, withdrawn, signed_on, version)]
+        now = {child.code: standing(database, child) for child in children}
     if unchanged:
         tell(f"Already granted, and left as it stands: {', '.join(unchanged)}.")
         tell("For a newly signed form, give its --date or --form-version.")
-    for scope in Scope:
-        if entry := now.get(scope):
-            state = "granted" if entry.granted else "withdrawn"
-            print(f"{scope}: {state} on {entry.day} (form {entry.form_version})")
-        else:
-            print(f"{scope}: not given")
+    for code, stands in now.items():
+        whose = f"{code} " if several else ""
+        for scope in Scope:
+            if entry := stands.get(scope):
+                state = "granted" if entry.granted else "withdrawn"
+                print(f"{whose}{scope}: {state} on {entry.day} (form {entry.form_version})")
+            else:
+                print(f"{whose}{scope}: not given")

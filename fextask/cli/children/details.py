@@ -3,13 +3,14 @@
 import csv
 import io
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fextask.cli.common import DbOption, database_path, open_database, parse_day, show, tell
+from fextask.cli.common import ClassOption, DbOption, database_path, open_database, parse_day, show, tell
 from fextask.cli.importing import (
     TABLE_HELP,
     DatesOption,
@@ -43,6 +44,9 @@ def add(
     born: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="Exports carry only the age in months.")
     ] = None,
+    class_name: Annotated[
+        str | None, typer.Option("--class", metavar="NAME", help="Such as 2b. Never exported.")
+    ] = None,
     db: DbOption = None,
 ) -> None:
     """Register a child."""
@@ -50,10 +54,37 @@ def add(
 
     birthday = parse_day(born, "--born")
     with open_database(context, db, write=True) as database:
-        added = add_child(database, child, name, birthday)
+        added = add_child(database, child, name, birthday, class_name=class_name)
         print(f'Added child "{added.code}".')
         if doubt := doubt_about_id(database, added):
             tell(doubt)
+
+
+@app.command()
+def edit(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    name: Annotated[str | None, typer.Option()] = None,
+    born: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD")] = None,
+    class_name: Annotated[str | None, typer.Option("--class", metavar="NAME")] = None,
+    db: DbOption = None,
+) -> None:
+    """Change a child's name, birth date or class. An empty value, as in --class=, clears it."""
+    from fextask.children.details import change_details, find_child
+
+    if name is None and born is None and class_name is None:
+        raise FextaskError("Say what to change, with --name, --born or --class.")
+    birthday = parse_day(born, "--born")
+    with open_database(context, db, write=True) as database:
+        found = find_child(database, child)
+        wanted = replace(
+            found,
+            name=found.name if name is None else name,
+            born=found.born if born is None else birthday,
+            class_name=found.class_name if class_name is None else class_name,
+        )
+        now = change_details(database, found, wanted)
+    print(f"name: {now.name or 'none'}", f"born: {now.born or 'none'}", f"class: {now.class_name or 'none'}", sep="\n")
 
 
 @app.command("import")
@@ -65,10 +96,12 @@ def import_(
         list[str] | None,
         typer.Option(
             metavar="ROLE=HEADING",
-            help="Name a column: child (the ID), name, first, last, last2, born, role, status or ignore. Repeatable.",
+            help="Name a column: child (the ID), name, first, last, last2, born, class, year, role, status or ignore. "
+            "Repeatable.",
         ),
     ] = None,
     make_ids: Annotated[bool, typer.Option("--make-ids", help="Give random IDs to a list that has none.")] = False,
+    class_name: Annotated[str, typer.Option("--class", metavar="NAME", help="The class of everyone on the list.")] = "",
     dates: DatesOption = None,
     missing: MissingOption = None,
     keep: KeepOption = None,
@@ -86,7 +119,7 @@ def import_(
         undo_latest(context, db, ImportKind.ROSTER, file, dry_run)
     else:
         spelling = spelling_from(missing, keep, gone, dates=dates, time_zone=time_zone)
-        choices = Choices(spelling, named_columns(column), encoding, make_ids)
+        choices = Choices(spelling, named_columns(column), encoding, make_ids, class_name=class_name)
         import_table(context, db, ROSTER, file, choices, dry_run)
 
 
@@ -94,9 +127,11 @@ def import_(
 def list_(
     context: typer.Context,
     style: Annotated[ListFormat, typer.Option("--format")] = ListFormat.TABLE,
+    class_name: ClassOption = None,
     db: DbOption = None,
 ) -> None:
     """List the children."""
+    from fextask.children.classes import find_class
     from fextask.files.formulas import as_text
     from fextask.reports.terminal import plain_table
     from fextask.store.people.children import select_children
@@ -104,17 +139,19 @@ def list_(
     children = []
     if (path := database_path(context, db)).exists():
         with open_database(context, db, write=False) as database:
-            children = select_children(database)
+            children = select_children(database) if class_name is None else find_class(database, class_name)
     if style is ListFormat.CSV:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(("child", "name", "born", "simulated"))
-        writer.writerows((as_text(each.code), as_text(each.name), each.born, int(each.simulated)) for each in children)
+        writer.writerow(("child", "name", "born", "simulated", "class"))
+        for each in children:
+            code, name = as_text(each.code), as_text(each.name)
+            writer.writerow((code, name, each.born, int(each.simulated), as_text(each.class_name)))
         return
-    table = plain_table("ID", "Name", "Born")
+    table = plain_table("ID", "Name", "Born", "Class")
     for each in children:
-        table.add_row(each.code, "(simulated)" if each.simulated else each.name, str(each.born or ""))
+        table.add_row(each.code, "(simulated)" if each.simulated else each.name, str(each.born or ""), each.class_name)
     show([table if children else f"No children in {path}. Register one with: fextask child add ID"])
 
 

@@ -12,7 +12,7 @@ from fextask.children import details
 from fextask.console.state import child_or_404, database, in_example
 from fextask.console.web import forms
 from fextask.errors import FextaskError
-from fextask.store.people.children import Child, select_children
+from fextask.store.people.children import Child, class_names, select_children
 
 pages = Blueprint("details", __name__)
 
@@ -29,6 +29,11 @@ class DetailsForm(forms.Form):
         [Optional(), forms.checked_by(details.plausible_birth)],
         description="Optional, as year-month-day: 2020-03-14.",
     )
+    class_name = StringField(
+        "Class",
+        [forms.checked_by(details.clean_class)],
+        description="Optional, such as 2b. It is never in study exports.",
+    )
     archived = BooleanField("Archived", description="Hidden from the caseload. Nothing is deleted.")
 
 
@@ -42,7 +47,9 @@ def edit(uuid: str | None = None) -> ResponseReturnValue:
     form.code.validators = [forms.checked_by(partial(details.unused_id, db, keeping=child))]
     if form.accepted():
         if child is None:
-            added = details.add_child(db, form.code.data or "", form.name.data, form.born.data)
+            added = details.add_child(
+                db, form.code.data or "", form.name.data, form.born.data, class_name=form.class_name.data
+            )
             _warn_about_id(added)
             return redirect(url_for("consent.index", uuid=added.uuid))
         details.change_details(db, child, replace(child, **form.data))
@@ -52,7 +59,11 @@ def edit(uuid: str | None = None) -> ResponseReturnValue:
         return redirect(url_for("child.overview", uuid=child.uuid))
     namesakes = select_children(db, child.shared_code) if child and child.shared_code else []
     return render_template(
-        "children/details.html", child=child, form=form, namesakes=[each for each in namesakes if each != child]
+        "children/details.html",
+        child=child,
+        form=form,
+        classes=class_names(db),
+        namesakes=[each for each in namesakes if each != child],
     )
 
 

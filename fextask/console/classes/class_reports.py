@@ -5,7 +5,7 @@ from functools import partial
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
-from wtforms import RadioField
+from wtforms import RadioField, SelectField
 
 from fextask.children.details import usual_settings
 from fextask.console.classes.chosen import chosen_children, their_class
@@ -23,8 +23,11 @@ _LANGUAGES = {"en": "English", "es": "Spanish", "de": "German"}
 
 class ReportsForm(forms.Form):
     audience = RadioField(
-        "Who they are for", choices={"parents": "Parents", "clinician": "The file"}, default="parents"
+        "Who they are for",
+        choices={"parents": "Parents", "teacher": "The teacher", "clinician": "The file"},
+        default="parents",
     )
+    language = SelectField("Language of the teacher's pages", choices=_LANGUAGES, default="en")
     ending = RadioField(
         "What you need", choices={"pdf": "One PDF to print", "zip": "A zip with one PDF for each child"}, default="pdf"
     )
@@ -38,7 +41,9 @@ def index() -> ResponseReturnValue:
     if children and form.accepted():
         audience = form.audience.data
         name = f"{file_stem(their_class(children) or 'children')}-reports-{audience}-{date.today()}.{form.ending.data}"
-        return written(name, partial(write_class_reports, database(), children, audience, norms=installed()))
+        language = form.language.data if audience == "teacher" else None
+        write = partial(write_class_reports, database(), children, audience, language=language, norms=installed())
+        return written(name, write)
     return render_template(
         "classes/reports.html",
         form=form,

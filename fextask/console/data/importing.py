@@ -27,7 +27,7 @@ from fextask.imports.writing import ImportKind, last_import
 
 pages = Blueprint("importing", __name__)
 TABLE_KINDS = {
-    "roster": "A class list: ID, name, date of birth",
+    "roster": "A class list: ID, name, date of birth, class",
     "outcomes": "Outcomes: ID, date, outcome, value",
     "covariates": "Covariates: ID, sex, diagnosis and the like",
 }
@@ -58,6 +58,7 @@ class ImportForm(forms.Form):
         "Missing values", description='What means "no value", such as -99, 999. For one column: rating=99.'
     )
     make_ids = BooleanField("Make IDs", description="For a list that has names and no IDs.")
+    class_name = StringField("Class", description="Such as 2b. Only for a class list that has no column for it.")
 
     def importer(self) -> Importer:
         return _IMPORTERS[ImportKind(self.kind.data)]
@@ -93,7 +94,9 @@ class ImportForm(forms.Form):
         ]
         columns += named_columns(self._answered("column"))
         dated = dated_scores(self._answered("date-of"))
-        return Choices(spelling, columns, self.encoding.data or None, self.make_ids.data, dated)
+        return Choices(
+            spelling, columns, self.encoding.data or None, self.make_ids.data, dated, self.class_name.data or ""
+        )
 
 
 @dataclass(frozen=True)
@@ -176,7 +179,7 @@ def confirm() -> ResponseReturnValue:
         if request.form.get("seen") == shown.fingerprint():
             flash(shown.plan.write()[:_LONGEST_FLASH])
             held_tables().drop(key)
-            return redirect(url_for("data.index"))
+            return redirect(_page_after(shown.plan))
         flash("Nothing was imported yet, because the preview has changed. Check it, and confirm again.", "warning")
     return _page(form, key, file, shown)
 
@@ -197,6 +200,12 @@ def imports_to_undo() -> list[tuple[ImportKind, str, str]]:
     """Each one's kind, stamp and local time."""
     stamps = {kind: stamp for kind in ImportKind if (stamp := last_import(database(), kind))}
     return [(kind, at, f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}") for kind, at in stamps.items()]
+
+
+def _page_after(plan: CheckedImport) -> str:
+    if not plan.classes:
+        return url_for("data.index")
+    return url_for("caseload.index", class_name=plan.classes[0] if len(plan.classes) == 1 else None)
 
 
 def _preview(form: ImportForm, file: TableFile) -> Preview:

@@ -1,5 +1,6 @@
 """The page Tablets: make tickets, and set the player's address."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,7 +8,9 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import IntegerField, SelectField, SelectMultipleField, StringField
 
+from fextask.children.classes import same_class
 from fextask.children.consent import missing_scopes
+from fextask.console.classes.chosen import MOST_NAMED
 from fextask.console.sessions.offered import is_offered, protocol_label
 from fextask.console.state import database, require_own_database
 from fextask.console.tablets.collecting import CollectForm
@@ -15,13 +18,12 @@ from fextask.console.web import forms
 from fextask.play.records import Scope
 from fextask.sessions.tickets.address import player_address, set_player_address
 from fextask.sessions.tickets.issuing import IssuedTicket, TicketRequest, current_tickets, issue_tickets
-from fextask.store.people.children import Child, select_children
+from fextask.store.people.children import Child, class_names, search_children
 from fextask.store.people.enrolments import study_names
 from fextask.tasks.protocols import usable_protocols
 from fextask.wording import counted, listed_up_to
 
 pages = Blueprint("tablets", __name__, url_prefix="/tablets")
-MOST_NAMED = 5  # a message travels in a cookie, so it cannot list a whole class
 _USUAL = TicketRequest()
 
 
@@ -45,7 +47,8 @@ class AddressForm(forms.Form):
 @pages.route("/", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
     db = database()
-    children = [child for child in select_children(db) if not child.archived]
+    class_name = request.args.get("class_name") or None
+    children = search_children(db, "", archived=False, skip=0, count=sys.maxsize, class_name=class_name)
     form = TicketsForm("tickets", children=request.args.getlist("child"))
     form.protocols.choices = _protocols_for_one()
     form.study.choices = {"": "No study"} | forms.choices(study_names(db).values())
@@ -67,7 +70,7 @@ def index() -> ResponseReturnValue:
                 if is_set
                 else "No address is set."
             )
-            return redirect(url_for(".index", child=request.args.getlist("child")))
+            return redirect(url_for(".index", child=request.args.getlist("child"), class_name=class_name))
 
     return render_template(
         "tablets/tablets.html",
@@ -76,7 +79,9 @@ def index() -> ResponseReturnValue:
         has_address=bool(player_address(db)),
         collect=CollectForm("collect"),
         children=children,
-        lacks_consent={child.uuid for child in children if missing_scopes(db, child, [Scope.TASKS, Scope.TABLET])},
+        class_name=class_name,
+        classes={name: same_class(name, class_name) for name in class_names(db)},
+        lacks_consent=[child.uuid for child in children if missing_scopes(db, child, [Scope.TASKS, Scope.TABLET])],
         tickets={each.child.uuid: each.ticket for each in current_tickets(db, children)},
     )
 

@@ -58,6 +58,7 @@ class Choices:
     encoding: str | None = None
     make_ids: bool = False
     dated_scores: Sequence[DatedScore] = ()
+    class_name: str = ""  # of every child on a class list
 
 
 NO_CHOICES = Choices()

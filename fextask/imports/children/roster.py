@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from fextask.children.details import OLDEST_YEARS, clean_id, clean_name, plausible_birth, shared_id
+from fextask.children.classes import same_class
+from fextask.children.details import OLDEST_YEARS, clean_class, clean_id, clean_name, plausible_birth, shared_id
 from fextask.errors import FextaskError
 from fextask.files.tables.account import rows_left_out
 from fextask.files.tables.cells import read_dates
@@ -14,6 +15,8 @@ from fextask.files.tables.labels import has_digit, shape
 from fextask.files.tables.missing import empty_missing, is_missing
 from fextask.files.tables.reader import Sheet
 from fextask.files.tables.rows import Row, quoted
+from fextask.imports.children.class_changes import class_remarks, classes_by_id
+from fextask.imports.children.class_column import read_classes, settle_class_columns
 from fextask.imports.children.roster_columns import NAME_PARTS, ROLES, VOCABULARY, full_names, settle_columns
 from fextask.imports.children.statuses import leave_out_those_gone
 from fextask.imports.id_checks import looks_like_a_name, retyped_fault
@@ -47,16 +50,26 @@ def check_roster(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
     _require_a_class_list(table, choices)
     leave_out_those_gone(table, choices.spelling)
     leave_out_erased(db, table, known)
+    typed_class = clean_class(choices.class_name)
+    settle_class_columns(table, typed_class)
     for n in table.other_columns():
         if is_harmless_heading(table.header.cells[n]):
             table.unused.setdefault(n, "to keep it, import this file again as covariates")
-    listed = _listed(table, known, choices)
+    listed, codes = _listed(table, known, choices)
     table.refuse_faults()
-    new = [Child(new_uuid(), code, *details, simulated=False) for code, details in listed.items() if code not in known]
-    gains = {}  # by UUID, the names and birth dates that registered children lacked
+    of_rows = [typed_class or name for name in read_classes(table)]
+    classes = classes_by_id(table, list(zip(codes, of_rows, strict=True)), caseload)
+    new = [
+        Child(new_uuid(), code, *details, simulated=False, class_name=classes.get(code))
+        for code, details in listed.items()
+        if code not in known
+    ]
+    gains = {}  # by UUID, the names and birth dates that registered children lacked, and their new classes
     for code, details in listed.items():
-        if code in known and (gained := _gains(known[code], details)):
+        if code in known and (gained := _gains(known[code], details, classes.get(code))):
             gains[known[code].uuid] = gained
+    moved = sum(bool(child.class_name) and "class_name" in gains.get(child.uuid, {}) for child in caseload)
+    completed = len(gains) - moved
     unchanged = len(listed) - len(new) - len(gains)
 
     def write() -> str:
@@ -65,18 +78,24 @@ def check_roster(db: Database, table: Sheet, choices: Choices) -> CheckedImport:
             write_roster(db, new, gains)
         unused = ", ".join(table.header.cells[n] for n in table.other_columns())
         added = counted(len(new), "child", "children")
-        done = f"Added {added}, completed {len(gains)}, and {counted(unchanged, 'was', 'were')} already there."
+        moves = f"moved {moved} to another class, " if moved else ""
+        done = f"Added {added}, completed {completed}, {moves}and {counted(unchanged, 'was', 'were')} already there."
         return done + (f" These columns were not used: {unused}." if unused else "")
 
+    def as_stored(code: str) -> tuple[str, ...]:
+        name, born = listed[code]
+        class_name = classes.get(code, known[code].class_name if code in known else None)
+        shown = (code if code in known or not choices.make_ids else "(to be made)", name or "", str(born or ""))
+        return (*shown, class_name or "") if classes else shown
+
+    to_move = f"{moved} to move to another class, " if moved else ""
     return CheckedImport(
-        headings=("ID", "Name", "Born"),
-        first_rows=[
-            (code if code in known or not choices.make_ids else "(to be made)", name or "", str(born or ""))
-            for code, (name, born) in list(listed.items())[:FIRST_ROWS]
-        ],
-        forecast=f"Children: {len(new)} to add, {len(gains)} to complete, {unchanged} already there.",
-        remarks=list(_remarks(db, new, choices)),
+        headings=("ID", "Name", "Born", "Class") if classes else ("ID", "Name", "Born"),
+        first_rows=[as_stored(code) for code in list(listed)[:FIRST_ROWS]],
+        forecast=f"Children: {len(new)} to add, {completed} to complete, {to_move}{unchanged} already there.",
+        remarks=[*class_remarks(classes, known, listed), *_remarks(db, new, choices)],
         write=write,
+        classes=sorted(set(classes.values())),
     )
 
 
@@ -132,19 +151,22 @@ def _require_a_header(table: Sheet) -> None:
         raise table.header_error(f"{quoted(heading)} looks like an ID. Put a row of headings above the first child.")
 
 
-def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[str, Details]:
+def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> tuple[dict[str, Details], list[str]]:
+    """The details by ID, and each row's ID."""
     births: Sequence[date | None] = [None] * len(table.rows)
     if "born" in table.columns:
         births = read_dates(table, table.columns["born"], choices.spelling, births=True)
     _empty_missing_names(table)
     names = RegisteredNames(list(known.values()))
     listed: dict[str, Details] = {}
+    codes = []
     shared = {child.shared_code for child in known.values()}
     maker = _IdMaker(known) if choices.make_ids else None
     for row, typed, name, born in zip(table.rows, table.texts("child"), full_names(table), births, strict=True):
         try:
             details = (clean_name(name), born and plausible_birth(born))
             code = maker.id_for(details, row.line) if maker else clean_id(typed)
+            codes.append(code)
             if not maker and code not in known:
                 _check_new_id(table, typed, name)
             if listed.setdefault(code, details) != details:
@@ -160,7 +182,7 @@ def _listed(table: Sheet, known: Mapping[str, Child], choices: Choices) -> dict[
         except FextaskError as error:
             table.fault(row, str(error))
     _ask_about_adults(table, births, known, choices)
-    return listed
+    return listed, codes
 
 
 def _empty_missing_names(table: Sheet) -> None:
@@ -271,9 +293,12 @@ def _check_same(child: Child, details: Details, names: RegisteredNames) -> None:
         )
 
 
-def _gains(child: Child, details: Details) -> dict[str, str]:
+def _gains(child: Child, details: Details, class_name: str | None) -> dict[str, str]:
     given = dict(zip(("name", "born"), details, strict=True))
-    return {field: str(value) for field, value in given.items() if value and not getattr(child, field)}
+    gained = {field: str(value) for field, value in given.items() if value and not getattr(child, field)}
+    if class_name and not same_class(child.class_name, class_name):
+        gained["class_name"] = class_name
+    return gained
 
 
 def _remarks(db: Database, new: Sequence[Child], choices: Choices) -> Iterator[str]:

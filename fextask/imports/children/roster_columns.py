@@ -16,6 +16,8 @@ ROLES = {
     "last": "surname",
     "last2": "second surname",
     "born": "date of birth",
+    "class": "class",
+    "year": "year group, as part of the class",
     "role": "role, to leave out adults",
     "status": "status, to leave out those who have gone",
 }

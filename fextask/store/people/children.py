@@ -30,12 +30,14 @@ class Child:
     class_name: str | None = None
 
 
-def insert_child(db: Database, code: str, name: str | None, born: date | None, simulated: bool) -> Child:
-    child = Child(new_uuid(), code, name, born, simulated)
+def insert_child(
+    db: Database, code: str, name: str | None, born: date | None, simulated: bool, class_name: str | None = None
+) -> Child:
+    child = Child(new_uuid(), code, name, born, simulated, class_name=class_name)
     with db.writing() as connection:
         row = {"uuid": child.uuid, "code": code, "simulated": simulated, "archived": False, "created_at": utc_text()}
         connection.execute(insert(schema.children), row)
-        for field, value in (("code", code), ("name", name), ("born", born)):
+        for field, value in (("code", code), ("name", name), ("born", born), ("class_name", class_name)):
             if value:
                 _append(connection, child.uuid, field, value)
     return child

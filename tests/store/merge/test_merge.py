@@ -136,7 +136,7 @@ def test_a_study_file_keeps_only_a_count_of_a_withdrawn_child_and_no_guest(db, o
     assert b"nmistakable" not in on_disk(tmp_path / "study.db")
     assert sql(tmp_path / "study.db", "SELECT uuid FROM sessions") == [(typed_in,)]
     fextask("merge", tmp_path / "study.db", "--db", other.path)
-    assert fextask("child", "list", "--format", "csv", "--db", other.path).splitlines()[1:] == ["ben,,,0"]
+    assert fextask("child", "list", "--format", "csv", "--db", other.path).splitlines()[1:] == ["ben,,,0,"]
     assert exported("--db", other.path)["flow"] == exported()["flow"]
 
 
