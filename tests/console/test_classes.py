@@ -10,6 +10,8 @@ import pytest
 
 from fextask.children.consent import granted, record_consent, standing
 from fextask.children.details import add_child, save_settings
+from fextask.console.server import create_app
+from fextask.console.state import Console
 from fextask.play.records import Scope, Settings
 from fextask.store.audit import latest_log
 from fextask.store.people import erasure
@@ -17,6 +19,7 @@ from fextask.store.people.consents import consent_history
 from fextask.studies.blinding import set_assessor_mode
 from tests.support.console import NAME, hidden_fields
 from tests.support.pdf import pages
+from tests.support.therapist import at_the_console, chromium
 
 
 @pytest.fixture
@@ -94,6 +97,25 @@ def test_a_tick_for_a_child_who_has_since_been_erased_is_not_dropped_in_silence(
     said = save(browser, three, opened, tasks=three)
     assert "has since been erased or linked" in said and "C03" not in said
     assert signed(db, three[0]) == {}
+
+
+@pytest.mark.linux("Debian's Chromium")
+def test_ticking_a_column_passes_over_earlier_consent_and_survives_a_change_for_another_child(db, three, tmp_path):
+    ada, bo, cy = three
+    record_consent(db, bo, [Scope.TASKS], [], date(2024, 9, 1), "1")
+    app = create_app(Console(db.path, tmp_path / "example.db", idle_s=600))
+    with chromium() as launched, at_the_console(launched, app) as she:
+        she.page.goto(address("consent", three))
+        she.page.get_by_role("button", name="All: the tasks").click()
+        she.type("C03: date on the form", "2025-09-04")
+        she.page.evaluate("sending")
+        record_consent(db, ada, [], [Scope.RESEARCH], None, None)
+        she.page.reload()
+        she.look()
+        she.go("button", "Save")
+        she.reads("Consent is recorded for 2 children")
+    days = [signed(db, child)["tasks"][0] for child in (ada, bo, cy)]
+    assert days == [str(date.today()), "2024-09-01", "2025-09-04"]
 
 
 def test_printed_on_both_sides_no_sheet_holds_two_children(browser, db, three):

@@ -108,6 +108,8 @@ def forms_in_the_templates():
 def pages_with_forms(she):
     """Follow every link, and return enough pages to show each form that was met."""
     wanted, paths, met, chosen = forms_in_the_templates(), ["/"], set(), []
+    child = re.search(r"/children/([\w-]{36})/", she.page.request.get("/").text())[1]
+    paths += [f"/class/consent?child={child}", f"/class/reports?child={child}"]  # buttons lead to these, and no link
     for path in paths:  # it grows as it is read
         text = she.page.request.get(path).text()
         shown = set(re.findall('data-source="([^"]+)"', text)) & wanted
