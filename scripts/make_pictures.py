@@ -41,10 +41,9 @@ FILE_HEADINGS = [
 PARENTS_HEADINGS = [
     "What we have done",
     "What your child can do",
-    "What is still tricky",
-    "How it is going",
-    "The bluffing game",
-    "Games that we do not practise",
+    "What your child finds harder",
+    "Has anything changed?",
+    "Things to try at home",
     "What this page can and cannot",
 ]
 

@@ -16,6 +16,7 @@ import pandas as pd
 from benchmarks.support.cohorts import verdict
 from benchmarks.support.varied_children import BATCH, Design, Played, Visit, play, played
 from fextask import scoring
+from fextask.document.phrases import phrases
 from fextask.reports.progress import as_html, child_progress
 from fextask.results.loading import load_results
 from fextask.results.over_time import change_rows
@@ -70,13 +71,15 @@ def guessing(children: int) -> None:
 def _named(protocols: tuple[str, ...], rule: Rule, seed: int) -> list[dict[str, bool]]:
     planted = {"never_learns": frozenset({rule})}
     named = re.compile(rf"(has not yet learned|did not pass the practice for)[^.]*{rule}", re.IGNORECASE)
+    skill = re.escape(phrases()(f"skill.{rule}"))
+    described = re.compile(rf"(has not yet learned to|did not yet manage to)[^.]*{skill}")
     rows = []
     with scratch_database() as db:
         for child, _ in play(db, Design([Visit(name, planted=planted) for name in protocols]), BATCH, seed):
             progress = child_progress(db, child, load_results(db, Selection([child.uuid])), date.today())
-            reports = [html.unescape(as_html(progress, audience)) for audience in ("clinician", "parents")]
+            clinician, parents = (html.unescape(as_html(progress, audience)) for audience in ("clinician", "parents"))
             tested = progress.history.tables["rules"].set_index("rule")["n"][rule.value] > 0
-            rows.append({"named": all(named.search(report) for report in reports), "tested": tested})
+            rows.append({"named": bool(named.search(clinician) and described.search(parents)), "tested": tested})
     return rows
 
 

@@ -33,8 +33,6 @@ def over_time(
     *,
     height: int = 190,
     least_span: float = 2,
-    numbered: bool = True,
-    day_text: Callable[[datetime, bool], str] = day_text,
 ) -> Chart:
     """`least_span` keeps a flat series from filling the chart and passing for a steep one."""
     first, last = min(when for when, _ in points), max(when for when, _ in points)
@@ -52,9 +50,8 @@ def over_time(
     parts = list(_bands(starts, floor))
     for tick in ticks:
         parts.append(svg.line(LEFT, y(tick), WIDTH - RIGHT, y(tick), GRID))
-        if numbered:
-            parts.append(svg.text(LEFT - 7, y(tick) + 4, str(tick), "end"))
-    parts.append(f'<g transform="rotate(-90)">{svg.text(-(TOP + floor) / 2, 16 if numbered else 44, axis)}</g>')
+        parts.append(svg.text(LEFT - 7, y(tick) + 4, str(tick), "end"))
+    parts.append(f'<g transform="rotate(-90)">{svg.text(-(TOP + floor) / 2, 16, axis)}</g>')
     with_years = (last - first).days > 300
     for when in _dates(first, last):
         parts.append(svg.line(x(when), floor, x(when), floor + 4, INK))

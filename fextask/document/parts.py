@@ -38,5 +38,5 @@ Part = Paragraph | Bullets | TextTable | Chart
 
 @dataclass(frozen=True)
 class Chapter:
-    heading: str
+    heading: str  # empty for an opening that needs none
     parts: Sequence[Part]

@@ -29,9 +29,9 @@ class Phrases:
             text = singular if values["n"] == 1 else plural
         return str(text.format(**values))
 
-    def day(self, day: date, year: bool = True) -> str:
+    def day(self, day: date) -> str:
         month = self.table["months"][day.month - 1]
-        return self("words.day_and_year" if year else "words.day", day=day.day, month=month, year=day.year)
+        return self("words.day_and_year", day=day.day, month=month, year=day.year)
 
     def duration(self, minutes: float) -> str:
         hours, rest = divmod(round(minutes), 60)

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from fextask.document.everyday import Strengths
 from fextask.document.history import History
 from fextask.document.parts import Chapter
 from fextask.document.phrases import Phrases
@@ -104,6 +105,8 @@ class Reporting:
     parents: Callable[[History, Phrases], list[Chapter]] | None = None
     first_page: Callable[[History], list[Chapter]] | None = None  # of the clinician's report, in plain words
     introduction: Callable[[History, Phrases], list[str]] | None = None  # sentences that begin the parents' page
+    change: Callable[[History, Phrases], list[str]] | None = None  # sentences that tell parents what has changed
+    strengths: Callable[[History], Strengths | None] | None = None  # by which everyday suggestions are chosen
     child: Callable[[History], list[Chapter]] | None = None  # for `analyze`, on one child's sessions together...
     cohort: Callable[[Frames], list[Chapter]] | None = None  # ...and on several children's rows of `OfChildren`
 

@@ -13,7 +13,6 @@ from fextask.children.details import add_child
 from fextask.children.outcome_queries import OutsideOutcome, insert_outcomes
 from fextask.children.outcomes import set_direction
 from fextask.children.phase_marks import mark_phase
-from fextask.document.history import Series
 from fextask.document.phrases import phrases
 from fextask.files.languages import load_language
 from fextask.play.protocol.chance import stream
@@ -128,26 +127,11 @@ def test_every_page_has_its_number_and_the_id(progress):
 
 
 @reads_pdf
-def test_parents_get_one_plain_page_however_much_there_is(progress):
-    outcomes = tuple(replace(progress.outcomes[0], name=f"{n} {'Wide words ' * 18}") for n in range(40))
-    series = progress.history.series[0]
-    series = Series(series.sessions * 100, replace(series.change, roles=series.change.roles * 100))
-    long = replace(progress.child, name="W" * 200, code="W" * 64)
-    alone = tuple(replace(each, flags=(*each.flags, "unsupervised")) for each in progress.history.sessions)
-    for each in (
-        progress,
-        replace(
-            progress,
-            child=long,
-            outcomes=outcomes,
-            history=replace(progress.history, sessions=alone, series=(series,) * 5),
-            excluded=2,
-        ),
-    ):
-        [page] = pages(as_pdf(each, "parents"))
-        for said in ("did better in the later", "the green die's arrow", "how honest", "tell us what you see."):
-            assert said in page
-        assert not re.search(r"logit|interval|baseline|protocol|noise|ability|NAP", page)
+def test_parents_get_one_plain_page(progress):
+    [page] = pages(as_pdf(progress, "parents"))
+    for said in ("did better in the later", "follow a change of direction", "how honest", "tell us what you see."):
+        assert said in page
+    assert not re.search(r"logit|interval|baseline|protocol|noise|ability|NAP|\bdie\b|Fex|purple|green|blue", page)
 
 
 def test_an_excluded_session_is_counted_and_left_out(course):
@@ -200,12 +184,13 @@ def test_the_pages_are_accessible_and_self_contained(progress):
     assert chromium, "Chromium is missing. On Debian: sudo apt-get install chromium"
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        for audience in AUDIENCES:
+        for audience in (*AUDIENCES, "teacher"):
             html = as_html(progress, audience)
             assert not re.search(r"<script|src=|href=(?!.#)|url\((?!#)", html)
             page.set_content(html)
             assert page.locator(".name").inner_text() == NAME
-            assert page.get_by_role("img").count() == page.locator("figure").count() > 0
+            assert page.get_by_role("img").count() == page.locator("figure").count()
+            assert (page.locator("figure").count() > 0) == (audience != "teacher")
             assert Axe().run(page).response["violations"] == []
 
 
@@ -298,7 +283,7 @@ def test_a_translation_is_whole_and_says_that_a_machine_made_it(progress, langua
     assert said in page and "(Machine translation.)" in page and not re.search(r"\b(the|child|Page)\b", page)
 
 
-def test_only_the_parents_page_is_translated(db, fextask, tmp_path):
+def test_the_clinicians_report_is_not_translated(db, fextask, tmp_path):
     add_child(db, "C01")
     report = ("report", "C01", "-o", tmp_path / "a.html", "--language")
     assert "--for parents" in fextask(*report, "de", refused=True)

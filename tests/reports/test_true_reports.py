@@ -35,10 +35,12 @@ def told(db, fextask):
 
 def test_a_child_who_never_learns_fexs_rules(told):
     professionals, parents = told(ASSESS, *(varied_child(never_learns=frozenset({Rule.FEX})) for _ in range(2)))
-    for text in (*professionals, parents):
+    for text in professionals:
         assert "child has not yet learned Fex's back-to-front rules." in text
         assert "child has learned the purple die's steps, the green die's arrow and the blue die's hat." in text
-    assert all("reached rung 3 of" in text for text in professionals) and "Do it backwards Not yet" in parents
+    assert all("reached rung 3 of" in text for text in professionals)
+    assert "has learned to count out steps, follow a change of direction and check an extra sign before" in parents
+    assert "not yet learned to do the opposite of a familiar rule." in parents and "Do the opposite Not yet" in parents
 
 
 def test_a_child_who_climbs_the_whole_ladder_is_shown_no_cost_scores(told):
@@ -52,12 +54,12 @@ def test_a_child_who_miscounts(told):
     players = [varied_child(seed, logits={"miscount": -0.5}) for seed in range(4)]
     professionals, parents = told(BRIEF, *players)
     assert all("Standing out as a weakness: counting (" in text for text in professionals)
-    assert "counting the steps gave more trouble" in parents
+    assert "harder to count steps exactly" in parents
 
 
 def test_a_child_who_drifts_off_is_not_said_to_forget(told):
     _, parents = told(BRIEF, *(varied_child(seed, drifting=-1.8) for seed in range(4)))
-    assert "looked like guesses" in parents and "keeping the dice in mind" not in parents
+    assert "looked like guesses" in parents and "harder to hold something in mind" not in parents
 
 
 @pytest.mark.parametrize(

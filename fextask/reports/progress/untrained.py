@@ -69,11 +69,11 @@ def _details(history: History, game: str) -> Iterator[Part]:
         yield from first_and_latest(sessions, [MEASURES[name] for name in task.untrained.reported])
 
 
-def for_parents(history: History, say: Phrases) -> list[Chapter]:
+def for_parents(history: History, say: Phrases) -> list[Part]:
     verdicts = {game: _verdict(history, game) for game in _played(history)}
     said = [say(f"untrained.{found or 'early'}", game=say(f"untrained.{game}")) for game, found in verdicts.items()]
     if Verdict.RISE in verdicts.values():
         said.append(say("untrained.second_try"))
     if any(found and _doubtful(history, game) for game, found in verdicts.items()):
         said.append(say("limits.unusual"))
-    return [Chapter(say("untrained.heading"), [Paragraph(" ".join(said))])] if said else []
+    return [Paragraph(" ".join([say("untrained.about"), *said]))] if said else []

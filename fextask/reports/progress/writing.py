@@ -19,6 +19,9 @@ NO_FONT = (
     "This computer has no font for some letters in the child's name or in other typed text, so a PDF shows boxes in "
     "their place. Install a font for that script, or use the HTML report."
 )
+ASK_THE_FAMILY = (
+    "Show it to the family, and pass it on only if they agree. The consent form does not cover the teacher."
+)
 
 
 def write_report(
@@ -40,6 +43,8 @@ def write_report(
     )
     write_whole(path, content, overwrite)
     remarks = [NO_FONT] if ending == ".pdf" and lacks_letters(progress, audience, language) else []
+    if audience == "teacher":
+        remarks.append(ASK_THE_FAMILY)
     if norms and audience != "clinician":
         whose = "parents'" if audience == "parents" else "teacher's"
         remarks.append(f"There are no percentiles in it. The {whose} page never has any.")

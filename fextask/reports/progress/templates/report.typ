@@ -5,13 +5,22 @@
 #set text(font: "DejaVu Sans", size: 8.5pt, lang: report.language, ligatures: false, fill: rgb("#24212b"))
 #set par(leading: 0.62em, spacing: 0.95em)
 #set list(indent: 0.2em, spacing: 0.7em)
-#set page(paper: "a4", margin: (x: 20mm, top: 16mm, bottom: 20mm), footer: context {
+
+// Half a page has the lower half of the sheet in its margin, so that its footer is above the line to cut along.
+#let half = report.cut != none
+#let half-sheet = 297mm / 2
+#let margin = if half { (x: 20mm, top: 12mm, bottom: half-sheet + 12mm) } else { (x: 20mm, top: 16mm, bottom: 20mm) }
+#set page(background: place(top, dy: half-sheet, {
+  line(length: 100%, stroke: (paint: grey, thickness: 0.5pt, dash: "dashed"))
+  align(center, block(above: 0.5em, text(size: 7.5pt, fill: grey, report.cut)))
+}), footer-descent: 4mm) if half
+#set page(paper: "a4", margin: margin, footer: context {
   set text(size: 7.5pt, fill: grey)
   grid(
     columns: (1fr, auto),
     column-gutter: 2em,
     [#if report.simulated [*#report.words.simulated_mark* · ]#report.words.id #report.code · #report.words.confidential · #report.maker],
-    report.words.number.replace("{page}", counter(page).display()).replace("{pages}", str(counter(page).final().first())),
+    if not half { report.words.number.replace("{page}", counter(page).display()).replace("{pages}", str(counter(page).final().first())) },
   )
 })
 #show heading.where(level: 1): set text(size: 18pt, fill: purple)
@@ -61,7 +70,7 @@
 }
 
 #let chapters(list) = for chapter in list {
-  heading(level: 2, chapter.heading)
+  if chapter.heading != "" { heading(level: 2, chapter.heading) }
   for (n, part) in chapter.parts.enumerate() {
     // A sentence that introduces something stays with it.
     block(sticky: part.kind in ("text", "subheading", "finding") and n + 1 < chapter.parts.len(), above: if part.kind == "subheading" { 1.5em } else { auto }, width: 100%, laid-out(part))
@@ -71,8 +80,14 @@
 #let first-page = {
   set text(size: if report.later == () { 9.5pt } else { 9pt })
   heading(level: 1, report.title)
-  block(above: 1.2em, text(size: 13pt, weight: "bold", report.name))
-  par(report.facts.map(((label, value)) => [#text(fill: grey, label) #value]).join(h(2em)))
+  let name = text(size: 13pt, weight: "bold", report.name)
+  let facts = report.facts.map(((label, value)) => [#text(fill: grey, label) #value]).join(h(2em))
+  if report.later == () {
+    block(above: 1.2em, name + h(2em) + facts)
+  } else {
+    block(above: 1.2em, name)
+    par(facts)
+  }
   for notice in report.notices { par(small(strong(notice))) }
   if report.simulated {
     block(width: 100%, fill: rgb("#ffe9a8"), stroke: 1pt + rgb("#7a5600"), inset: 0.6em, align(center, strong(report.words.simulated)))

@@ -42,10 +42,9 @@ def _figures(played: Sequence[ScoredSession]) -> Iterator[Part]:
         yield from first_and_latest(sessions, [_BY_NAME[name] for name in REPORTED])
 
 
-def _for_parents(history: History, say: Phrases) -> list[Chapter]:
+def _introduction(history: History, say: Phrases) -> list[str]:
     played = len(history.sessions_of("soup"))
-    said = say("soup.played", times=say("words.times", n=played))
-    return [Chapter(say("soup.heading"), [Paragraph(said)])] if played else []
+    return [say("soup.played", times=say("words.times", n=played))] if played else []
 
 
-REPORTING = Reporting(clinician=_for_clinician, parents=_for_parents)
+REPORTING = Reporting(clinician=_for_clinician, introduction=_introduction)

@@ -8,6 +8,8 @@ REPORTING = Reporting(
     parents=parents.chapters,
     first_page=first_page.chapters,
     introduction=parents.introduction,
+    change=parents.change,
+    strengths=parents.strengths,
     child=clinician.skills,
     cohort=cohort.chapters,
 )

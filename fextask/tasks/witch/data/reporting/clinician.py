@@ -8,7 +8,6 @@ from fextask.document import charts
 from fextask.document.history import History, ScoredSession, Series, by_protocol, period, time_played
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part, TextTable
-from fextask.document.phrases import phrases
 from fextask.document.verdicts import change_sentences, device_caveats
 from fextask.stats.change import Role
 from fextask.tasks.witch.data.reporting import rules, training
@@ -30,7 +29,7 @@ def skills(history: History) -> list[Chapter]:
     if not history.sessions_of("witch"):
         return []
     said = [*can_and_cannot(history), *_rung_reached(history)]
-    if untested := rules.names(history, "not_tested", phrases()):
+    if untested := rules.names(history, "not_tested"):
         said.append(f"No usable trial has tested {listed(untested, 'or')}.")
     return [
         Chapter("What the child can do", [Paragraph(" ".join(said))]),

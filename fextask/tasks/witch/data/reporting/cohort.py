@@ -2,9 +2,9 @@
 
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Chapter, Paragraph, TextTable
-from fextask.document.phrases import phrases
 from fextask.tasks.task import Frames
 from fextask.tasks.witch.data.reporting.profile import resting_on
+from fextask.tasks.witch.data.reporting.rules import NAMES
 from fextask.tasks.witch.play.rules.moves import Rule
 from fextask.wording import counted, listed
 
@@ -20,7 +20,7 @@ def chapters(tables: Frames) -> list[Chapter]:
         rows.append([str(process).capitalize(), shown(middle), span(low, high), *map(str, counts)])
     header = ["Process", "Median", "Middle half", "With enough trials", "Stands out in"]
     missed = rules.loc[rules["status"] == "not_learned", "rule"].value_counts()
-    names = {rule: phrases()(f"rule.{rule}") for rule in Rule if rule in missed}
+    names = {rule: NAMES[rule] for rule in Rule if rule in missed}
     named = [f"{name} ({counted(missed[rule], 'child', 'children')})" for rule, name in names.items()]
     said = [Paragraph(f"Not yet learned: {listed(named)}.")] if named else []
     heading = f"Profiles of {counted(profiles['child'].nunique(), 'child', 'children')} (higher is better)"

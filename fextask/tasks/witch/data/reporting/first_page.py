@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from fextask.document.history import History, Series
 from fextask.document.names import protocol_name
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
-from fextask.document.phrases import phrases
 from fextask.stats.change import Comparison, Role, Verdict
 from fextask.tasks.witch.data.reporting import profile, rules, training
 from fextask.tasks.witch.data.reporting.next_steps import next_steps
@@ -51,7 +50,7 @@ def can_and_cannot(history: History) -> list[str]:
         "practice_failed": "The child did not pass the practice for {} when it was last given.",
         "unclear": "The answers do not yet show whether the child knows {}.",
     }
-    found = {status: rules.names(history, status, phrases()) for status in said}
+    found = {status: rules.names(history, status) for status in said}
     return [said[status].format(listed(names)) for status, names in found.items() if names]
 
 
@@ -65,7 +64,7 @@ def _can_do(history: History) -> Iterator[Part]:
             f"Training {began}was, in the latest session, mostly at {training.level_described(history, course[-1])}."
         )
     yield Paragraph(" ".join(said))
-    yield rules.ladder(history, phrases())
+    yield rules.ladder(history)
 
 
 def _changing(history: History) -> Iterator[Part]:

@@ -40,7 +40,7 @@ def _steps(history: History) -> Iterator[str]:
         yield "Ask the child what was hard or dull. Begin next time with a table game, or Training at a lower level."
     elif not latest.complete:
         yield "The latest session was not finished. The child can carry on with it, on the device where it began."
-    missed = [rule for rule, status in known.items() if status in ("not_learned", "practice_failed")]
+    missed = [rule for rule, status in known.items() if status in rules.MISSED]
     yield from (_TEACH[rule] for rule in missed[:1])
     weak = [process for process in standing_out(history) if (process, missed[:1]) != ("counting", ["purple"])]
     yield from (_PRACTISE[process] for process in weak)

@@ -10,7 +10,6 @@ from fextask.document import charts
 from fextask.document.history import History, Score, period
 from fextask.document.numbers import shown, span
 from fextask.document.parts import Bullets, Paragraph, Part, TextTable
-from fextask.document.phrases import phrases
 from fextask.tasks.witch.data.scores.process.profile import CREDIBLE, MANY_LAPSES, MARGIN, PROCESSES
 from fextask.wording import counted, listed
 
@@ -23,6 +22,12 @@ LABELS = {
     "inhibition": "Doing the opposite (inhibition)",
     "flexibility": "Switching figures (flexibility)",
     "counting": "Counting the steps",
+}
+DEMANDS = {
+    "memory": "keeping the dice in mind",
+    "inhibition": "doing the opposite when a rule calls for it",
+    "flexibility": "switching between the witch and Fex",
+    "counting": "counting the steps",
 }
 UNTESTED = (
     "Each name says which demand of the game a slip belongs to. Whether they measure these skills in life is untested."
@@ -47,7 +52,7 @@ def in_plain_words(history: History) -> Iterator[Part]:
     """Lapses are on a scale of their own, and so are left out of the picture."""
     weak = standing_out(history)
     said = []
-    if hard := [phrases()(f"process.{name}") for name in weak if name != "lapses"]:
+    if hard := [DEMANDS[name] for name in weak if name != "lapses"]:
         said.append(f"Clearly harder for this child than the other parts: {listed(hard)}.")
     elif can_be_compared(history):
         said.append("No part of the game is clearly harder for this child than the others.")

@@ -1,8 +1,8 @@
-"""Which of the game's rules a child knows, for both reports."""
+"""Which of the game's rules a child knows, for every report."""
 
 from fextask.document.history import History, ScoredSession
 from fextask.document.parts import Chart
-from fextask.document.phrases import Phrases
+from fextask.document.phrases import Phrases, phrases
 from fextask.tasks.witch.data.reporting.ladder import Rung, ladder_chart
 
 ART = {
@@ -12,6 +12,21 @@ ART = {
     "fex": "fex",
     "orange": "die_orange_star",
 }
+NAMES = {
+    "purple": "the purple die's steps",
+    "green": "the green die's arrow",
+    "blue": "the blue die's hat",
+    "fex": "Fex's back-to-front rules",
+    "orange": "the orange die's choice of who moves",
+}
+RUNGS = {
+    "purple": "Count the steps",
+    "green": "Follow the arrow",
+    "blue": "In front or behind",
+    "fex": "Do it backwards",
+    "orange": "Witch or Fex?",
+}
+MISSED = ("not_learned", "practice_failed")
 LATELY = 2  # sessions
 COUNTS_FROM = 0.5  # an accuracy whose whole interval is above this cannot be had without counting the steps
 
@@ -46,14 +61,21 @@ def _shows_counting(session: ScoredSession) -> bool:
     return bool(rung and rung.value >= 1) or bool(accuracy and accuracy.low > COUNTS_FROM)
 
 
-def names(history: History, status: str, say: Phrases) -> list[str]:
-    return [say(f"rule.{rule}") for rule, found in statuses(history).items() if found == status]
+def names(history: History, status: str) -> list[str]:
+    return [NAMES[rule] for rule, found in statuses(history).items() if found == status]
 
 
-def ladder(history: History, say: Phrases) -> Chart:
-    rungs = []
-    for rule, status in statuses(history).items():
-        shown = "not_learned" if status == "practice_failed" else status
-        reached = {"learned": True, "not_learned": False}.get(shown)
-        rungs.append(Rung(ART[rule], say(f"rung.{rule}"), say(f"status.{shown}"), reached))
+def ladder(history: History) -> Chart:
+    """For those who know the game."""
+    rungs = [_rung(ART[rule], RUNGS[rule], status, phrases()) for rule, status in statuses(history).items()]
+    return ladder_chart(rungs, "The game's rules, in the order in which we teach them.")
+
+
+def everyday_ladder(history: History, say: Phrases) -> Chart:
+    rungs = [_rung(None, say(f"step.{rule}"), status, say) for rule, status in statuses(history).items()]
     return ladder_chart(rungs, say("witch.ladder"))
+
+
+def _rung(art: str | None, label: str, status: str, say: Phrases) -> Rung:
+    shown = "not_learned" if status in MISSED else status
+    return Rung(art, label, say(f"status.{shown}"), {"learned": True, "not_learned": False}.get(shown))
