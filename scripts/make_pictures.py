@@ -46,6 +46,7 @@ PARENTS_HEADINGS = [
     "Things to try at home",
     "What this page can and cannot",
 ]
+TEACHER_HEADINGS = ["What may help in class", "Please look out for"]
 
 
 @contextmanager
@@ -83,8 +84,8 @@ def press(page: Page, button: str) -> None:
     page.get_by_role("button", name=button, exact=True).click()
 
 
-def mark_report(page: Page, link: str, headings: list[str], name: str) -> None:
-    """Download a report, and save its first page with a number in the margin beside each heading."""
+def mark_report(page: Page, link: str, headings: list[str], name: str, share: float = 1) -> None:
+    """Download a report, and save the top `share` of its first page, with a number in the margin beside each heading."""
     with page.expect_download() as download:
         follow(page, link)
     pdf = str(download.value.path())
@@ -93,6 +94,7 @@ def mark_report(page: Page, link: str, headings: list[str], name: str) -> None:
     words = re.findall(r'yMin="([\d.]+)".*yMax="([\d.]+)">(.*)</word>', boxes)
     texts = [text.rstrip(",") for _, _, text in words]
     picture = Image.open(io.BytesIO(png)).convert("RGB")
+    picture = picture.crop((0, 0, picture.width, round(picture.height * share)))
     pen = ImageDraw.Draw(picture)
     for number, heading in enumerate(headings, start=1):
         wanted = heading.split()
@@ -115,6 +117,7 @@ def photograph_the_example(page: Page) -> None:
     follow(page, "sim-001")
     mark_report(page, "For the file, PDF", FILE_HEADINGS, "report-file")
     mark_report(page, "For parents, PDF", PARENTS_HEADINGS, "report-parents")
+    mark_report(page, "For the teacher, PDF", TEACHER_HEADINGS, "report-teacher", share=0.53)
     page.get_by_text("latest first").click()
     page.get_by_role("row").filter(has_text="Clumsy Witch assessment").get_by_role("link").first.click()
     photograph(page, "console-session", "tr:has-text('Median search time')")

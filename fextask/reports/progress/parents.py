@@ -8,7 +8,7 @@ from fextask.reports.progress import daily_life, suggestions, untrained
 from fextask.reports.progress.findings import Progress
 from fextask.tasks.catalogue import TASKS
 
-MOST_LETTERS_OF_DAILY_LIFE = 700  # any more, and the page would shrink until it was hard to read
+MOST_LETTERS_OF_DAILY_LIFE = 900  # any more, and the page would shrink until it was hard to read
 
 
 def chapters(progress: Progress, say: Phrases) -> list[Chapter]:

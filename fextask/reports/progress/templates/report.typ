@@ -78,11 +78,11 @@
 }
 
 #let first-page = {
-  set text(size: if report.later == () { 9.5pt } else { 9pt })
+  set text(size: if report.one_sheet { 9.5pt } else { 9pt })
   heading(level: 1, report.title)
   let name = text(size: 13pt, weight: "bold", report.name)
   let facts = report.facts.map(((label, value)) => [#text(fill: grey, label) #value]).join(h(2em))
-  if report.later == () {
+  if report.one_sheet {
     block(above: 1.2em, name + h(2em) + facts)
   } else {
     block(above: 1.2em, name)
