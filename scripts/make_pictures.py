@@ -85,7 +85,7 @@ def press(page: Page, button: str) -> None:
 
 
 def mark_report(page: Page, link: str, headings: list[str], name: str, share: float = 1) -> None:
-    """Download a report, and save the top `share` of its first page, with a number in the margin beside each heading."""
+    """Download a report, and save the top `share` of its first page, with a number beside each heading."""
     with page.expect_download() as download:
         follow(page, link)
     pdf = str(download.value.path())
