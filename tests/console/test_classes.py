@@ -149,7 +149,7 @@ def test_the_pages_ignore_unknown_children_and_are_hidden_from_assessors(browser
 
 def test_the_teachers_pages_come_in_the_language_that_she_chooses(browser, db, three):
     printed = pages(browser.post(address("reports", three), audience="teacher", ending="pdf", language="de").data)
-    assert ["Seite 1" in page for page in printed] == [True, False] * 3
+    assert ["Für die Lehrkraft" in page for page in printed] == [True, False] * 3
 
 
 def test_an_import_leads_to_its_class_and_the_class_shows_on_the_childs_pages_and_under_tablets(browser, db):
