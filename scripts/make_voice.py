@@ -18,7 +18,6 @@ Samples = NDArray[np.float32]
 Synthesiser = Callable[[str, float], list[Samples]]
 
 ENGLISH = Path(__file__).resolve().parents[1] / "fextask" / "assets" / "languages" / "en"
-PLAYER_ENGLISH = Path(__file__).resolve().parents[1] / "player" / "words" / "en"
 REPOSITORY, MODEL = "rhasspy/piper-voices", "en/en_GB/cori/high/en_GB-cori-high.onnx"
 RATE = 22050
 LENGTH_SCALE = 1.45  # slower than the voice's own pace, which is that of a book read to adults
@@ -84,7 +83,8 @@ def make_clip(synthesise: Synthesiser, key: str, text: str) -> Samples:
 
 
 def update(folder: Path, again: list[str], load: Callable[[], Synthesiser] = load_piper) -> None:
-    speech = tomllib.loads((folder / "text.toml").read_text("utf-8"))["speech"]
+    text = tomllib.loads((folder / "text.toml").read_text("utf-8"))
+    speech = text["speech"] | text.get("tablet", {})
     if unknown := [key for key in again if key not in speech]:
         raise SystemExit(f"text.toml has no line called {', '.join(unknown)}.")
     voice = folder / "voice"
@@ -118,6 +118,4 @@ def update(folder: Path, again: list[str], load: Callable[[], Synthesiser] = loa
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("again", nargs="*", metavar="KEY", help="lines to remake even if unchanged: every take differs")
-    parser.add_argument("--player", action="store_true", help="the lines with which a child signs in on a tablet")
-    options = parser.parse_args()
-    update(PLAYER_ENGLISH if options.player else ENGLISH, options.again)
+    update(ENGLISH, parser.parse_args().again)

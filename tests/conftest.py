@@ -58,17 +58,13 @@ def _own_data_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def _what_never_changes_is_read_once():
     """The command tree and the lengths of the shipped clips would otherwise take a quarter of many tests' time."""
-    clips, shipped = languages._clips, {}
+    afresh, once = languages.read_clip, cache(languages.read_clip)
 
-    def clips_once(folder, speech):
-        if not folder.is_relative_to(languages.SHIPPED):
-            return clips(folder, speech)
-        if folder not in shipped:
-            shipped[folder] = clips(folder, speech)
-        return dict(shipped[folder])
+    def read_clip(path):
+        return once(path) if path.is_relative_to(languages.SHIPPED) else afresh(path)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(languages, "_clips", clips_once)
+        patch.setattr(languages, "read_clip", read_clip)
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
 

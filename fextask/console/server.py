@@ -37,6 +37,7 @@ from fextask.console.sessions import board_games, levels, protocols, rig
 from fextask.console.state import Console, blind, in_example
 from fextask.console.studies import assessor, due, laptops, progress
 from fextask.console.tablets import cards, collecting, tablets
+from fextask.console.voice import languages, recording
 from fextask.console.web import double_clicks, drafts, guard, lock, navigation
 from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
@@ -72,6 +73,8 @@ _MODULES_WITH_PAGES = (
     tablets,
     cards,
     collecting,
+    languages,
+    recording,
     norms,
     reports,
     session,

@@ -1,5 +1,6 @@
 """All that a child sees or hears in words, and the sounds of the games."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,10 +25,9 @@ class Language:
     sounds: dict[str, Clip]  # by the name in a scene's Cue. They are the same in every language.
     font: Path | None
 
-    @property
-    def voiced(self) -> bool:
-        """Whether every line has a recording."""
-        return len(self.clips) == len(self.speech)
+    def voices(self, lines: Iterable[str]) -> bool:
+        """Whether each of these has a recording."""
+        return all(line in self.clips for line in lines)
 
     def reading_ms(self, line: str) -> float:
         """How long an adult is given to read a line out."""

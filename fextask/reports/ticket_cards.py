@@ -13,6 +13,7 @@ from fextask.document.phrases import LANGUAGES, Phrases, phrases
 from fextask.files.toml import read_toml
 from fextask.reports.typesetting import printable, typeset
 from fextask.sessions.tickets.issuing import IssuedTicket
+from fextask.sessions.tickets.voices import hearing_of
 from fextask.stages.browser.ticket import Offer, Ticket
 from fextask.store.people.children import Child
 
@@ -36,6 +37,7 @@ def fits_a_code(ticket: Ticket, address: str) -> bool:
 
 def _card(child: Child, ticket: Ticket, address: str) -> dict[str, Any]:
     say, sign_in = _phrases(ticket.settings.language), ticket.sign_in
+    hearing = hearing_of(ticket)
     return {
         "language": say.code,
         "words": say.table,
@@ -43,7 +45,8 @@ def _card(child: Child, ticket: Ticket, address: str) -> dict[str, Any]:
         "id": child.code,
         "pin": ticket.pin,
         "address": address or say("steps.no_address"),
-        "has_voice": ticket.settings.language == "en",
+        "has_voice": hearing.every_line,
+        "needs_voice_file": hearing.needs_file,
         "code": _qr_code(ticket.link(address)) if fits_a_code(ticket, address) else None,
         "how_often": list(dict.fromkeys(_how_often(offer, say) for offer in ticket.offers)),
         "until": say("play.until", day=phrases(say.code).day(ticket.expires)),

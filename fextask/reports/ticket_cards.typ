@@ -53,6 +53,8 @@
     [#steps.open \ #text(size: if card.address.len() > 70 { 8pt } else { 10.5pt }, weight: "bold", card.address)],
     steps.install,
     with-buttons((if card.code == none { steps.file } else { steps.scan }) + " " + steps.further),
+    // The ticket's own file has the voice in it.
+    ..if card.needs_voice_file and card.code != none { (with-buttons(steps.voice),) },
   )
   heading(results.heading)
   par(with-buttons(results.how))

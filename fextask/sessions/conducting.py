@@ -19,6 +19,7 @@ from fextask.store.played.recorder import SessionRecorder, stored_rows
 from fextask.store.played.sessions import insert_session, session_lock
 from fextask.studies.plan.stored import study_by_uuid
 from fextask.tasks.games import GAMES
+from fextask.tasks.lines import lines_of
 
 OpenStage = Callable[[Language], AbstractContextManager[Stage]]
 
@@ -37,7 +38,8 @@ def conduct(db: Database, booking: Booking, open_stage: OpenStage, language: Lan
                 if booking.started:
                     insert_session(db, session, booking.started)
                 checks = (*stage.rig.checks, folder_check(db.path))
-                rig = replace(stage.rig, sound=stage.rig.sound and language.voiced, checks=checks)
+                voiced = language.voices(lines_of(protocol, language.speech))
+                rig = replace(stage.rig, sound=stage.rig.sound and voiced, checks=checks)
                 recorder = SessionRecorder(db, session.uuid, rig, _resumed_with(db, booking))
             try:
                 return ready.play(stage, language, recorder, permission)

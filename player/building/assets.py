@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import resvg_py
-import soundfile
 from PIL import Image
 
 from fextask.assets import ASSETS, art_path
 from fextask.document.names import PROTOCOLS
-from fextask.files.languages import SHIPPED, language_in
+from fextask.files.languages import SHIPPED, language_in, script_in
+from fextask.files.mp3 import as_mp3
 from fextask.files.protocols import shipped_protocols
 from fextask.play.language import Clip
 from fextask.stages.browser.ticket import Carried
@@ -31,17 +31,18 @@ def asset_files() -> dict[str, bytes]:
     for code, own in own_words().items():
         files |= _language(code, own["labels"])
         for line, address in own["voice"].items():
-            files[address] = _mp3(PLAYER / "words" / code / "voice" / f"{line}.ogg")
+            files[address] = _mp3(script_in(SHIPPED / code).recordings[line])
     return files
 
 
 def own_words() -> dict[str, Any]:
-    """The player's own, by language, with the address of each line that has a recording."""
+    """The player's own, by language, with the lines that it speaks and the address of each that has a recording."""
     words = {}
     for path in sorted((PLAYER / "words").glob("*/text.toml")):
-        code = path.parent.name
-        voice = {clip.stem: f"sound/{code}/player/{clip.stem}.mp3" for clip in sorted(path.parent.glob("voice/*.ogg"))}
-        words[code] = tomllib.loads(path.read_text("utf-8")) | {"voice": voice}
+        script = script_in(SHIPPED / path.parent.name)
+        speech = script.sections["tablet"]
+        voice = {line: f"sound/{script.code}/player/{line}.mp3" for line in speech if line in script.recordings}
+        words[script.code] = tomllib.loads(path.read_text("utf-8")) | {"speech": speech, "voice": voice}
     return words
 
 
@@ -84,14 +85,10 @@ def _tryable() -> dict[str, Any]:
 
 
 def _mp3(path: Path) -> bytes:
-    """Older Safaris cannot decode Ogg."""
     kept = CACHE / f"{hashlib.sha256(path.read_bytes()).hexdigest()}.mp3"
     if not kept.exists():
-        samples, rate = soundfile.read(path)
-        encoded = io.BytesIO()
-        soundfile.write(encoded, samples, rate, format="MP3", compression_level=0.7, bitrate_mode="VARIABLE")
         CACHE.mkdir(exist_ok=True)
-        kept.with_suffix(".part").write_bytes(encoded.getvalue())
+        kept.with_suffix(".part").write_bytes(as_mp3(path))
         kept.with_suffix(".part").replace(kept)
     return kept.read_bytes()
 

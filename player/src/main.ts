@@ -10,6 +10,7 @@ import { type Action, home, withoutStorage } from "./screens/home";
 import { tryOutFromLink } from "./screens/try-out";
 import { artAddress, loadArt } from "./shipped";
 import { Storage, StorageFault } from "./storage";
+import { wordsForAll } from "./voices";
 import { Words } from "./words";
 
 const LOOK_FOR_UPDATES_EVERY_MS = 3_600_000;
@@ -73,8 +74,7 @@ async function run(player: Player): Promise<never> {
 
   async function app(): Promise<App> {
     storage ??= await Storage.open();
-    const languages = (await storage.currentTickets()).map((ticket) => ticket.settings.language);
-    return { ...player, storage, words: new Words([...languages, ...navigator.languages]) };
+    return { ...player, storage, words: await wordsForAll({ ...player, storage }) };
   }
 
   for (;;) {

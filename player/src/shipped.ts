@@ -9,6 +9,8 @@ export interface Clip {
 export interface Language {
   code: string;
   clips: Record<string, Clip>;
+  /** The user's own voice. It is not in the file. */
+  recorded: Record<string, Clip>;
 }
 
 export interface Tryable {

@@ -1,7 +1,7 @@
-/** All that the player keeps, in IndexedDB: tickets, where each session stands, and the sessions' journals. */
+/** All that the player keeps, in IndexedDB: tickets, voices, where each session stands, and the sessions' journals. */
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { Played, Ticket } from "./python/calls";
+import type { Played, Ticket, Voice } from "./python/calls";
 
 export interface Session {
   holder: string;
@@ -18,6 +18,7 @@ interface Schema extends DBSchema {
   tickets: { key: string; value: Ticket; indexes: { holder: string } };
   sessions: { key: string; value: Session; indexes: { holder: string; number: number } };
   entries: { key: [session: string, number: number]; value: unknown };
+  voices: { key: string; value: Voice };
   device: { key: string; value: unknown };
 }
 
@@ -66,14 +67,17 @@ export class Storage {
   /** Players in different folders of one host keep apart. */
   static open(): Promise<Storage> {
     return orFault(async () => {
-      const db = await openDB<Schema>(`fextask ${new URL(".", location.href).pathname}`, 1, {
-        upgrade(created) {
-          created.createObjectStore("tickets", { keyPath: "id" }).createIndex("holder", "holder");
-          const sessions = created.createObjectStore("sessions", { keyPath: "played.heading.session" });
-          sessions.createIndex("holder", "holder");
-          sessions.createIndex("number", "number");
-          created.createObjectStore("entries");
-          created.createObjectStore("device");
+      const db = await openDB<Schema>(`fextask ${new URL(".", location.href).pathname}`, 2, {
+        upgrade(created, earlierVersion) {
+          if (earlierVersion < 1) {
+            created.createObjectStore("tickets", { keyPath: "id" }).createIndex("holder", "holder");
+            const sessions = created.createObjectStore("sessions", { keyPath: "played.heading.session" });
+            sessions.createIndex("holder", "holder");
+            sessions.createIndex("number", "number");
+            created.createObjectStore("entries");
+            created.createObjectStore("device");
+          }
+          if (earlierVersion < 2) created.createObjectStore("voices", { keyPath: "language" });
         },
       });
       return new Storage(db);
@@ -116,11 +120,25 @@ export class Storage {
     return [...new Map(oldestFirst.map((ticket) => [ticket.holder, ticket])).values()];
   }
 
-  addTickets(tickets: Ticket[]): Promise<void> {
+  allVoices(): Promise<Voice[]> {
+    return orFault(() => this.db.getAll("voices"));
+  }
+
+  voiceOf(language: string): Promise<Voice | undefined> {
+    return orFault(() => this.db.get("voices", language));
+  }
+
+  removeVoice(language: string): Promise<void> {
+    return orFault(() => this.db.delete("voices", language));
+  }
+
+  /** A voice takes the place of the one that its language had. */
+  addTickets(tickets: Ticket[], voices: Voice[]): Promise<void> {
     return orFault(async () => {
-      const writing = this.db.transaction(["tickets", "sessions"], "readwrite", SAFELY);
+      const writing = this.db.transaction(["tickets", "sessions", "voices"], "readwrite", SAFELY);
       const sessions = writing.objectStore("sessions");
       const work = async () => {
+        for (const voice of voices) await writing.objectStore("voices").put(voice);
         for (const ticket of tickets) {
           await writing.objectStore("tickets").put(ticket);
           for (const session of await sessions.index("holder").getAll(ticket.holder)) {

@@ -11,6 +11,7 @@ import { Stage } from "../src/game/stage";
 import { Python } from "../src/python/python";
 import { loadArt, svgOf } from "../src/shipped";
 import { Storage } from "../src/storage";
+import { Words } from "../src/words";
 
 const FRAME_MS = 1000 / 60;
 const ANIMATION_STEP_MS = 1000;
@@ -87,7 +88,12 @@ async function replay(link: string, seed: number, presses: Press[]) {
   };
   const details = { kind: "browser", system: "", input: "browser", full_screen: true } as const;
   const rig: Rig = { device: "", width_px: 0, height_px: 0, frame_ms: FRAME_MS, sound: true, details, checks: [] };
-  const status = await playSession({ python, storage }, { ticket, played, supervised: false }, stage, rig);
+  const status = await playSession(
+    { python, storage, words: new Words([]) },
+    { ticket, played, supervised: false },
+    stage,
+    rig,
+  );
   return { status, entries: await storage.entriesOf(played.heading.session) };
 }
 

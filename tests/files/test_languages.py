@@ -15,7 +15,7 @@ from scipy import signal
 
 from fextask.errors import FextaskError
 from fextask.files.home import user_folder
-from fextask.files.languages import SHIPPED, language_folders, load_language
+from fextask.files.languages import SHIPPED, language_folders, load_language, load_script
 from fextask.play.overlay import caption
 from fextask.play.scene import Label
 from fextask.stages.window.raster import as_drawn, default_font, fit_text
@@ -70,8 +70,8 @@ def test_every_line_is_legible_as_a_caption(code):
 
 def test_every_english_line_has_a_current_clip():
     spoken = json.loads((VOICE / "spoken.json").read_text("utf-8"))
-    assert spoken == ENGLISH["speech"], "run scripts/make_voice.py"
-    assert load_language("en").clips.keys() == spoken.keys() == {path.stem for path in VOICE.glob("*.ogg")}
+    assert spoken == ENGLISH["speech"] | ENGLISH["tablet"], "run scripts/make_voice.py"
+    assert load_script("en").recordings.keys() == spoken.keys() == {path.stem for path in VOICE.glob("*.ogg")}
 
 
 def test_english_clips_are_mono_trimmed_and_level():

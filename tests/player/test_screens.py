@@ -1,7 +1,6 @@
 """Every screen around the game, at every size. PLAYER_SHOTS names a folder for a screenshot of each."""
 
 import os
-import tomllib
 from datetime import date
 from pathlib import Path
 
@@ -9,10 +8,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from fextask.play.records import Settings
+from fextask.sessions.tickets.voices import voice_file
 from fextask.stages.browser.ticket import ANIMALS, COLOURS, SignIn
-from player.building.tools import PLAYER
+from player.building.assets import own_words
 from tests.support.chromium_tablet import tablet_in, tablet_with_disk
 from tests.support.tickets import CODE, offer
+from tests.support.voices import record
 from tests.support.young_child import assessment, practice, quick_ticket
 
 pytestmark = [pytest.mark.linux("Chromium and Node.js"), pytest.mark.slow]
@@ -55,12 +56,14 @@ class Inspector:
         self.faults = []
         self._seen = 0
 
-    def look(self, screen, may_scroll=False):
+    def look(self, screen, may_scroll=False, scrolled_to=None):
         self._seen += 1
         self.page.evaluate("document.fullscreenElement && document.exitFullscreen()")
         for size, (width, height) in reversed(SIZES.items()):
             self.page.set_viewport_size({"width": width, "height": height})
             self.faults += [f"{screen}, {size}: {fault}" for fault in self.page.evaluate(FAULTS, may_scroll)]
+            if scrolled_to:
+                scrolled_to.evaluate("(part) => part.scrollIntoView({ block: 'center' })")
             self.keep_picture(size, screen)
         for found in Axe().run(self.page).response["violations"]:
             if found["impact"] in ("serious", "critical"):
@@ -91,7 +94,7 @@ def class_of(count, language):
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_nothing_overlaps_or_is_too_small_and_a_child_never_scrolls(chrome, host, language):
-    words = tomllib.loads((PLAYER / "words" / language / "text.toml").read_text("utf-8"))
+    words = own_words()[language]
     words = words["adult"] | words["speech"]
     tickets = class_of(30, language)
     with tablet_in(chrome, host, locale=language) as tablet:
@@ -209,3 +212,24 @@ def test_the_camera_and_the_screens_on_which_nobody_can_play_need_no_scrolling(t
         tablet.page.reload()
         look(tablet.page, "no-storage", "does not let fextask keep")
     assert faults == []
+
+
+def test_the_screens_for_voices(tablet):
+    record("de", ["hand", "tap_code"])
+    inspector = Inspector(tablet.page, "en")
+    tickets = [*class_of(3, "en")[:2], *class_of(3, "es")[2:]]
+    tablet.tap("Add a ticket")
+    for text, screen, showing in [
+        (voice_file("de")[:-40], "damaged-voice", "cut short or damaged"),
+        (voice_file("de") + "\n".join(each.link("") for each in tickets), "voice-added", "Voice added"),
+    ]:
+        tablet.page.get_by_label("paste the link").fill(text)
+        tablet.tap("Add a ticket")
+        tablet.shows(showing)
+        inspector.look(screen, may_scroll=screen == "damaged-voice")
+    tablet.open_adults_page()
+    inspector.look("voices", may_scroll=True, scrolled_to=tablet.button("Remove the voice"))
+    tablet.tap("Remove the voice")
+    tablet.shows("To get it back")
+    inspector.look("remove-voice")
+    assert inspector.faults == []

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -22,10 +21,8 @@ def test_a_translation_has_the_english_keys_and_placeholders(language):
     assert placeholders(language) == placeholders("en")
 
 
-def test_the_english_clips_say_the_current_lines():
-    spoken = json.loads((PLAYER / "words" / "en" / "voice" / "spoken.json").read_text("utf-8"))
-    assert spoken == WORDS["en"]["speech"], "run scripts/make_voice.py --player"
-    assert WORDS["en"]["voice"].keys() == spoken.keys()
+def test_each_english_line_has_a_clip():
+    assert WORDS["en"]["voice"].keys() == WORDS["en"]["speech"].keys()
 
 
 def test_every_key_that_the_code_names_has_words():

@@ -53,6 +53,8 @@ def every_route(browser, child):
         "audience": "parents",
         "ending": "pdf",
         "name": "witch-demo",
+        "code": "en",
+        "line": "hand",
         "filename": "lock.js",
     }
     return {

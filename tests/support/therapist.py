@@ -25,10 +25,10 @@ _SHOTS = count(1)
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     assert shutil.which("chromium"), "Chromium is missing. On Debian: sudo apt-get install chromium"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, *arguments])
 
 
 @contextmanager

@@ -76,7 +76,7 @@ def _brief_the_adult(rig: Rig, language: "Language") -> None:
     for check in rig.checks:
         if check.status is Verdict.WARN:
             tell(f"Rig, {check.name}: {check.finding} {check.remedy}")
-    if not language.voiced:
+    if not language.voices(language.speech):
         tell(f"Lines without a recording in {language.name} appear at the top of the screen. Please read them out.")
     if language.machine_translated:
         tell(f"The {language.name} text is a machine translation. Check it before using it with children.")

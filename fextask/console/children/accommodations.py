@@ -8,22 +8,13 @@ from wtforms import BooleanField, IntegerField, SelectField
 
 from fextask.children.details import save_settings
 from fextask.console.state import child_or_404, database
+from fextask.console.voice.languages import language_choices
 from fextask.console.web import forms
-from fextask.files.languages import language_folders
 from fextask.play.records import Accommodations, Input, Settings
 from fextask.studies.placing import settings_for
 
 pages = Blueprint("accommodations", __name__, url_prefix="/children/<uuid>")
 INPUTS = {"mouse": "Mouse", "touch": "Touch screen", "keyboard": "Keyboard"}
-LANGUAGES = {
-    "en": "English",
-    "es": "Spanish (machine translation, no voice)",
-    "de": "German (machine translation, no voice)",
-}
-
-
-def language_choices() -> dict[str, str]:
-    return {code: LANGUAGES.get(code, code) for code in language_folders()}
 
 
 class AccommodationsForm(forms.Form):

@@ -5,9 +5,10 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, SelectField, StringField
 
 from fextask.children.details import find_child
-from fextask.console.children.accommodations import INPUTS, language_choices
+from fextask.console.children.accommodations import INPUTS
 from fextask.console.sessions.board_game_rules import RULES_FORMS, RulesForm
 from fextask.console.state import console, database, require_own_database
+from fextask.console.voice.languages import language_choices
 from fextask.console.web import forms
 from fextask.errors import EntryError, FextaskError
 from fextask.sessions.booking import book_resume, require_may_play

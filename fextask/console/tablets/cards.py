@@ -14,6 +14,7 @@ from fextask.sessions.tickets.address import player_address
 from fextask.sessions.tickets.handing_out import why_held_back
 from fextask.sessions.tickets.in_words import offers_in_words, picture_in_words
 from fextask.sessions.tickets.issuing import IssuedTicket, current_tickets, tickets_file
+from fextask.sessions.tickets.voices import hearing_of
 
 pages = Blueprint("cards", __name__, url_prefix="/tablets")
 pages.add_app_template_filter(picture_in_words)
@@ -31,6 +32,7 @@ def index() -> str:
         held_back=held_back,
         usable=[each.child.uuid for each in usable],
         without_code=[each.child.code for each in usable if not fits_a_code(each.ticket, address)],
+        with_recordings=any(hearing_of(each.ticket).needs_file for each in usable),
         has_address=bool(address),
     )
 

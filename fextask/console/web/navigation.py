@@ -26,6 +26,7 @@ _MENUS = {
         MenuLink("Study", "due.index", also_for=("study_progress", "laptops", "assessor")),
         MenuLink("Table games", "board_games.index"),
         MenuLink("Protocols", "protocols.index"),
+        MenuLink("Voice", "languages.index", also_for=("recording",)),
         MenuLink("Check this computer", "rig.index"),
         MenuLink("Data and ethics", "data.index", also_for=("ethics", "norms")),
     ],

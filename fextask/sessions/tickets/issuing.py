@@ -10,7 +10,7 @@ import pyrage
 
 from fextask.children.consent import require_consent
 from fextask.errors import EntryError
-from fextask.files.languages import SHIPPED, language_folders, load_language
+from fextask.files.languages import load_script
 from fextask.files.protocols import shipped_protocols
 from fextask.play.protocol.base import AnyProtocol
 from fextask.play.records import Input, Scope, Settings
@@ -19,6 +19,7 @@ from fextask.sessions.levels import starting_state
 from fextask.sessions.probe_forms import next_form
 from fextask.sessions.tickets.offers import Programme, practice, study_visits
 from fextask.sessions.tickets.sign_in import least_used
+from fextask.sessions.tickets.voices import packed_voices, remarks_on_voice, words_to_carry
 from fextask.stages.browser.ticket import (
     ACKNOWLEDGED_LETTERS,
     LARGEST_TICKET_BYTES,
@@ -106,8 +107,10 @@ def current_tickets(db: Database, children: Sequence[Child]) -> list[IssuedTicke
 
 
 def tickets_file(issued: Sequence[IssuedTicket], address: str | None) -> str:
-    """For a class's tablets. It names nobody."""
-    return "\n".join([_HEADING, *(each.ticket.link(address or "") for each in issued)]) + "\n"
+    """For a class's tablets, with the user's recordings in the children's languages. It names nobody."""
+    links = [each.ticket.link(address or "") for each in issued]
+    voices = packed_voices(each.ticket.settings.language for each in issued)
+    return "\n".join([_HEADING, *links, *voices]) + "\n"
 
 
 def _check(db: Database, children: Sequence[Child], request: TicketRequest) -> None:
@@ -231,12 +234,8 @@ def _carried(db: Database, child: Child, protocol: AnyProtocol) -> Carried:
 
 def _words(code: str) -> tuple[Words | None, list[str]]:
     """What a tablet needs of a language that the player lacks, and what the adult should know of it."""
-    language = load_language(code)
-    shipped = language_folders()[code].parent == SHIPPED
-    if shipped and language.voiced:
-        return None, []
-    silent = f"On a tablet, {language.name} has no voice, so somebody must read the captions to a child who cannot."
-    return None if shipped else Words(speech=language.speech, labels=language.labels), [silent]
+    script = load_script(code)
+    return words_to_carry(script), remarks_on_voice(script)
 
 
 def _require_unnamed(child: Child, protocols: Sequence[AnyProtocol]) -> None:

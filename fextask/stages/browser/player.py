@@ -22,7 +22,9 @@ from fextask.stages.browser.due import due
 from fextask.stages.browser.journal import ENTRIES, Entry, JournalRecorder, Played, so_far
 from fextask.stages.browser.stage import Ask, BrowserStage
 from fextask.stages.browser.ticket import Ticket, TicketError, Words, tickets_in
+from fextask.stages.browser.voice import VoiceError, voices_in
 from fextask.tasks.games import GAMES, parse_protocol
+from fextask.tasks.lines import lines_of
 
 _ANYTHING: TypeAdapter[Any] = TypeAdapter(Any)
 _RIG = TypeAdapter(Rig)
@@ -46,10 +48,15 @@ def answer(call: str, ask_the_page: Callable[[str], str]) -> str:
 
 
 def _read_tickets(text: str) -> dict[str, Any]:
+    """And the voices that come with them, or alone. A refusal is the key of its words in player/words."""
     try:
-        return {"tickets": tickets_in(text)}
+        voices = voices_in(text)
+        tickets = [] if voices and "#ticket=" not in text else tickets_in(text)
     except TicketError as error:
-        return {"refused": error.reason}
+        return {"refused": f"ticket_{error.reason}"}
+    except VoiceError as error:
+        return {"refused": f"voice_{error.reason}"}
+    return {"tickets": tickets, "voices": voices}
 
 
 def _due(ticket: Any, played: list[Any], now: str) -> Any:
@@ -75,7 +82,7 @@ def _play(ask: Ask, ticket: Any, played: Any, entries: Any, language: Any, rig: 
 
     spoken = _language(language, held.words)
     stage = BrowserStage(ask, _RIG.validate_python(rig))
-    as_heard = replace(stage.rig, sound=stage.rig.sound and spoken.voiced)
+    as_heard = replace(stage.rig, sound=stage.rig.sound and spoken.voices(lines_of(protocol, spoken.speech)))
     recorder = JournalRecorder(standing, as_heard, supervised, lambda: datetime.fromisoformat(ask("date")), keep)
     with _garbage_only_between_trials():
         return session.play(stage, spoken, recorder, replace(_ASKING_THE_CHILD, alone=not supervised)).status
@@ -91,19 +98,21 @@ def _try_out(ask: Ask, protocol: Any, language: Any, rig: Any, seed: int | None)
 
 
 def _language(shipped: dict[str, Any], own: Words | None) -> Language:
-    """`shipped` is one of the files that the build writes to `languages/`."""
+    """`shipped` is one of the files that the build writes to `languages/`, with the user's voice as `recorded`."""
 
     def clips(kind: str) -> dict[str, Clip]:
         return {name: Clip(Path(clip["path"]), clip["duration_ms"]) for name, clip in shipped[kind].items()}
 
+    reworded = own.speech if own else {}
+    kept = clips("clips") if own is None or own.corrections else {}
     return Language(
         code=shipped["code"],
         name=shipped["name"],
         machine_translated=shipped["machine_translated"],
-        speech=shipped["speech"] | (own.speech if own else {}),
+        speech=shipped["speech"] | reworded,
         labels=shipped["labels"] | (own.labels if own else {}),
         untranslated=(),
-        clips={} if own else clips("clips"),
+        clips={line: clip for line, clip in kept.items() if line not in reworded} | clips("recorded"),
         sounds=clips("sounds"),
         font=None,
     )

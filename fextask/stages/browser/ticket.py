@@ -1,14 +1,10 @@
 """A ticket: all that a tablet is told about a child. It has no name, no typed ID and no birth date.
 
-As text, it is JSON that is deflated and then written in URL-safe Base64. A link has that text after `#ticket=`, which
-a browser sends to no server. A file for a class has one such link on each line.
+A link has it, packed as text, after `#ticket=`, which a browser sends to no server. A file for a class has one such
+link on each line.
 """
 
-import base64
-import binascii
-import json
 import re
-import zlib
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -17,6 +13,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 from fextask.errors import FextaskError
 from fextask.play.protocol.base import AnyProtocol
 from fextask.play.records import Settings
+from fextask.stages.browser.packing import packed, unpacked
 from fextask.tasks.games import parse_protocol
 
 TICKET_FORMAT = 1
@@ -107,10 +104,12 @@ class Offer(Part):
 
 
 class Words(Part):
-    """A language that the player does not ship. It is shown as captions."""
+    """The lines that the player does not ship: a language of the user's own, or their corrections to a shipped one."""
 
     speech: dict[str, str]
     labels: dict[str, str]
+    tablet: dict[str, str] = {}
+    corrections: bool = False  # if so, the lines that are not here keep their shipped voice
 
 
 class Ticket(Part):
@@ -139,8 +138,7 @@ class Ticket(Part):
         return next((each for each in self.protocols if each.hash == protocol_hash), None)
 
     def link(self, player_address: str) -> str:
-        packed = zlib.compress(self.model_dump_json(exclude_defaults=True).encode(), level=9)
-        return f"{player_address}#ticket={base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+        return f"{player_address}#ticket={packed(self)}"
 
 
 def tickets_in(text: str) -> list[Ticket]:
@@ -148,17 +146,12 @@ def tickets_in(text: str) -> list[Ticket]:
     found = re.findall(r"#ticket=([\w-]+)", text, re.ASCII)
     if not found:
         raise TicketError("no_ticket")
-    return [_unpacked(each) for each in found]
+    return [_ticket(each) for each in found]
 
 
-def _unpacked(text: str) -> Ticket:
-    try:
-        inflater = zlib.decompressobj()
-        raw = inflater.decompress(base64.urlsafe_b64decode(text + "=="), LARGEST_TICKET_BYTES)
-        written = json.loads(raw) if inflater.eof else None  # the end has zlib's checksum
-    except (binascii.Error, zlib.error, ValueError) as error:
-        raise TicketError("damaged") from error
-    if not isinstance(written, dict) or "format" not in written:
+def _ticket(text: str) -> Ticket:
+    written = unpacked(text, LARGEST_TICKET_BYTES)
+    if written is None:
         raise TicketError("damaged")
     # It is whole, so whatever this version cannot follow was written by a later one.
     try:

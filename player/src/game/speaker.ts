@@ -5,9 +5,14 @@ import type { Sound } from "./stage";
 /** Decoded speech takes about 0.5 MB a line. More than a trial can need are kept, and the rest are decoded again. */
 const CLIPS_KEPT = 40;
 
+function fromBase64(text: string): ArrayBuffer {
+  return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer;
+}
+
 export class Speaker implements Sound {
   private context: AudioContext | undefined;
   private readonly clips = new Map<string, AudioBuffer>();
+  private readonly recorded = new Map<string, string>();
   private readonly playing = new Set<AudioBufferSourceNode>();
   private speech: AudioBufferSourceNode | undefined;
   private hasRun = false;
@@ -23,6 +28,12 @@ export class Speaker implements Sound {
     await Promise.race([this.context.resume().catch(() => {}), new Promise((resolve) => setTimeout(resolve, 1000))]);
     this.hasRun = this.context.state === "running";
     return this.hasRun;
+  }
+
+  /** Makes a recording from this device's storage known by that address. `mp3` is in Base64. */
+  learn(clip: string, mp3: string): void {
+    if (this.recorded.get(clip) !== mp3) this.clips.delete(clip); // it has been recorded again
+    this.recorded.set(clip, mp3);
   }
 
   /** A clip that cannot be decoded is left out, and `speak` then says so. */
@@ -60,7 +71,9 @@ export class Speaker implements Sound {
   }
 
   private async decoded(clip: string): Promise<AudioBuffer | undefined> {
-    return this.context?.decodeAudioData(await (await fetch(clip)).arrayBuffer());
+    const mp3 = this.recorded.get(clip);
+    const bytes = mp3 === undefined ? await (await fetch(clip)).arrayBuffer() : fromBase64(mp3);
+    return this.context?.decodeAudioData(bytes);
   }
 
   private start(clip: string, afterMs: number): AudioBufferSourceNode | undefined {

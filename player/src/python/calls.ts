@@ -18,7 +18,16 @@ export interface Ticket {
   sign_in: SignIn;
   pin: string;
   settings: { language: string };
+  words: { tablet: Record<string, string>; corrections: boolean } | null;
   collected: string[];
+}
+
+/** What the user has recorded in one language. */
+export interface Voice {
+  language: string;
+  name: string;
+  made: string;
+  recordings: Record<string, { mp3: string; duration_ms: number }>;
 }
 
 export interface Played {
@@ -35,10 +44,9 @@ export interface Due {
 }
 
 export type Status = "complete" | "stopped" | "interrupted";
-export type Refusal = "no_ticket" | "damaged" | "newer";
 
 export interface Calls {
-  read_tickets: { given: { text: string }; result: { tickets: Ticket[] } | { refused: Refusal } };
+  read_tickets: { given: { text: string }; result: { tickets: Ticket[]; voices: Voice[] } | { refused: string } };
   due: { given: { ticket: Ticket; played: Played[]; now: string }; result: Due };
   play: {
     given: { ticket: Ticket; played: Played; entries: unknown[]; language: Language; rig: Rig; supervised: boolean };

@@ -5,8 +5,8 @@ import type { App } from "../app";
 import { mustInstallFirst } from "../game/rig";
 import { ask, button, element, faultNotice } from "./elements";
 
-/** A class's tickets, each with the largest protocol, stay far below this. */
-const LARGEST_FILE_BYTES = 20_000_000;
+/** A class's tickets, with a whole voice in each of ten languages, stay below this. */
+const LARGEST_FILE_MB = 40;
 const SCAN_EVERY_MS = 200;
 
 type Offered = { text: string } | { fault: string };
@@ -14,12 +14,14 @@ type Offered = { text: string } | { fault: string };
 /** Returns whether any were taken, and what to tell the adult. */
 export async function takeTickets({ python, storage, words }: App, text: string): Promise<[boolean, string]> {
   const read = await python.call("read_tickets", { text });
-  if ("refused" in read) return [false, words.text(`ticket_${read.refused}`)];
+  if ("refused" in read) return [false, words.text(read.refused)];
   const known = new Set((await storage.allTickets()).map((ticket) => ticket.id));
-  await storage.addTickets(read.tickets);
+  await storage.addTickets(read.tickets, read.voices);
   const count = (await storage.currentTickets()).filter((ticket) => !known.has(ticket.id)).length;
   navigator.storage?.persist?.().catch(() => {}); // the adult's page says whether the browser agreed
-  return [true, words.text(count ? "tickets_added" : "tickets_known", { count })];
+  const said = read.voices.map((voice) => words.text("voice_added", { name: voice.name }));
+  if (count || !said.length) said.unshift(words.text(count ? "tickets_added" : "tickets_known", { count }));
+  return [true, said.join(" ")];
 }
 
 /** Resolves with the first code that the camera sees, or with nothing once `video` has left the page. */
@@ -63,7 +65,9 @@ function offered({ words }: App, fault: string): Promise<Offered | "scan" | "bac
     const file = Object.assign(element("input"), { type: "file", hidden: true });
     file.addEventListener("change", async () => {
       const chosen = file.files?.[0];
-      if (chosen) choose({ text: chosen.size > LARGEST_FILE_BYTES ? "" : await chosen.text().catch(() => "") });
+      if (!chosen) return;
+      if (chosen.size > LARGEST_FILE_MB * 1e6) choose({ fault: words.text("file_too_large", { mb: LARGEST_FILE_MB }) });
+      else choose({ text: await chosen.text().catch(() => "") });
     });
     const pasted = Object.assign(element("textarea"), { rows: 2, spellcheck: false });
     const ways = element(

@@ -9,10 +9,11 @@ import { type Session, type Storage, StorageFault, unsent } from "../storage";
 import { Words } from "../words";
 import { addTickets } from "./add-ticket";
 import { ask, badge, badgeName, button, element, notice, say } from "./elements";
+import { voicesSection } from "./voices";
 
 declare const VERSION: string;
 
-/** The only language with a voice. */
+/** The only language whose voice is shipped. */
 const ENGLISH = new Words(["en"]);
 
 type Finding = [isGood: boolean, text: string];
@@ -74,6 +75,7 @@ export async function adultPage(app: App): Promise<void> {
     const tickets = await storage.currentTickets();
     tickets.sort((one, other) => badgeName(one.sign_in).localeCompare(badgeName(other.sign_in)));
     const sessions = await storage.allSessions();
+    const voices = await storage.allVoices();
     const action = await ask<(() => Promise<string | undefined>) | undefined>((choose) => {
       const children = tickets.map((ticket) => {
         const own = sessions.filter((session) => session.holder === ticket.holder);
@@ -100,6 +102,7 @@ export async function adultPage(app: App): Promise<void> {
           element("h2", words.text("device")),
           element("ul", ...checks, element("li", words.text("date_is", { date: words.day(today()) }))),
           element("div.row", testSound, words.text("version", { version: VERSION })),
+          ...voicesSection(app, voices, tickets, choose),
           children.length > 0 && element("h2", words.text("children")),
           element("ul", ...children),
         ),

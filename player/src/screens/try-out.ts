@@ -17,7 +17,7 @@ function tryable(): Promise<Record<string, Tryable>> {
 export async function tryOut(player: Player, name: string, seed: number | null = null): Promise<void> {
   await fillTheScreen();
   const protocol = (await tryable())[name]?.settings;
-  const language = await gameLanguage(player.words.code);
+  const language = await gameLanguage(player.words.code, {});
   await onScreen({ ...player, deviceId: "guest" }, (stage, rig) =>
     player.python.call("try_out", { protocol, language, rig, seed }, (request) =>
       stage.answer(request as StageRequest),

@@ -6,7 +6,7 @@ import { onScreen } from "../game/on-screen";
 import { playSession } from "../game/session";
 import { reload } from "../install";
 import type { Due, Played, Ticket } from "../python/calls";
-import { Words } from "../words";
+import { wordsFor } from "../voices";
 import { art, ask, badge, button, element, homeButton, notice, pictureButton, say, spokenLine } from "./elements";
 import { askForPin } from "./pin";
 import { signIn } from "./sign-in";
@@ -93,11 +93,16 @@ function startAfreshIfLeftForLong(signal: AbortSignal): void {
 }
 
 export async function takeTurn(forAnyone: App, withThatPicture: [Ticket, ...Ticket[]]): Promise<void> {
-  const app = { ...forAnyone, words: new Words([withThatPicture[0].settings.language, forAnyone.words.code]) };
-  app.words.labelPage();
-  const ticket = await signIn(app, withThatPicture);
+  const inLanguageOf = async (ticket: Ticket): Promise<App> => {
+    const words = await wordsFor(forAnyone, ticket, [forAnyone.words.code]);
+    words.labelPage();
+    return { ...forAnyone, words };
+  };
+  const signingIn = await inLanguageOf(withThatPicture[0]);
+  const ticket = await signIn(signingIn, withThatPicture);
   if (ticket === "left") return;
-  if (ticket === "wrong") return goodbye(app, "ask_adult");
+  if (ticket === "wrong") return goodbye(signingIn, "ask_adult");
+  const app = await inLanguageOf(ticket); // the voice then stays the same for the whole turn
   const ended = new AbortController();
   startAfreshIfLeftForLong(ended.signal);
   await playWhatIsDue(app, ticket).finally(() => ended.abort());

@@ -1,0 +1,1 @@
+"""Languages: their words, and recording their voice."""
