@@ -22,6 +22,7 @@ _GUIDE = (
     "docs/guide/reports.md",
     "docs/guide/parents-evening.md",
     "docs/guide/backups.md",
+    "docs/guide/voice.md",
     "docs/guide/troubleshooting.md",
     "docs/guide/studies.md",
     "docs/glossary.md",
