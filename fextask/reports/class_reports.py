@@ -53,6 +53,8 @@ def write_class_reports(
             with_boxes.append(child.code)
     write_whole(path, _to_print(reports) if ending == ".pdf" else _to_send(reports, audience), overwrite)
     remarks = [f"{listed(with_boxes)}: {NO_FONT}"] if with_boxes else []
+    if audience == "teacher":
+        remarks.append("Pass each page on only if that family agrees. The consent form does not cover the teacher.")
     for child in children:
         if not_logged := log_if_possible(db, "report", child.uuid, audience):
             return remarks + not_logged

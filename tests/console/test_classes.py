@@ -99,6 +99,7 @@ def test_a_tick_for_a_child_who_has_since_been_erased_is_not_dropped_in_silence(
     assert signed(db, three[0]) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.linux("Debian's Chromium")
 def test_ticking_a_column_passes_over_earlier_consent_and_survives_a_change_for_another_child(db, three, tmp_path):
     ada, bo, cy = three
