@@ -27,6 +27,13 @@ class EntryError(FextaskError):
         self.field = field
 
 
+class PassphraseError(EntryError):
+    """The passphrase of a sealed file is missing, wrong or unfit. No message may quote it."""
+
+    def __init__(self, problem: str, command: str = "") -> None:
+        super().__init__(problem, "passphrase", command)
+
+
 class ProtocolError(FextaskError):
     """A protocol cannot be found, read or run."""
 

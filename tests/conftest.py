@@ -17,7 +17,7 @@ from fextask.store.database import Database
 from tests.support import ROOT
 from tests.support.postgres import Server
 
-pytest_plugins = ["tests.support.player", "tests.support.console", "tests.support.readings"]
+pytest_plugins = ["tests.support.player", "tests.support.console", "tests.support.readings", "tests.support.sealing"]
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow], derandomize=True)
 settings.load_profile("untimed")
 
@@ -53,6 +53,7 @@ def _own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("FEXTASK_HOME", str(tmp_path / "fextask home"))
     monkeypatch.setenv("FEXTASK_DB", str(tmp_path / "test.db"))
     monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("FEXTASK_PASSPHRASE", raising=False)
 
 
 @pytest.fixture(scope="session", autouse=True)

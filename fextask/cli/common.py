@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fextask.cli.passphrases import passphrase_for
 from fextask.errors import FextaskError, PasswordError
 from fextask.files.home import user_folder
+from fextask.files.sealing import is_sealed
 from fextask.store.address import is_address, parse_address, refuse_address
 
 if TYPE_CHECKING:
@@ -58,13 +60,21 @@ def database_path(context: typer.Context, db: str | None) -> Path:
     return path
 
 
-def open_database(context: typer.Context, db: str | None, write: bool, unblinded: bool = False) -> "Database":
-    """`unblinded` is for a command that shows arms, training or scores, and so is refused in assessor's mode."""
+def open_database(
+    context: typer.Context, db: str | None, write: bool, unblinded: bool = False, only_logs: bool = False
+) -> "Database":
+    """`unblinded` is for a command that shows arms, training or scores, and so is refused in assessor's mode.
+
+    A sealed file is read through a temporary copy. It is refused for writing, unless the command `only_logs` its work.
+    """
     from fextask.store.database import Database
     from fextask.store.place import folder_check
+    from fextask.store.read_only_copy import unsealed_copy
     from fextask.studies.blinding import require_unblinded
 
     path = database_path(context, db)
+    if (only_logs or not write) and is_sealed(path):
+        path = context.with_resource(unsealed_copy(path, passphrase_for(path), read_only=not write))
     with ExitStack() as until_checked:
         database = until_checked.enter_context(Database(path, write))
         if unblinded:

@@ -26,11 +26,12 @@ from fextask.console.children import (
     ethics,
     example,
     goals,
+    handover,
     notes,
     outcomes,
 )
 from fextask.console.classes import class_consent, class_reports
-from fextask.console.data import importing, overview, restoring
+from fextask.console.data import importing, overview, restoring, taking_over
 from fextask.console.help import help_pages
 from fextask.console.results import norms, reports, session
 from fextask.console.sessions import board_games, levels, protocols, rig
@@ -43,6 +44,7 @@ from fextask.document.names import accommodation_names, protocol_name
 from fextask.document.numbers import shown, span
 from fextask.errors import FextaskError, StoreError
 from fextask.files.scratch import scratch_folder
+from fextask.files.sealing import LARGEST_SEALED_BYTES
 from fextask.store.backup.contents import is_damaged
 
 MAX_UPLOAD_BYTES = 2**30  # a backup; other forms keep to Flask's own limit
@@ -62,6 +64,7 @@ _MODULES_WITH_PAGES = (
     ethics,
     example,
     goals,
+    handover,
     notes,
     outcomes,
     class_consent,
@@ -85,6 +88,7 @@ _MODULES_WITH_PAGES = (
     importing,
     overview,
     restoring,
+    taking_over,
     help_pages,
 )
 
@@ -159,7 +163,10 @@ def serve(database: Path, port: int, idle_s: float, browser: bool, tell: Callabl
         state = Console(database, Path(scratch, "example.db"), idle_s)
         try:
             # One request at a time: there is one user, and then two clicks cannot start two sessions.
-            server = waitress.create_server(create_app(state), host="127.0.0.1", port=port, threads=1)
+            # A request with a sealed file has its passphrase too, so it is held in memory and not spooled to disk.
+            server = waitress.create_server(
+                create_app(state), host="127.0.0.1", port=port, threads=1, inbuf_overflow=LARGEST_SEALED_BYTES
+            )
         except OSError as error:
             raise FextaskError(
                 f"Cannot listen on port {port}: {error.strerror}. Leave out --port to take a free one."

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fextask.errors import FextaskError
 from fextask.files.scratch import scratch_folder
+from fextask.files.sealing import is_sealed
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -47,7 +48,7 @@ def _remove_empty_folders(folder: Path, names: Collection[Path]) -> None:
 
 def write_whole(path: Path, content: bytes, overwrite: bool) -> None:
     try:
-        if path.is_file() and _is_database(path):
+        if path.is_file() and (_is_database(path) or is_sealed(path)):
             raise FextaskError(f"{path} is a database, and was left as it is. Choose another name.")
         if path.exists() and not overwrite:
             raise FextaskError(f"{path} already exists. Choose another name, or add --overwrite.")

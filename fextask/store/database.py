@@ -19,6 +19,7 @@ from sqlalchemy.exc import DBAPIError
 
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.files.scratch import scratch_folder
+from fextask.files.sealing import is_sealed
 from fextask.store.address import refuse_address
 from fextask.store.backup.kept_copies import back_up_before_migration
 from fextask.store.migrate import APPLICATION_ID, known_revisions, migrate
@@ -185,6 +186,11 @@ class Database:
         try:
             if path.is_dir():
                 raise StoreError(f"{path} is a folder. Name a file in it, such as {path / 'fextask.db'}.")
+            if is_sealed(path):
+                raise StoreError(
+                    f"{path} is sealed, so nothing can be recorded in it. Restore it or merge it into a database.",
+                    command="For a new one, run: fextask merge FILE --db NEW.db",
+                )
             if not write and not path.exists():
                 raise StoreError(f"There is no database at {path}. Check the path, or run or simulate a session first.")
             if write:

@@ -147,7 +147,7 @@ consents = Table(
     Column("knew", Text),
 )
 
-# What lets a child play on a tablet. It goes into backups, and into no study file or pool, since it has a secret key.
+# What lets a child play on a tablet. It has a secret key, so it goes only into backups and handovers.
 tickets = Table(
     "tickets",
     metadata,
@@ -205,6 +205,7 @@ sessions = Table(
     required("settings", JSON),
     required("start_state", JSON),
     # It came from another copy. Only the copy that recorded a session may resume it, so that it has one history.
+    # A handover passes that right on.
     required("merged_in", Boolean),
     # The rest changes as the session goes on; of two copies, the one with the higher `revision` is the later.
     required("revision", Integer),

@@ -11,7 +11,7 @@ from fextask.studies.queries import GivenSession, given_sessions, select_enrolme
 from fextask.studies.schedule import concerns
 
 
-def pack_study(db: Database, study: Study, destination: Path, names: bool) -> Changes:
+def pack_study(db: Database, study: Study, destination: Path, names: bool, passphrase: str | None = None) -> Changes:
     """What the study's children played before or after it stays on the laptop.
 
     In assessor's mode the file has no arms, and only the assessors' sessions.
@@ -21,7 +21,7 @@ def pack_study(db: Database, study: Study, destination: Path, names: bool) -> Ch
     sessions = [each for child in children for each in given[child.child] if concerns(study, child, each)]
     if in_assessor_mode(db):
         sessions = [each for each in sessions if _is_an_assessors(study, each)]
-    return write_study_file(db, study.uuid, {each.session for each in sessions}, destination, names)
+    return write_study_file(db, study.uuid, {each.session for each in sessions}, destination, names, passphrase)
 
 
 def _is_an_assessors(study: Study, given: GivenSession) -> bool:

@@ -241,7 +241,7 @@ def test_a_roster_is_uploaded_and_a_backup_downloaded_and_restored(browser, db):
 
     assert 'the choice "Dates"' in upload()
     assert "Added 1 child" in upload(dates="day-first")
-    backup = browser.post("/data", form="backup").data
+    backup = browser.post("/data", form="backup", unsealed="on").data
     enrolled(db, "newer")
     checked = browser.post("/restore/check", backup=(io.BytesIO(backup), "b.db")).text
     assert "Restored." in browser.post("/restore/confirm", token=hidden_fields(checked)["token"]).text

@@ -94,7 +94,7 @@ def test_an_assessor_sees_no_arm_training_or_score_on_any_page_even_after_a_rest
 
 def test_a_study_file_is_downloaded_on_one_laptop_and_merged_on_another(db, browser, tmp_path):
     locked_study(db, [anna := enrolled(db, "anna", NAME, date(2020, 1, 2))])
-    content = browser.post("/study/laptops", form="pack", names="on").data
+    content = browser.post("/study/laptops", form="pack", names="on", unsealed="on").data
     with Database(tmp_path / "other.db", write=True) as other:
         there = opened(other.path)
         assert "There is no study on this computer" in there.get("/study/").text

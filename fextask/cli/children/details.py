@@ -25,6 +25,7 @@ from fextask.cli.importing import (
     spelling_from,
     undo_latest,
 )
+from fextask.cli.passphrases import IF_FORGOTTEN, new_passphrase
 from fextask.errors import FextaskError
 from fextask.files.tables.choices import Choices, named_columns
 
@@ -200,9 +201,54 @@ def export(
     from fextask.children.details import find_child
     from fextask.exports.family_export import export_record
 
-    with open_database(context, db, write=True, unblinded=True) as database:
+    with open_database(context, db, write=True, unblinded=True, only_logs=True) as database:
         export_record(database, find_child(database, child), folder.expanduser(), overwrite)
     print(f"Wrote the record to {folder}.")
+
+
+@app.command()
+def handover(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    file: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sealed file to write.")],
+    db: DbOption = None,
+) -> None:
+    """Write one child's records for a colleague, who takes them in with `merge`.
+
+    The file is sealed with a passphrase, which is asked for or taken from $FEXTASK_PASSPHRASE.
+    """
+    from fextask.children.details import find_child
+    from fextask.store.merge.handover import write_handover
+    from fextask.store.merge.handover_words import given_in_words
+
+    with open_database(context, db, write=True, unblinded=True) as database:
+        holdings = write_handover(database, find_child(database, child), file.expanduser(), new_passphrase())
+    print(f"Wrote {file}. {IF_FORGOTTEN}", *given_in_words(holdings), sep="\n")
+    print("Send the passphrase by another way than the file. Your colleague runs: fextask merge FILE")
+    print("Do not erase your copy to tidy up, since an erasure spreads in merges. Archive it in the console.")
+    if not holdings.studies:
+        print("Or, once the child has arrived, run: fextask child remove ID")
+
+
+@app.command()
+def remove(
+    context: typer.Context,
+    child: Annotated[str, typer.Argument(metavar="ID")],
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm that your colleague has taken the child in.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Delete your copy of a child who has been handed over. Unlike an erasure, this reaches no other laptop."""
+    from fextask.children.details import find_child
+    from fextask.store.merge.handover import remove_own_copy
+
+    with open_database(context, db, write=True) as database:
+        found = find_child(database, child)
+        if not yes:
+            raise FextaskError(
+                f'This deletes your copy of "{found.code}". If your colleague has taken them in, add --yes.'
+            )
+        remove_own_copy(database, found)
+    print("Your copy is removed. Reports, exports and backups that were saved elsewhere are yours to delete.")
 
 
 @app.command()
@@ -214,8 +260,10 @@ def erase(
 ) -> None:
     """Delete all that is stored on a child, from the database, its journal and its automatic backups."""
     from fextask.children.details import clean_id, find_child
+    from fextask.store.merge.handover_words import ERASING_SPREADS
     from fextask.store.people import erasure
     from fextask.store.people.children import select_children
+    from fextask.store.people.handovers import has_been_handed_over
 
     with open_database(context, db, write=True) as database:
         if erasure.scrub_is_owed(database) and not select_children(database, clean_id(child)):
@@ -223,6 +271,10 @@ def erase(
             print("The earlier erasure is now finished.")
             return
         found = find_child(database, child)
+        if has_been_handed_over(database, found.uuid):
+            tell(
+                ERASING_SPREADS if yes else f"{ERASING_SPREADS} To delete only your copy, run: fextask child remove ID"
+            )
         if not yes:
             raise FextaskError(f'This deletes all that is stored on "{found.code}", for good. Add --yes to go ahead.')
         erasure.erase(database, found.uuid)

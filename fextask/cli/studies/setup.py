@@ -17,6 +17,7 @@ from fextask.cli.importing import (
     TimeZoneOption,
     spelling_from,
 )
+from fextask.cli.passphrases import IF_FORGOTTEN, SealOption, new_passphrase
 from fextask.errors import FextaskError
 from fextask.files.tables.choices import Choices, named_columns
 from fextask.studies.leaving import Leaving
@@ -192,6 +193,7 @@ def pack(
     context: typer.Context,
     output: Output,
     names: Annotated[bool, typer.Option("--names", help="Include names and birth dates.")] = False,
+    seal: SealOption = False,
     study: StudyOption = None,
     db: DbOption = None,
 ) -> None:
@@ -202,11 +204,14 @@ def pack(
     from fextask.studies.plan.stored import find_study
     from fextask.studies.study_file import pack_study
 
-    with open_database(context, db, write=True) as database:
-        packed = pack_study(database, find_study(database, study), output.expanduser(), names)
+    with open_database(context, db, write=True, only_logs=True) as database:
+        found = find_study(database, study)
+        packed = pack_study(database, found, output.expanduser(), names, new_passphrase() if seal else None)
     children = counted(len(packed.children), "child", "children")
     holds = f"{children}, {'with' if names else 'without'} names, and {counted(packed.sessions, 'session')}"
     print(f"Wrote {output}: {holds}. On another laptop, run: fextask merge FILE")
+    if seal:
+        print(IF_FORGOTTEN)
 
 
 @app.command()

@@ -9,7 +9,9 @@ from fextask.console.state import child_or_404, database
 from fextask.console.web import forms
 from fextask.sessions.tickets.in_words import picture_in_words
 from fextask.sessions.tickets.issuing import current_tickets
+from fextask.store.merge.handover_words import ERASING_SPREADS
 from fextask.store.people import erasure
+from fextask.store.people.handovers import has_been_handed_over
 
 pages = Blueprint("erasure", __name__)
 _ON_A_TABLET = "Erasing cannot reach a tablet. Have the child removed there too, where they are the {picture}."
@@ -31,7 +33,8 @@ def erase(uuid: str) -> ResponseReturnValue:
             flash(f"The child's record is erased. {on_tablets}".strip())
             return redirect(url_for("caseload.index"))
         form.refuse("confirm", "That is not this child's ID. Nothing was erased.")
-    return render_template("children/erase.html", child=child, form=form, on_tablets=on_tablets)
+    spreads = ERASING_SPREADS if has_been_handed_over(database(), child.uuid) else ""
+    return render_template("children/erase.html", child=child, form=form, on_tablets=on_tablets, spreads=spreads)
 
 
 @pages.post("/erasure/finish")

@@ -1,6 +1,7 @@
 """The page Data and ethics: exports, imports, backups and the log of what was done."""
 
 from datetime import date, datetime
+from functools import partial
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
@@ -9,7 +10,7 @@ from fextask.console.data.export import ExportForm, download_export
 from fextask.console.data.importing import ImportForm
 from fextask.console.state import database, in_example
 from fextask.console.web import forms
-from fextask.console.web.downloads import written
+from fextask.console.web.passphrases import SealUnlessDeclinedForm
 from fextask.errors import FextaskError
 from fextask.store.audit import latest_log
 from fextask.store.backup.writing import back_up
@@ -30,6 +31,7 @@ def local_time(stored: str) -> str:
 def index() -> ResponseReturnValue:
     db, studies = database(), study_names(database())
     export, importing = ExportForm("export"), ImportForm("import")
+    backup = SealUnlessDeclinedForm("backup")
     export.protocol.choices = {"": "All"} | forms.choices(protocol_names(db))
     planned = {uuid: f"{name}, scored as its plan says" for uuid, name in studies.items()}
     export.study.choices = planned | {"": "Everything"}
@@ -39,14 +41,16 @@ def index() -> ResponseReturnValue:
     if export.accepted():
         with export.refusals():
             return download_export(export, studies.get(export.study.data))
-    if forms.posted("backup"):
+    if backup.sent:
         if in_example():
             raise FextaskError("That would back up only the simulated example. Leave it first.")
-        return written(f"fextask-backup-{date.today()}.db", lambda path: back_up(db, path))
+        if download := backup.download(f"fextask-backup-{date.today()}", partial(back_up, db)):
+            return download
     return render_template(
         "data/overview.html",
         export=export,
         importing=importing,
+        backup=backup,
         left_out=count_without_research_consent(db),
         log=latest_log(db, LOG_ROWS),
         studies=studies,

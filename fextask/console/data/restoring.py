@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import FileField
 
 from fextask.console.state import console, require_own_database
-from fextask.console.web import forms
+from fextask.console.web.passphrases import OpeningForm
 from fextask.console.web.uploads import with_upload
 from fextask.errors import FextaskError, StoreError
 from fextask.files.scratch import scratch_folder
@@ -22,7 +22,7 @@ pages = Blueprint("restoring", __name__, url_prefix="/restore")
 _WAITING = "fextask backup to confirm"
 
 
-class RestoreForm(forms.Form):
+class RestoreForm(OpeningForm):
     backup = FileField("Backup file")
 
 
@@ -31,7 +31,8 @@ class Waiting:
     """An uploaded backup, until it is confirmed. It is held in memory, so that none is left on disk."""
 
     name: str
-    content: bytes
+    content: bytes = field(repr=False)
+    passphrase: str = field(repr=False)
     preview: Preview
     token: str = field(default_factory=secrets.token_urlsafe)  # so that an older tab cannot confirm a newer file
 
@@ -53,8 +54,9 @@ def check() -> ResponseReturnValue:
     form = RestoreForm()
 
     def hold(path: Path) -> list[str]:
-        preview = preview_restore(console().database, path)
-        current_app.extensions[_WAITING] = Waiting(form.backup.data.filename, path.read_bytes(), preview)
+        passphrase = form.passphrase.data or ""
+        preview = preview_restore(console().database, path, passphrase)
+        current_app.extensions[_WAITING] = Waiting(form.backup.data.filename, path.read_bytes(), passphrase, preview)
         return ["The file was read. Nothing has changed yet."]
 
     current_app.extensions.pop(_WAITING, None)
@@ -70,11 +72,11 @@ def confirm() -> ResponseReturnValue:
     with scratch_folder() as scratch:
         backup = scratch / "backup.db"
         backup.write_bytes(waiting.content)
-        preview = preview_restore(console().database, backup)
+        preview = preview_restore(console().database, backup, waiting.passphrase)
         if preview != waiting.preview:
             current_app.extensions[_WAITING] = replace(waiting, preview=preview, token=secrets.token_urlsafe())
             return _back("The records have changed since you looked, so nothing was restored. Check this again.")
-        outcome = restore_backup(console().database, backup, anyway=True)
+        outcome = restore_backup(console().database, backup, anyway=True, passphrase=waiting.passphrase)
     del current_app.extensions[_WAITING]
     flash(" ".join(["Restored.", *outcome.remarks]))
     return _back()

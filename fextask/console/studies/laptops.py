@@ -11,7 +11,7 @@ from wtforms import BooleanField, FileField, PasswordField, StringField
 from fextask.console.state import database, require_own_database
 from fextask.console.studies.choosing import chosen_study, render_study_page
 from fextask.console.web import forms
-from fextask.console.web.downloads import written
+from fextask.console.web.passphrases import OpeningForm, SealUnlessDeclinedForm
 from fextask.console.web.uploads import with_upload
 from fextask.errors import PasswordError
 from fextask.store.address import parse_address
@@ -25,11 +25,11 @@ from fextask.studies.study_file import pack_study
 pages = Blueprint("laptops", __name__, url_prefix="/study")
 
 
-class MergeForm(forms.Form):
+class MergeForm(OpeningForm):
     file = FileField("A study file or a backup")
 
 
-class PackForm(forms.Form):
+class PackForm(SealUnlessDeclinedForm):
     names = BooleanField("Include names and birth dates")
 
 
@@ -44,9 +44,10 @@ def index() -> ResponseReturnValue:
     if forms.posted():
         require_own_database()
     merge, pack, sync = MergeForm("merge"), PackForm("pack"), SyncForm("sync")
-    if pack.sent and study:
-        return _study_file(study, pack.names.data)
-    if merge.sent and with_upload(merge, "file", lambda path: merge_records(db, [path])):
+    if pack.sent and study and (download := _study_file(study, pack)):
+        return download
+    passphrase = merge.passphrase.data or ""
+    if merge.sent and with_upload(merge, "file", lambda path: merge_records(db, [path], {path: passphrase})):
         return redirect(url_for("due.index"))
     if sync.sent and _sync(sync):
         return redirect(url_for("due.index"))
@@ -57,9 +58,11 @@ def index() -> ResponseReturnValue:
     )
 
 
-def _study_file(study: Study, names: bool) -> Response:
-    name = secure_filename(f"{study.name}-{platform.node()}-{datetime.now():%Y-%m-%d-%H%M%S}.db")
-    return written(name, lambda path: pack_study(database(), study, path, names))
+def _study_file(study: Study, form: PackForm) -> Response | None:
+    name = secure_filename(f"{study.name}-{platform.node()}-{datetime.now():%Y-%m-%d-%H%M%S}")
+    return form.download(
+        name, lambda path, passphrase: pack_study(database(), study, path, form.names.data, passphrase)
+    )
 
 
 def _sync(form: SyncForm) -> bool:

@@ -28,7 +28,7 @@ _MENUS = {
         MenuLink("Protocols", "protocols.index"),
         MenuLink("Voice", "languages.index", also_for=("recording",)),
         MenuLink("Check this computer", "rig.index"),
-        MenuLink("Data and ethics", "data.index", also_for=("ethics", "norms")),
+        MenuLink("Data and ethics", "data.index", also_for=("ethics", "taking_over", "norms")),
     ],
     "child": [
         MenuLink("Overview", "child.overview"),
@@ -38,7 +38,7 @@ _MENUS = {
         MenuLink("Level and probe", "levels.index"),
         MenuLink("Accommodations", "accommodations.index"),
         MenuLink("Details", "details.edit", also_for=("covariates",)),
-        MenuLink("Export or erase", "erasure.erase"),
+        MenuLink("Export or erase", "erasure.erase", also_for=("handover",)),
     ],
     "study": [
         MenuLink("Due today", "due.index"),

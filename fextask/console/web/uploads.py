@@ -10,7 +10,7 @@ from werkzeug.utils import secure_filename
 
 from fextask.console.state import console, require_own_database
 from fextask.console.web.forms import Form
-from fextask.errors import FextaskError
+from fextask.errors import FextaskError, PassphraseError
 from fextask.files.scratch import scratch_folder
 from fextask.files.tables.grid import TableFile
 from fextask.files.tables.rows import MAX_BYTES
@@ -62,7 +62,7 @@ def _chosen(upload: FileStorage | None) -> FileStorage:
 def with_upload(form: Form, field: str, use: Callable[[Path], list[str]]) -> bool:
     """Give `use` a temporary copy of the file, and show the sentences that it returns. Returns whether that worked.
 
-    A refusal is shown beside the field.
+    A refusal is shown beside the field, or beside the passphrase if that is at fault.
     """
     with scratch_folder() as scratch:
         prefix = str(Path(scratch, "file-"))
@@ -72,5 +72,9 @@ def with_upload(form: Form, field: str, use: Callable[[Path], list[str]]) -> boo
             upload.save(path)
             flash(" ".join(use(path))[:1000])
         except FextaskError as error:
-            form.refuse(field, error.problem.replace(prefix, ""))  # the user knows the file by its own name
+            problem = error.problem.replace(prefix, "")  # the user knows the file by its own name
+            if isinstance(error, PassphraseError):
+                form.refuse(error.field, f"{problem} To try again, choose the file once more.")
+            else:
+                form.refuse(field, problem)
     return not form.errors

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Table, func, literal, select
 
+from fextask.files.sealing import is_sealed
 from fextask.store import schema
 from fextask.store.backup.writing import KIND, CopyKind
 from fextask.store.database import Database
@@ -63,7 +64,7 @@ def _kind(table: Table) -> ColumnElement[str]:
 
 def is_damaged(path: Path) -> bool:
     """Whether this is a damaged database. A file with no SQLite header counts as one only if its name ends in .db."""
-    if not path.is_file():
+    if not path.is_file() or is_sealed(path):
         return False
     try:
         with closing(sqlite3.connect(path)) as connection:
@@ -74,7 +75,7 @@ def is_damaged(path: Path) -> bool:
 
 
 def kind_of(copy: Database) -> CopyKind | None:
-    """Whether a copy is a backup or a study file. None if that cannot be told, as when it holds only a study's plan.
+    """What a copy was written as. None if that cannot be told, as when it holds only a study's plan.
 
     A copy is marked with its kind, but those that earlier versions wrote are not. Such a copy is a backup if it has
     what a study file never has: entries in the log, sessions that were played on it, or children outside any study.

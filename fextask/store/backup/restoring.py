@@ -21,6 +21,7 @@ _KINDS = {
     "covariate": "covariate",
     "phase": "phase",
     "level": "level",
+    "handover": "handover",
     "outcomes": "outcome",
     "exclusions": "exclusion",
 }
@@ -40,8 +41,8 @@ class RestoreSummary:
     can_be_undone: bool
 
 
-def preview_restore(database: Path, backup: Path) -> Preview:
-    return _in_words(swapping.preview(database, backup))
+def preview_restore(database: Path, backup: Path, passphrase: str = "") -> Preview:
+    return _in_words(swapping.preview(database, backup, passphrase=passphrase))
 
 
 def preview_undo(database: Path) -> Preview:
@@ -75,8 +76,8 @@ def _in_words(change: Replacement) -> Preview:
     return Preview(facts, warnings)
 
 
-def restore_backup(database: Path, backup: Path, anyway: bool = False) -> RestoreSummary:
-    return _outcome(swapping.restore(database, backup, anyway))
+def restore_backup(database: Path, backup: Path, anyway: bool = False, passphrase: str = "") -> RestoreSummary:
+    return _outcome(swapping.restore(database, backup, anyway, passphrase))
 
 
 def lost_by_undoing(database: Path, last: LastRestore) -> str:

@@ -86,14 +86,14 @@ class _Incoming:
     replacement: Replacement
 
 
-def preview(database: Path, backup: Path, undoing: bool = False) -> Replacement:
-    with _prepared(database, backup, undoing=undoing) as incoming:
+def preview(database: Path, backup: Path, undoing: bool = False, passphrase: str = "") -> Replacement:
+    with _prepared(database, backup, undoing=undoing, passphrase=passphrase) as incoming:
         return incoming.replacement
 
 
-def restore(database: Path, backup: Path, anyway: bool = False) -> Restored:
+def restore(database: Path, backup: Path, anyway: bool = False, passphrase: str = "") -> Restored:
     """The backup's own file is only read. `anyway` takes even one that seems to be a study file."""
-    with _prepared(database, backup, anyway=anyway) as incoming:
+    with _prepared(database, backup, anyway=anyway, passphrase=passphrase) as incoming:
         change = incoming.replacement
         if change.may_be_study_file and change.before and change.before.children and not anyway:
             raise EntryError(
@@ -124,7 +124,9 @@ def undo(database: Path, last: LastRestore) -> Restored:
 
 
 @contextmanager
-def _prepared(database: Path, backup: Path, anyway: bool = False, undoing: bool = False) -> Iterator[_Incoming]:
+def _prepared(
+    database: Path, backup: Path, anyway: bool = False, undoing: bool = False, passphrase: str = ""
+) -> Iterator[_Incoming]:
     """A copy of the backup that is ready to take the database's place."""
     for path in (database, backup):
         refuse_address(str(path))
@@ -134,8 +136,13 @@ def _prepared(database: Path, backup: Path, anyway: bool = False, undoing: bool 
     require_no_session(database, "restore")
     try:
         database.parent.mkdir(parents=True, exist_ok=True)
-        with checked_copy(backup, database.parent) as copy, ExitStack() as opened:
+        with checked_copy(backup, database.parent, passphrase) as copy, ExitStack() as opened:
             kind = kind_of(copy)
+            if kind is CopyKind.HANDOVER:
+                raise EntryError(
+                    f"{backup} is a handover, not a backup, so nothing was restored. Take the child in instead.",
+                    command="Run: fextask merge FILE",
+                )
             if kind is CopyKind.STUDY_FILE and not anyway:
                 raise EntryError(
                     f"{backup} is a study file, not a backup, so nothing was restored. A study file is for merging.",

@@ -1,4 +1,4 @@
-"""Write a copy of the database: a backup, a study file, or one that is kept before a change."""
+"""Write a copy of the database: a backup, a study file, a handover, or one that is kept before a change."""
 
 import sqlite3
 from contextlib import closing
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fextask.errors import DamagedStoreError, StoreError
 from fextask.files.scratch import scratch_folder
+from fextask.files.sealing import seal
 from fextask.files.staging import cause_and_remedy
 from fextask.store.address import refuse_address
 from fextask.store.backup import own_files
@@ -22,15 +23,21 @@ KIND = "kind of copy"  # a key in the copy's table `laptop`, which no merge or r
 class CopyKind(StrEnum):
     BACKUP = "backup"
     STUDY_FILE = "study file"
+    HANDOVER = "handover"
 
 
-def back_up(db: Database, destination: Path) -> None:
+def back_up(db: Database, destination: Path, passphrase: str | None = None) -> None:
     """Write a backup, with the user's own protocols, languages and norms in it."""
-    write_copy(db, destination, CopyKind.BACKUP, own_files.read_all())
+    write_copy(db, destination, CopyKind.BACKUP, own_files.read_all(), passphrase)
 
 
-def write_copy(db: Database, destination: Path, kind: CopyKind, files: own_files.OwnFiles) -> None:
-    """Copy the database as it is at one moment, even while a session writes. The file is named once it is checked."""
+def write_copy(
+    db: Database, destination: Path, kind: CopyKind, files: own_files.OwnFiles, passphrase: str | None = None
+) -> None:
+    """Copy the database as it is at one moment, even while a session writes. The file is named once it is checked.
+
+    With a `passphrase` it is sealed, and nothing unsealed touches the destination's disk, which may be a memory stick.
+    """
     refuse_address(str(destination))
     if destination.exists():
         raise StoreError(f"{destination} already exists. Choose a new name for the {kind}.")
@@ -39,18 +46,12 @@ def write_copy(db: Database, destination: Path, kind: CopyKind, files: own_files
         destination.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(destination.parent) as draft:
             copy = draft / "copy.db"
-            copy.touch(mode=0o600)
-            with closing(sqlite3.connect(copy)) as target:
-                db.copy_into(target)
-                # Closing says nothing if a full disk leaves rows behind in a write-ahead log, so none is used.
-                target.execute("PRAGMA journal_mode = DELETE")
-                with target:
-                    target.execute("INSERT OR REPLACE INTO laptop (key, value) VALUES (?, ?)", (KIND, kind.value))
-                    own_files.pack(target, files)
-                target.execute("PRAGMA journal_mode = WAL")
-            with closing(sqlite3.connect(copy)) as written:
-                if not is_sound(written):
-                    raise _damaged(db, kind)
+            if passphrase is None:
+                _write_checked(db, copy, kind, files)
+            else:
+                with scratch_folder() as private:
+                    _write_checked(db, private / "plain.db", kind, files)
+                    seal(private / "plain.db", copy, passphrase)
             copy.rename(destination)
     except OSError as error:
         raise StoreError(f"{cannot}: {cause_and_remedy(error)}") from error
@@ -58,6 +59,21 @@ def write_copy(db: Database, destination: Path, kind: CopyKind, files: own_files
         if getattr(error, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
             raise _damaged(db, kind) from error
         raise StoreError(f"{cannot}: {error}. Check the free space, or choose another place.") from error
+
+
+def _write_checked(db: Database, copy: Path, kind: CopyKind, files: own_files.OwnFiles) -> None:
+    copy.touch(mode=0o600)
+    with closing(sqlite3.connect(copy)) as target:
+        db.copy_into(target)
+        # Closing says nothing if a full disk leaves rows behind in a write-ahead log, so none is used.
+        target.execute("PRAGMA journal_mode = DELETE")
+        with target:
+            target.execute("INSERT OR REPLACE INTO laptop (key, value) VALUES (?, ?)", (KIND, kind.value))
+            own_files.pack(target, files)
+        target.execute("PRAGMA journal_mode = WAL")
+    with closing(sqlite3.connect(copy)) as written:
+        if not is_sound(written):
+            raise _damaged(db, kind)
 
 
 def _damaged(db: Database, kind: CopyKind) -> StoreError:

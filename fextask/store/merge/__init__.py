@@ -10,5 +10,6 @@ Say that a laptop at school and one at the clinic both hold Anna, and are then u
 - The school erases her. The merge erases her at the clinic too, and no older copy can bring her back.
 
 `facts` and `sessions` hold these rules, for SQLite and PostgreSQL alike. `files` and `sync` choose what travels, with
-the help of `filters`. `messages` tells the user what changed.
+the help of `filters`. `handover` writes one child for a colleague, and `taking_over` takes that in. `messages` tells
+the user what changed.
 """

@@ -1,13 +1,16 @@
 """Merge other laptops' files, and write the file that carries a study to them."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 
-from fextask.errors import StoreError
+from fextask.errors import FextaskError, PassphraseError, StoreError
 from fextask.store import schema
 from fextask.store.address import is_address
 from fextask.store.audit import log
+from fextask.store.backup.contents import kind_of
 from fextask.store.backup.writing import CopyKind, keep_aside, prune_kept, write_copy
 from fextask.store.database import Database, Row, scratch_database
 from fextask.store.laptop import in_assessor_mode
@@ -16,34 +19,54 @@ from fextask.store.merge.filters import latest_only, only_about, without_arms, w
 from fextask.store.merge.kept_back import stand_ins
 from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.merge.sessions import SessionMerge, all_registered
+from fextask.store.merge.taking_over import Arrival, refuse_to_erase_taken_over, take_over
 from fextask.store.people.ages import settle_ages
 from fextask.store.people.consents import studied_children
 from fextask.store.played.sessions import require_no_session
 from fextask.store.read_only_copy import checked_copy
 
 
-def merge_files(db: Database, files: Sequence[Path]) -> Changes:
-    """Merge all of the files or, if one fails, none. The files are only read."""
+@dataclass
+class Merged(Changes):
+    arrivals: list[Arrival] = field(default_factory=list)  # one for each file that was a handover
+
+
+def merge_files(
+    db: Database,
+    files: Sequence[Path],
+    passphrases: Mapping[Path, str] = MappingProxyType({}),
+    only_handovers: bool = False,
+) -> Merged:
+    """Merge all of the files or, if one fails, none. The files are only read. Each sealed one needs its passphrase."""
     for file in files:
         if is_address(str(file)):
             raise StoreError("merge takes files.", command="To pool with a server, run: fextask sync URL")
         if not file.is_file() or not file.stat().st_size:
-            raise StoreError(f"{file} is missing or empty. Name a study file, a backup or another laptop's database.")
+            raise StoreError(
+                f"{file} is missing or empty. Name a study file, a handover, a backup or another database."
+            )
         if file.samefile(db.path):
             raise StoreError(f"{file} is this database itself. Name another laptop's file.")
     require_no_session(db.path, "merge")
-    changes = Changes()
+    changes = Merged()
     before = keep_aside(db, "merge")
     try:
         with db.writing() as connection:
             for file in files:
-                with checked_copy(file, db.path.parent) as source, source.reading() as reading:
-                    take_in(db, read_facts(reading, with_tickets=True), changes)
-                    SessionMerge(source, db, lambda seats: True).run(changes)
+                with checked_copy(file, db.path.parent, passphrases.get(file, "")) as source:
+                    if kind_of(source) is CopyKind.HANDOVER:
+                        changes.arrivals.append(take_over(db, source, changes))
+                    elif only_handovers:
+                        raise StoreError(f"{file} is a backup or a study file, not a handover. Merge it under Study.")
+                    else:
+                        _merge_whole(db, source, changes)
             settle_ages(connection)
             if changes:
                 log(db, "merge", detail=f"{len(changes.children)} children, {changes.sessions} sessions")
-    except (OSError, sqlite3.Error, StoreError) as error:
+    except PassphraseError:
+        before.unlink()
+        raise
+    except (OSError, sqlite3.Error, FextaskError) as error:
         before.unlink()
         raise StoreError(f"Nothing was merged. {error}") from error
     if not changes:
@@ -53,7 +76,17 @@ def merge_files(db: Database, files: Sequence[Path]) -> Changes:
     return changes
 
 
-def write_study_file(db: Database, study: str, sessions: Collection[str], destination: Path, names: bool) -> Changes:
+def _merge_whole(db: Database, source: Database, changes: Changes) -> None:
+    with source.reading() as reading:
+        facts = read_facts(reading, with_tickets=True)
+        refuse_to_erase_taken_over(db, facts)
+        take_in(db, facts, changes)
+        SessionMerge(source, db, lambda seats: True).run(changes)
+
+
+def write_study_file(
+    db: Database, study: str, sessions: Collection[str], destination: Path, names: bool, passphrase: str | None = None
+) -> Changes:
     """Write a database that holds one study, with no notes. Of a child who has withdrawn, see `without_unconsented`."""
 
     def wanted(seats: list[Row]) -> bool:
@@ -78,6 +111,6 @@ def write_study_file(db: Database, study: str, sessions: Collection[str], destin
             absorb(connection, facts, changes)
             changes.children &= studied
             SessionMerge(db, packed, wanted, research_only=True).run(changes)
-        write_copy(packed, destination, CopyKind.STUDY_FILE, {})
+        write_copy(packed, destination, CopyKind.STUDY_FILE, {}, passphrase)
     log(db, "study file", detail="with names" if names else "without names")
     return changes

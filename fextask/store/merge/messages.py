@@ -1,11 +1,13 @@
 """Merge files or sync with a server, and say in sentences what changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 
 from fextask.store.database import Database
 from fextask.store.merge.facts import Changes
 from fextask.store.merge.files import merge_files
+from fextask.store.merge.handover_words import arrival_in_words
 from fextask.store.merge.pool import Pool
 from fextask.store.merge.sync import shared_ids, sync
 from fextask.store.people.children import child_by_uuid
@@ -13,8 +15,12 @@ from fextask.store.people.consents import count_without_research_consent
 from fextask.wording import counted
 
 
-def merge_records(db: Database, files: Sequence[Path]) -> list[str]:
-    return list(_in_words(db, merge_files(db, files), "Merged"))
+def merge_records(
+    db: Database, files: Sequence[Path], passphrases: Mapping[Path, str] = MappingProxyType({})
+) -> list[str]:
+    merged = merge_files(db, files, passphrases)
+    arrivals = [sentence for arrival in merged.arrivals for sentence in arrival_in_words(arrival)]
+    return [*_in_words(db, merged, "Merged"), *arrivals]
 
 
 def sync_records(db: Database, pool: Pool) -> list[str]:
@@ -40,6 +46,11 @@ def _in_words(db: Database, changes: Changes, verb: str) -> Iterator[str]:
         others = ", and other changes" if changes.rows and not (changes.children or changes.sessions) else ""
         children = counted(len(changes.children), "new child", "new children")
         yield f"{verb} {children} and {counted(changes.sessions, 'session')}{others}."
+    yield from consequences(db, changes)
+
+
+def consequences(db: Database, changes: Changes) -> Iterator[str]:
+    """What the user must know, or act on."""
     if changes.withdrawn:
         yield f"Consent is withdrawn for {_children(len(changes.withdrawn))}."
     for child in (child_by_uuid(db, each) for each in changes.granted_again):

@@ -23,6 +23,7 @@ from fextask.store.merge.kept_back import stand_ins
 from fextask.store.merge.pool import Pool
 from fextask.store.merge.receiving import finish_erasures, take_in
 from fextask.store.merge.sessions import SessionMerge, all_registered
+from fextask.store.merge.taking_over import refuse_to_erase_taken_over
 from fextask.store.ownership import OF_A_CHILD
 from fextask.store.people.ages import settle_ages
 from fextask.store.people.consents import may_be_studied, studied_children
@@ -38,7 +39,9 @@ def sync(db: Database, pool: Pool) -> tuple[Changes, Changes]:
     """Returns what was received and what was sent. The laptop is never locked while it waits for the network."""
     require_no_session(db.path, "sync")
     received, sent = Changes(), Changes()
-    take_in(db, _facts_for_this_laptop(db, pool), received)
+    facts = _facts_for_this_laptop(db, pool)
+    refuse_to_erase_taken_over(db, facts)
+    take_in(db, facts, received)
     finish_erasures(db)
     _send_facts(db, pool, sent)
     incoming = SessionMerge(pool, db, all_registered)

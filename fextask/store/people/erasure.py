@@ -26,19 +26,25 @@ _BEGUN, _FINISHED = "erasure", "erasure checked"
 def erase(db: Database, child: str) -> None:
     """Leaves only the child's random UUID, a fingerprint of their ID, an empty seat in shared games, and their arm."""
     with db.writing() as connection:
+        delete_here(db, child)
+        known = erased_uuids(connection)
+        aliases = {each for each, kept in kept_uuids(connection).items() if kept == child}
+        for each in ({child} | aliases) - known:
+            connection.execute(insert(schema.erasures), {"child": each})
+    scrub(db)
+
+
+def delete_here(db: Database, child: str) -> None:
+    """The part of an erasure that no merge passes on. Call `scrub` afterwards, outside any transaction."""
+    with db.writing() as connection:
         playing = select(_SEATS.session).where(_SEATS.child == child, _SEATS.session.in_(running_sessions(db.path)))
         if connection.scalar(playing):
             raise StoreError("That child is playing now. Stop the session, then erase them.")
         codes = ids_ever_held(connection, child)
         delete_child(connection, child)
-        known = erased_uuids(connection)
-        aliases = {each for each, kept in kept_uuids(connection).items() if kept == child}
-        for each in ({child} | aliases) - known:
-            connection.execute(insert(schema.erasures), {"child": each})
         settle_children(connection)
         remember_erased(db, codes)
         log_erasure(db, child)
-    scrub(db)
 
 
 def erased_uuids(connection: Connection) -> set[str]:

@@ -115,7 +115,9 @@ def test_the_file_that_an_assessor_is_offered_holds_no_arm_and_no_training(db, f
     fextask("merge", db.path, *elsewhere)
     fextask("study", "assessor", "on")
     post = give(db, anna, "post")
-    (file := tmp_path / "offered.db").write_bytes(opened(db.path).post("/study/laptops", form="pack").data)
+    (file := tmp_path / "offered.db").write_bytes(
+        opened(db.path).post("/study/laptops", form="pack", unsealed="on").data
+    )
     assert sql(file, "SELECT uuid FROM sessions") == [(post,)]
     fields = {name for (name,) in sql(file, "SELECT field FROM enrolments UNION SELECT field FROM child_edits")}
     assert fields == {"code", "enrolled", "site", "start", "age_months"}
