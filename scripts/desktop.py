@@ -14,7 +14,7 @@ from pathlib import Path
 
 from environment import REQUIREMENT_FILES, ROOT, RUN_PACKAGES, Environment, fingerprint, report_missing_packages, say
 
-SOURCE_FOLDERS = ["fextask", "protocols", "ethics", "docs", "launchers"]
+SOURCE_FOLDERS = ["fextask", "protocols", "courses", "ethics", "docs", "launchers"]
 SOURCE_FILES = ["README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE", "data/README.md", "data/codebook.csv"]
 
 # Paths arrive as variables, so that none is read as PowerShell. Windows knows where the desktop has been moved to.

@@ -1,10 +1,10 @@
-"""Store and read the phases that a therapist marks. Each runs from its day until the next mark."""
+"""Store and read the phases that a therapist marks. `phases` sets them beside those of the course."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import ColumnElement, ScalarSelect, func, insert, select, true, tuple_
+from sqlalchemy import insert, select, true
 
 from fextask.stats.care_phases import CarePhase
 from fextask.store import schema
@@ -36,16 +36,3 @@ def phase_marks(db: Database, children: Sequence[str] = ()) -> dict[str, list[tu
         if phase:
             marks[child].append((field.removeprefix(_FIELD), phase))
     return dict(marks)
-
-
-def phase_on(child: ColumnElement[str], day: ColumnElement[str]) -> ScalarSelect[str]:
-    """The phase in force for a child on a day, inside a query."""
-    marks, later = schema.child_edits.alias().c, schema.child_edits.alias().c
-    replaced = select(later.uuid).where(
-        later.child == marks.child,
-        later.field == marks.field,
-        tuple_(later.at, later.uuid) > tuple_(marks.at, marks.uuid),
-    )
-    begun = (marks.field.startswith(_FIELD), func.substr(marks.field, len(_FIELD) + 1) <= day, marks.value.is_not(None))
-    query = select(marks.value).where(marks.child == child, *begun, ~replaced.exists())
-    return query.order_by(marks.field.desc()).limit(1).scalar_subquery()

@@ -18,7 +18,7 @@ from fextask.cli.common import DbOption
 from fextask.cli.data import backups, export, merge
 from fextask.cli.passwords import Invocation, without_passwords
 from fextask.cli.results import analysis, norms, report
-from fextask.cli.sessions import board_games, levels, protocols, rig, run, tickets
+from fextask.cli.sessions import board_games, courses, levels, protocols, rig, run, tickets
 from fextask.cli.studies import progress, setup
 from fextask.errors import RESULT_FILE_VARIABLE, FextaskError
 
@@ -45,6 +45,7 @@ app.add_typer(outcomes.app, name="outcome")
 app.add_typer(covariates.app, name="covariate")
 app.add_typer(norms.app, name="norms")
 app.add_typer(protocols.app, name="protocol")
+app.add_typer(courses.app, name="course")
 app.add_typer(tickets.app, name="ticket")
 setup.app.add_typer(progress.app)
 app.add_typer(setup.app, name="study")

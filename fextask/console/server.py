@@ -31,6 +31,7 @@ from fextask.console.children import (
     outcomes,
 )
 from fextask.console.classes import class_consent, class_reports
+from fextask.console.courses import courses, end_of_term, giving
 from fextask.console.data import importing, overview, restoring, taking_over
 from fextask.console.help import help_pages
 from fextask.console.results import norms, reports, session
@@ -69,6 +70,9 @@ _MODULES_WITH_PAGES = (
     outcomes,
     class_consent,
     class_reports,
+    courses,
+    giving,
+    end_of_term,
     board_games,
     levels,
     protocols,

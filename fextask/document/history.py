@@ -14,6 +14,8 @@ from fextask.stats.change import Change, Role
 from fextask.stats.device_kinds import LAPTOP
 from fextask.wording import day_text, duration, protocol_version
 
+_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned", "unsupervised"}
+
 
 @dataclass(frozen=True)
 class Score:
@@ -48,6 +50,11 @@ class ScoredSession:
     took_part: str = ""  # as the therapist noted it
     hindered: bool = False  # by her note, the result may understate what the child can do
     device_kind: str = LAPTOP
+
+    @property
+    def warnings(self) -> set[str]:
+        """The flags that cast doubt on its score."""
+        return set(self.flags) - _HARMLESS_FLAGS
 
     @property
     def protocol_version(self) -> str:

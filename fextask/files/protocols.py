@@ -20,11 +20,17 @@ def named_protocols() -> dict[str, Path]:
     return shipped | {name: path for name, path in own.items() if name not in shipped}
 
 
-def free_name(typed: str) -> str:
-    """Check a name for a new protocol: it must be unused, and safe as a file's name on every system."""
+def plain_name(typed: str, example: str) -> str:
+    """One that is safe as a file's name on every system."""
     name = typed.strip().lower()
     if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{0,39}", name):
-        raise ProtocolError("Use up to 40 plain letters, digits and hyphens, such as fex-hats.")
+        raise ProtocolError(f"Use up to 40 plain letters, digits and hyphens, such as {example}.")
+    return name
+
+
+def free_name(typed: str) -> str:
+    """Check a name for a new protocol."""
+    name = plain_name(typed, "fex-hats")
     if name in named_protocols():
         raise ProtocolError(f'There is already a protocol "{name}". Choose another name.')
     if name in retired_protocols():
@@ -48,10 +54,15 @@ def find_protocol(name_or_path: str) -> Path:
 
 def copy_protocol(original: str, destination: Path) -> None:
     """Start a new protocol file from another, comments included. The copy takes its name from its file."""
-    text = re.sub(r"\A((?:(?!\[).*\n)*?)name *=.*\n", r"\1", read_text(find_protocol(original)))
+    text = without_name(read_text(find_protocol(original)))
     if destination.stem in shipped_protocols():
         raise ProtocolError(f'"{destination.stem}" is a shipped protocol. Choose another name, to keep results apart.')
     write_new(destination, text)
+
+
+def without_name(text: str) -> str:
+    """A file's text, less any `name` before its first section."""
+    return re.sub(r"\A((?:(?!\[).*\n)*?)name *=.*\n", r"\1", text)
 
 
 def write_new(destination: Path, text: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import Integer, Table, Text, and_, case, cast, func, null, or_, select, true
 
-from fextask.children.phase_marks import phase_on
+from fextask.children.phases import Phases, phases_of
 from fextask.play.records import Lapse, Verdict
 from fextask.stats.device_kinds import LAPTOP
 from fextask.store import schema
@@ -23,7 +23,6 @@ from fextask.store.people.months import age_months, born_about
 from fextask.store.played.chronology import Place, in_each_childs_order, places
 from fextask.store.played.selection import Selection, select_seats, what_conditions, yes_no_as_int
 from fextask.store.played.sessions import excluded_reason
-from fextask.store.schema import LOCAL_DAY
 
 _SESSIONS, _SEATS, _PROTOCOLS = schema.sessions, schema.seats, schema.protocols
 _STORED = ("protocol_hash", "status", "stop_reason", "seed", "version")
@@ -74,9 +73,12 @@ def session_frame(db: Database, selection: Selection) -> pd.DataFrame:
     with db.reading() as connection:
         studies = study_names(db)
         placed = places(connection, _children_in(selection))
+        stored = connection.execute(_query(selection, task_tables(connection))).all()
+        phases = phases_of(db, {row.child_uuid for row in stored if row.child_uuid})
         rows: list[dict[str, Any]] = [
-            _readable(row._asdict(), placed.get((row.session, row.seat))) | {"study": studies.get(row.study)}
-            for row in connection.execute(_query(selection, task_tables(connection)))
+            _readable(row._asdict(), placed.get((row.session, row.seat)), phases.get(row.child_uuid))
+            | {"study": studies.get(row.study)}
+            for row in stored
         ]
         spellings = first_spellings(connection) if any(row["cluster"] for row in rows) else {}
     for row in rows:
@@ -128,7 +130,6 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
         schema.PLAYED_AT.label("played_at"),
         yes_no_as_int(_SESSIONS.c.simulated),
         excluded_reason().label("excluded_reason"),
-        phase_on(_SEATS.c.child, LOCAL_DAY).label("phase"),
         selected.label("selected"),
         (_SESSIONS.c.active_ms / 60_000).label("active_minutes"),
         of_runs(func.group_concat(runs.device.distinct())).label("device"),
@@ -146,7 +147,7 @@ def _query(selection: Selection, of_tasks: Sequence[Table]) -> Any:
     return query.where(or_(selected, _SEATS.c.child.in_(_children_in(selection))))
 
 
-def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
+def _readable(row: dict[str, Any], place: Place | None, phases: Phases | None) -> dict[str, Any]:
     """`place` is where the session comes among the child's, and is None for a guest."""
     settings = row["settings"]
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
@@ -162,12 +163,13 @@ def _readable(row: dict[str, Any], place: Place | None) -> dict[str, Any]:
     started, played = (datetime.fromisoformat(row[name]).astimezone(zone) for name in ("started_at", "played_at"))
     operators = [settings["operator"], *json.loads(row["resumed_by"])]
     misdated = place is not None and place.misdated
+    in_force = phases.in_force(played.date(), row["session"]) if phases and not misdated else None
     age = row["age_months"]
     if age is None and row["age_at_start"]:  # a study's other laptops need not know the birth date
         age = age_months(born_about(int(row["age_at_start"]), date.fromisoformat(row["start"])), played.date())
     return row | {
         "age_months": None if misdated else age,
-        "phase": None if misdated else row["phase"],
+        "phase": in_force.phase.value if in_force else None,
         "answered": int(row["input"] is not None),
         "played": played.isoformat(timespec="seconds"),
         "sequence": place and place.number,

@@ -11,6 +11,8 @@ from fextask.store.people.children import Child, edit_child, latest_edit
 from fextask.store.played.sessions import carried_state
 from fextask.tasks.games import GAMES
 
+TRAINING = "witch-coach"  # the one whose level the console shows
+
 
 def levels_in(protocol: AnyProtocol) -> list[str]:
     """Each in words, from level 1. There are none unless a therapist can set the level."""
@@ -27,6 +29,12 @@ def _require_levels(protocol: AnyProtocol) -> Levels[Any]:
 
 def next_level(db: Database, child: Child, protocol: AnyProtocol) -> int:
     return _require_levels(protocol).current(protocol, _with_set_level(db, child, protocol))
+
+
+def reached_level(db: Database, child: Child, protocol: AnyProtocol) -> int | None:
+    """The next session's level, or None if the child has neither played it nor been given a level."""
+    state = _with_set_level(db, child, protocol)
+    return _require_levels(protocol).current(protocol, state) if state else None
 
 
 def set_level(db: Database, child: Child, protocol: AnyProtocol, level: int) -> None:

@@ -1,35 +1,22 @@
-"""Suggest which phase of a child's care to mark next, and from when, going by the sessions that they have played."""
+"""Suggest which phase a therapist may want to mark by hand, and from when, going by the sessions that were played."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import NamedTuple
 
-import pandas as pd
-
-from fextask.children.phase_marks import phase_marks
-from fextask.children.phases import enter_phase
-from fextask.results.loading import load_sessions
-from fextask.results.over_time import JUDGED_PURPOSES, counting
-from fextask.sessions.course import ASSESSMENT, credited, next_suggested
+from fextask.children.phases import Phases, PhaseStart, enter_phase, phases_of
 from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database
-from fextask.store.played.selection import Selection
+from fextask.store.played.listing import ListedSession, answered_sessions
 
 _ORDER = list(CarePhase)
-Marks = Sequence[tuple[str, str]]  # the day and the phase, earliest first
+_MEASURING = ("assessment", "research")
 
 
 @dataclass(frozen=True)
 class NextMark:
     phase: CarePhase
     starts: dict[CarePhase, date]  # the suggested first day of each phase, since the therapist may choose another
-
-
-class _Played(NamedTuple):
-    day: date
-    protocol: str
-    purpose: str
 
 
 def mark_phase(db: Database, child: str, day: date | None, phase: CarePhase | None) -> None:
@@ -39,53 +26,39 @@ def mark_phase(db: Database, child: str, day: date | None, phase: CarePhase | No
     enter_phase(db, child, day, phase)
 
 
-def is_still_to_mark(phase: CarePhase, marks: Marks) -> bool:
-    """Whether it comes after the phase that was marked last."""
-    return not marks or _ORDER.index(phase) > _ORDER.index(CarePhase(marks[-1][1]))
-
-
 def next_mark(db: Database, child: str) -> NextMark:
-    """The phase that the suggested course has reached or, once that is marked, the one after the latest mark."""
-    sessions = load_sessions(db, Selection([child]))
-    marks = phase_marks(db, [child]).get(child, [])
-    due = next_suggested(credited(sessions))
-    reached = due.week.phase if due else CarePhase.TREATMENT
-    ahead = [phase for phase in _ORDER[_ORDER.index(reached) :] if is_still_to_mark(phase, marks)]
-    played = _since_the_latest_mark(sessions, marks)
+    """The phase after the latest one or, if there has been none, the baseline."""
+    starts = phases_of(db, [child]).get(child, Phases()).starts
+    latest = starts[-1] if starts else None
+    first_day = latest.day if latest else date.min
+    sessions = answered_sessions(db, [child])[child]
+    played = [each for each in sessions if not each.excluded and first_day <= each.day <= date.today()]
+    later = _ORDER[_ORDER.index(latest.phase) + 1 :] if latest else [CarePhase.BASELINE]
     return NextMark(
-        phase=ahead[0] if ahead else CarePhase.FOLLOW_UP,
-        starts={phase: _suggested_start(phase, played, marks) for phase in CarePhase},
+        phase=later[0] if later else CarePhase.FOLLOW_UP,
+        starts={phase: _suggested_start(phase, played, latest) for phase in CarePhase},
     )
 
 
-def _since_the_latest_mark(sessions: pd.DataFrame, marks: Marks) -> list[_Played]:
-    first_day = date.fromisoformat(marks[-1][0]) if marks else date.min
-    today = date.today()
-    rows = counting(sessions).query("clock_suspect == 0").to_dict("records")
-    played = [_Played(date.fromisoformat(row["played"][:10]), row["protocol"], row["purpose"]) for row in rows]
-    return [each for each in played if first_day <= each.day <= today]
-
-
-def _suggested_start(phase: CarePhase, played: Sequence[_Played], marks: Marks) -> date:
+def _suggested_start(phase: CarePhase, played: Sequence[ListedSession], latest: PhaseStart | None) -> date:
     """The day of the phase's first session if that has been played, and otherwise today.
 
     A mark covers its whole day. So if the child was also measured earlier on that day, as with a last baseline, the
     phase starts on the day after, and that result stays in the phase in which it was taken.
     """
+    is_ahead = latest is None or _ORDER.index(phase) > _ORDER.index(latest.phase)
     start = date.today()
     measured_on = set()
     for session in played:
-        if is_still_to_mark(phase, marks) and _opens(phase, session):
+        if is_ahead and _opens(phase, session, latest):
             start = session.day
             break
-        if session.purpose in JUDGED_PURPOSES:
+        if session.purpose in _MEASURING:
             measured_on.add(session.day)
     return start + timedelta(days=1) if start in measured_on else start
 
 
-def _opens(phase: CarePhase, session: _Played) -> bool:
-    if phase is CarePhase.FAMILIARISATION:
-        return session.purpose in JUDGED_PURPOSES
-    if phase is CarePhase.BASELINE:
-        return session.purpose in JUDGED_PURPOSES and session.protocol != ASSESSMENT
+def _opens(phase: CarePhase, session: ListedSession, latest: PhaseStart | None) -> bool:
+    if phase in (CarePhase.FAMILIARISATION, CarePhase.BASELINE):
+        return session.purpose in _MEASURING and (latest is None or session.day > latest.day)
     return phase is CarePhase.TREATMENT and session.purpose == "training"

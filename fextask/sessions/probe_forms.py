@@ -10,6 +10,8 @@ from fextask.store.people.children import Child, edit_child, latest_edit
 from fextask.store.people.months import age_months, born_about
 from fextask.studies.queries import select_enrolments
 
+PROBE = "witch-probe"  # the one whose form the console shows
+
 
 @dataclass(frozen=True)
 class FormChoice:

@@ -17,7 +17,7 @@ from fextask.studies.plan.stored import study_by_uuid
 
 @dataclass(frozen=True)
 class SessionRequest:
-    protocol: AnyProtocol | None  # None leaves it to the visit
+    protocol: AnyProtocol | None  # None stands for a whole visit, which `visiting.sessions_of` spells out
     who: Sequence[str | None]  # typed IDs, and None for each guest
     settings: Settings
     # The children's saved settings stand, apart from those that are named here, such as "language" or "confirm".
@@ -35,9 +35,7 @@ def book_request(db: Database, request: SessionRequest) -> tuple[Booking, list[s
     if request.visit and players[0]:
         place = place_by_visit(db, players[0], request.visit, request.study, date.today())
     protocol = request.protocol
-    if protocol is None:
-        assert place is not None
-        protocol = place.protocol()
+    assert protocol is not None
 
     remarks = []
     if doubt := clock_warning(db, datetime.now().astimezone()):

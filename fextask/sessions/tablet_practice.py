@@ -38,11 +38,6 @@ class Practice:
         return self.expired or self.withdrawn or self.ends_soon or self.quiet_since is not None
 
 
-def any_tickets(db: Database) -> bool:
-    with db.reading() as connection:
-        return connection.scalar(select(schema.tickets.c.uuid).limit(1)) is not None
-
-
 def tablet_practice(db: Database, children: Sequence[Child], today: date) -> dict[str, Practice]:
     """By child, for those whose ticket is running or has lately run out."""
     found = {}

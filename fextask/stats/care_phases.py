@@ -4,9 +4,12 @@ from enum import StrEnum
 
 
 class CarePhase(StrEnum):
-    """What a therapist marks. Baseline sessions count as untreated."""
+    """What a course says, or a therapist marks. Baseline sessions count as untreated."""
 
     FAMILIARISATION = "familiarisation"
     BASELINE = "baseline"
     TREATMENT = "treatment"
     FOLLOW_UP = "follow-up"
+
+
+UNTREATED = (CarePhase.FAMILIARISATION, CarePhase.BASELINE)

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from fextask.children.details import usual_settings
+from fextask.children.visits import NEXT
 from fextask.errors import FextaskError, near_match
 from fextask.play.protocol.base import AnyProtocol
 from fextask.play.records import Seat, Settings
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
 from fextask.store.people.children import Child
-from fextask.studies.plan.model import NEXT
 from fextask.studies.plan.stored import Study, find_study, study_by_uuid
 from fextask.studies.queries import assign_session, given_sessions, select_enrolments
 from fextask.studies.schedule import Appointment, diaries, offered
@@ -26,7 +26,11 @@ class StudyPlace:
         return replace(seat, study=self.study.uuid, visit=visit, plan=self.study.stored.uuid)
 
     def protocol(self) -> AnyProtocol:
-        """The visit's next protocol, from the study's own copy."""
+        """The visit's next."""
+        return self.protocols()[0]
+
+    def protocols(self) -> list[AnyProtocol]:
+        """Those that are left of the visit, from the study's own copies."""
         assert self.appointment is not None
         child = self.appointment.child
         visit = self.appointment.visit
@@ -39,7 +43,7 @@ class StudyPlace:
             raise FextaskError(
                 f'"{child.code}" has no arm yet.', command="The study's lead must run: fextask study allocate"
             )
-        return self.study.protocol(self.appointment.remaining[0])
+        return [self.study.protocol(name) for name in self.appointment.remaining]
 
 
 def _diaries(db: Database, child: Child) -> list[tuple[Study, list[Appointment]]]:
@@ -53,6 +57,15 @@ def settings_for(db: Database, child: Child) -> Settings | None:
         return usual_settings(child)
     plans = [study_by_uuid(db, each.study).plan for each in select_enrolments(db, child=child.uuid) if not each.left]
     return Settings(plans[-1].language, plans[-1].input) if plans else None
+
+
+def running_study(db: Database, child: Child, today: date) -> Study | None:
+    """One that the child is in, up to its last day."""
+    for study, diary in _diaries(db, child):
+        for each in diary:
+            if not each.child.left and today <= each.child.start + timedelta(study.last_day):
+                return study
+    return None
 
 
 def place_by_protocol(db: Database, child: Child, protocol: str, today: date) -> StudyPlace | None:

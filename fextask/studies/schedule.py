@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
+from fextask.children.visits import VisitProgress
 from fextask.errors import FextaskError, near_match
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
@@ -23,7 +24,7 @@ class VisitStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class Appointment:
+class Appointment(VisitProgress[GivenSession]):
     """One child's visit."""
 
     child: Enrolment
@@ -44,25 +45,9 @@ class Appointment:
         """Empty while the child has no arm to go by."""
         return self.visit.protocols(self.arm)
 
-    def completed(self, protocol: str) -> list[GivenSession]:
-        return [each for each in self.sessions if each.protocol == protocol and each.complete and not each.excluded]
-
-    @property
-    def remaining(self) -> list[str]:
-        return [name for name in self.protocols if not self.completed(name)]
-
-    @property
-    def done(self) -> bool:
-        return bool(self.protocols) and not self.remaining
-
     @property
     def repeated(self) -> bool:
         return any(len(self.completed(name)) > 1 for name in self.protocols)
-
-    @property
-    def resumable(self) -> GivenSession | None:
-        unfinished = [each for each in self.sessions if not (each.complete or each.excluded or each.merged_in)]
-        return next((each for each in reversed(unfinished) if each.protocol in self.remaining[:1]), None)
 
     def standing(self, today: date) -> VisitStatus:
         if self.done:

@@ -229,7 +229,7 @@ def test_the_example_is_labelled_and_kept_apart(browser, db):
     assert "See a simulated example" in browser.get("/").text
     listed = browser.post("/example", form="enter").text
     page = browser.get(re.search(r'href="(/children/[^"]+/)">sim-001', listed)[1]).text
-    assert "Simulated example" in page and "All ten weeks are done" in page
+    assert "Simulated example" in page and "See the evidence, and decide" in page
     assert "only the simulated example" in browser.post("/data", form="backup").text
     assert "cannot be added" in browser.post("/children/new", code="real").text
     assert select_children(db) == [] and "No children yet" in browser.post("/example").text

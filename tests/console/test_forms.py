@@ -12,7 +12,9 @@ from jinja2 import FunctionLoader
 from playwright.sync_api import expect
 
 from fextask.children import goals, notes, outcomes
+from fextask.children.courses.files import copy_course, own_path
 from fextask.children.details import find_child, usual_settings
+from fextask.console.courses.course_form import VisitForm
 from fextask.console.server import create_app
 from fextask.console.sessions.board_game_rules import RulesForm
 from fextask.console.sessions.witch_protocol_form import WitchProtocolForm
@@ -23,6 +25,7 @@ from fextask.store.people.identity import settle_children
 from fextask.studies.blinding import set_assessor_mode
 from fextask.tasks.protocols import save_protocol
 from tests.support import ROOT
+from tests.support.courses import on_course
 from tests.support.playing import enrolled, play, protocol
 from tests.support.studying import locked_study, sql
 from tests.support.therapist import at_the_console, chromium
@@ -75,6 +78,8 @@ def caseload(db, anna):
     goals.save_goal(db, anna, "Dressing", dict.fromkeys(goals.LEVELS, "with help"))
     outcomes.add_outcome(db, anna, "brief-p", 71, date.today())
     locked_study(db, [anna])
+    copy_course("weekly", own_path("mine"))
+    on_course(db, enrolled(db, "C04"), "A")
     for code in ("C02", "C03"):
         sql(
             db.path, "UPDATE child_edits SET value = 'twin' WHERE field = 'code' AND child = ?", enrolled(db, code).uuid
@@ -108,8 +113,9 @@ def forms_in_the_templates():
 def pages_with_forms(she):
     """Follow every link, and return enough pages to show each form that was met."""
     wanted, paths, met, chosen = forms_in_the_templates(), ["/"], set(), []
-    child = re.search(r"/children/([\w-]{36})/", she.page.request.get("/").text())[1]
-    paths += [f"/class/consent?child={child}", f"/class/reports?child={child}"]  # buttons lead to these, and no link
+    child = re.search(r'/children/([\w-]{36})/">C04', she.page.request.get("/").text())[1]
+    # Buttons lead to these, and no link.
+    paths += [f"/class/{page}?child={child}" for page in ("consent", "course", "reports", "term")]
     for path in paths:  # it grows as it is read
         text = she.page.request.get(path).text()
         shown = set(re.findall('data-source="([^"]+)"', text)) & wanted
@@ -309,7 +315,7 @@ def declared_number_fields():
     numbers = (wtforms.IntegerField, wtforms.FloatField, wtforms.DecimalField)
     return {
         name
-        for form in forms.Form.__subclasses__() + RulesForm.__subclasses__()
+        for form in [*forms.Form.__subclasses__(), *RulesForm.__subclasses__(), VisitForm]
         if form.__module__.startswith("fextask.")
         for name, field in vars(form).items()
         if issubclass(getattr(field, "field_class", object), numbers)
@@ -330,7 +336,7 @@ def test_no_number_box_reads_a_comma_or_a_slash_as_other_digits(she, caseload, m
         page.goto(path)
         for box in page.locator("main :is([type=number], [inputmode])").all():
             name, whole = box.get_attribute("name"), box.get_attribute("inputmode") == "numeric"
-            tried.add(name)
+            tried.add(name.rpartition("-")[2])  # in a list of rows, it begins with its row
             for keys in ("3,5", "4/5", "1,250"):
                 type_over(box, keys)
                 with page.expect_navigation():

@@ -6,7 +6,6 @@ import pytest
 
 from fextask.errors import ProtocolError
 from fextask.play.records import Press
-from fextask.sessions.course import next_suggested
 from fextask.sessions.levels import set_level
 from fextask.tasks.protocols import load_protocol
 from fextask.tasks.witch.play.rules.moves import Rule
@@ -136,20 +135,3 @@ def test_a_resumed_session_stands_where_it_stood_whatever_was_set_meanwhile(db, 
 def test_a_faulty_level_is_named(levels, block, said):
     with pytest.raises(ProtocolError, match=said):
         protocol({"trials": 3} | block, coach={"levels": levels})
-
-
-def follow(done):
-    done = list(done)
-    while due := next_suggested(done):
-        done.append(due.protocol)
-    return done
-
-
-def test_the_suggested_course_uses_the_new_protocols_and_closes_with_an_assessment():
-    course = follow([])
-    assert course[:7] == ["witch-assess", *["witch-probe"] * 3, "sides-assess", "span-assess", "witch-coach"]
-    assert course[-3:-1] == ["sides-assess", "span-assess"]
-    assert "span-assess" not in follow([*course[:5], "witch-coach"])
-    assert (course.count("witch-coach"), course.count("witch-probe"), course[-1]) == (21, 11, "witch-assess")
-    assert follow(["witch-assess", "witch-assess"])[-1] == "witch-assess"
-    assert follow([*course[:6], "witch-brief"])[7:] == course[6:]

@@ -1,9 +1,8 @@
-"""A child's course as the therapist meets it: phases, exclusions, resuming, and the settings of table games."""
+"""A child's care as the therapist meets it: phases marked by hand, resuming, and the settings of table games."""
 
 import re
 from datetime import date, timedelta
 
-import pandas as pd
 import pytest
 
 from fextask.children import goals
@@ -15,7 +14,6 @@ from fextask.play.simulated import tap
 from fextask.results.loading import load_sessions
 from fextask.sessions.booking import book_resume
 from fextask.sessions.caseload import attention
-from fextask.sessions.course import credited, next_suggested
 from fextask.sessions.levels import next_level
 from fextask.sessions.phases import mark_phase
 from fextask.stages.virtual.stage import VirtualStage
@@ -24,11 +22,11 @@ from fextask.store.played.selection import Selection
 from fextask.store.played.sessions import exclude
 from fextask.tasks.protocols import load_protocol
 from tests.support.console import opened
+from tests.support.courses import given, on_course
 from tests.support.playing import Scripted, enrolled, play, protocol
-from tests.support.studying import days_ago, give
+from tests.support.studying import days_ago
 
 STOP = [Press(100, "ctrl+q")]
-NAMES = {"A": "witch-assess", "P": "witch-probe", "S": "sides-assess", "N": "span-assess", "T": "witch-coach"}
 
 
 @pytest.fixture
@@ -55,18 +53,9 @@ def says_no():
     return Scripted({"assent": lambda scene: [tap(scene, "home", 900)]})
 
 
-def given(db, child, letters, ago):
-    """One-trial stand-ins for the course's protocols."""
-    return [
-        give(db, child, ago=ago, plan=protocol({"trials": 1}, name=NAMES[letter], purpose=purpose))
-        for letter in letters
-        for purpose in ["training" if letter == "T" else "assessment"]
-    ]
-
-
 def mark_as_offered(browser, child):
-    """Follow the page's link, and send the form as it opens."""
-    link = re.search(r'href="([^"#]+)[^"]*">Mark the phase', browser.get(f"/children/{child.uuid}/").text)[1]
+    """Send the form as it opens."""
+    link = f"/children/{child.uuid}/notes"
     page = browser.get(link).text
     phase = re.search(r'name="phase".*?<option[^>]* selected[^>]* value="([^"]+)"', page, re.DOTALL)[1]
     browser.post(link, form="phase", phase=phase, start=re.search(r'name="start"[^>]* value="([^"]+)"', page)[1])
@@ -85,7 +74,6 @@ def test_treatment_marked_straight_after_the_last_baseline_leaves_that_days_base
     mark_as_offered(browser, anna)
     assert phases_of(db, anna) == ["familiarisation", *["baseline"] * 5]
     assert phase_marks(db)[anna.uuid][-1] == (str(date.today() + timedelta(1)), "treatment")
-    assert "Mark the phase" not in browser.get(f"/children/{anna.uuid}/").text
 
 
 @pytest.mark.parametrize(
@@ -131,39 +119,6 @@ def test_the_whole_course_can_be_marked_ahead_and_any_mark_can_be_removed(db, an
     day = date.today() + timedelta(weeks=10)
     assert fextask("phase", "anna", "follow-up", "--from", day) == f"{day}  follow-up\n"
     assert fextask("phase", "anna", "none", "--from", "2062-01-05") == f"{day}  follow-up\n"
-
-
-@pytest.mark.parametrize(
-    ("letters", "week", "next_up"),
-    [
-        ("a PPPSN TTTP TTTP TTTP T", 6, "T"),
-        ("A pPPSN TTTP TTTP TTTP T", 6, "T"),
-        ("a pppsn TTTP TTTP TTTP T", 6, "T"),
-        ("A PPPSN TTTp TTTP TTTP T", 6, "T"),
-        ("a", 1, "A"),
-        ("aA", 2, "P"),
-        ("A pPPSN", 2, "P"),
-        ("A pPPPSN TTT", 3, "P"),
-        ("A PPPSN TTt", 3, "T"),
-        ("a PPPSN" + " TTTP" * 7 + " PSN", 10, "A"),
-        ("A PPPSN" + " TTTP" * 7 + " PSNa", 10, "A"),
-    ],
-)
-def test_an_excluded_session_is_asked_for_again_only_until_the_child_moves_on(letters, week, next_up):
-    """A small letter is an excluded session."""
-    rows = [
-        {"protocol": NAMES[letter.upper()], "excluded_reason": "fire alarm" if letter.islower() else None}
-        for letter in letters.replace(" ", "")
-    ]
-    due = next_suggested(credited(pd.DataFrame(rows).assign(status="complete", answered=1)))
-    assert (due.week.number, due.protocol) == (week, NAMES[next_up])
-
-
-def test_the_pages_stay_in_week_6_when_the_first_assessment_is_excluded(db, browser, anna):
-    first, *_ = given(db, anna, "APPPSN" + "TTTP" * 3, ago=1)
-    exclude(db, first, 1, "fire alarm")
-    assert "Week 6 of 10" in browser.get(f"/children/{anna.uuid}/").text
-    assert attention(db, [anna], date.today())[anna.uuid].next_up == "Training"
 
 
 @pytest.mark.parametrize(
@@ -236,6 +191,7 @@ def test_a_table_game_has_every_players_accommodations(booked, browser, fextask,
 
 def test_a_session_without_an_answer_leaves_the_child_due(db):
     anna = enrolled(db, "anna")
-    play(db, protocol({"trials": 1}), says_no(), [anna])
+    on_course(db, anna)
+    play(db, protocol({"trials": 1}, name="witch-assess"), says_no(), [anna])
     found = attention(db, [anna], date.today())[anna.uuid]
     assert (found.last_played, found.due) == (None, True)

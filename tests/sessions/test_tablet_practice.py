@@ -8,7 +8,7 @@ from fextask.children.consent import record_consent
 from fextask.play.records import Scope
 from fextask.results.loading import load_sessions
 from fextask.sessions.caseload import attention
-from fextask.sessions.course import credited
+from fextask.sessions.courses import give_to_all
 from fextask.sessions.tablet_practice import tablet_practice
 from fextask.sessions.tickets.collecting import collect
 from fextask.store.laptop import ASSESSOR, set_laptop_value
@@ -69,14 +69,15 @@ def test_a_child_who_waits_for_a_studys_visit_is_not_quiet(db):
 
 
 def test_the_caseload_says_it_and_can_list_only_those_who_need_attention(db, browser):
-    consenting_child(db, "dora")
-    assert "On a tablet" not in browser.get("/").text
-    practised(db, "anna", 20, (1,)), practised(db, "ben", 20, (9,))
-    record_consent(db, practised(db, "cleo", 20), [], [Scope.TABLET], None, None)
+    dora = consenting_child(db, "dora")
+    assert "Practice on a tablet" not in browser.get("/").text
+    children = [practised(db, "anna", 20, (1,)), practised(db, "ben", 20, (9,)), practised(db, "cleo", 20)]
+    record_consent(db, children[-1], [], [Scope.TABLET], None, None)
+    give_to_all(db, [*children, dora], "weekly", date.today(), starts=days_ago(-7))
     _, _, anna, ben, cleo, _ = browser.get("/").text.split("<tr")
     assert "1 in the last 7 days" in anna and "Quiet" not in anna and f"Quiet since {days_ago(9)}" in ben
     assert "Remove from the tablet" in cleo and "Quiet" not in cleo
-    chosen = browser.post("/", tablet="on").text
+    chosen = browser.post("/", needed="on").text
     assert [code for code in ("anna", "ben", "cleo", "dora") if f">{code}<" in chosen] == ["ben", "cleo"]
     assert "have not been sent" in chosen
     set_laptop_value(db, ASSESSOR, "on")
@@ -92,6 +93,5 @@ def test_collected_training_counts_in_the_course_and_a_stopped_one_is_left_to_th
     collect(db, "results", results_file(tablet))
     sessions = load_sessions(db, Selection())
     assert sessions[["device_kind", "unsupervised", "answered"]].to_numpy().tolist() == [["ipad", 1, 1]] * 2
-    assert credited(sessions) == ["witch-coach"]
     assert not attention(db, [anna], date.today())[anna.uuid].unfinished
     assert "Resume" not in browser.get(f"/children/{anna.uuid}/").text

@@ -2,12 +2,14 @@
 
 import json
 import re
+from datetime import date
 
 import pytest
 
 from fextask.play.records import Press, Settings
 from fextask.sessions.conducting import conduct
 from fextask.sessions.request import SessionRequest, book_request
+from fextask.sessions.visiting import sessions_of
 from fextask.stages.virtual.stage import VirtualStage
 from fextask.store.address import parse_address
 from fextask.store.database import Database
@@ -24,7 +26,7 @@ STOP = {("move", 1): [Press(100, "ctrl+q")]}
 
 def resume(db, operator=""):
     request = SessionRequest(None, ["anna"], Settings(operator=operator), resume=True, visit="play-1")
-    booking, remarks = book_request(db, request)
+    booking, remarks = book_request(db, sessions_of(db, request, date.today())[0])
     conduct(db, booking, VirtualStage(child()).open)
     return " ".join(remarks)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -123,19 +122,15 @@ def phase(
     ] = None,
     db: DbOption = None,
 ) -> None:
-    """Mark a child's phase, from a day until their next mark. "none" withdraws that day's mark."""
+    """Mark a phase by hand, until their next mark or their course's next phase. "none" withdraws that day's mark."""
     from fextask.children.details import find_child
     from fextask.children.phase_marks import phase_marks
-    from fextask.children.phases import enter_phase
+    from fextask.sessions.phases import mark_phase
 
     day = parse_day(start, "--from")
     marked = None if name == "none" else CarePhase(name)
     with open_database(context, db, write=True) as database:
         found = find_child(database, child)
-        if marked and not day:
-            from fextask.sessions.phases import next_mark  # slow to load, since it reads the child's results
-
-            day = next_mark(database, found.uuid).starts[marked]
-        enter_phase(database, found.uuid, day or date.today(), marked)
+        mark_phase(database, found.uuid, day, marked)
         marks = phase_marks(database).get(found.uuid, [])
     print("\n".join(f"{since}  {each}" for since, each in marks) or "No phases are marked.")

@@ -1,8 +1,11 @@
 """Give a session in the window, and tell the adult what they need to know before and after."""
 
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import date
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,28 +22,56 @@ if TYPE_CHECKING:
 
 
 def give_session(context: typer.Context, db: str | None, request: "SessionRequest", screen: Screen) -> Ending:
+    """For a visit, all of its sessions, until one is stopped. Returns how the last one ended."""
     from fextask.sessions.conducting import conduct
     from fextask.sessions.request import book_request
-    from fextask.stages.window.stage import open_stage
+    from fextask.sessions.visiting import sessions_of
     from fextask.store.laptop import in_assessor_mode
     from fextask.store.running import about_to_run
 
-    @contextmanager
-    def opened(language: "Language") -> Iterator["Stage"]:
-        with open_stage(language, screen) as stage:
-            _brief_the_adult(stage.rig, language)
-            yield stage
-
     # The lock comes before the database is opened, so that a long import or merge already gives way to this session.
     with about_to_run(database_path(context, db)), open_database(context, db, write=True) as database:
-        booking, remarks = book_request(database, replace(request, overrides=_typed_options(context)))
-        for remark in remarks:
-            tell(remark)
-        ending = conduct(database, booking, opened)
+        requests = sessions_of(database, replace(request, overrides=_typed_options(context)), date.today())
+        if len(requests) > 1:
+            import_module("fextask.sessions.past_results")  # now, and not while the child waits between two games
+        played = []
+        with closing(_SharedWindow(screen)) as window:
+            for each in requests:
+                booking, remarks = book_request(database, each)
+                for remark in remarks:
+                    tell(remark)
+                ending = conduct(database, booking, window.opened)
+                played.append(booking.session.uuid)
+                if ending.status is not Status.COMPLETE:
+                    break
         if not in_assessor_mode(database):
-            _show_scores(database, booking.session.uuid)
+            for session in played:
+                _show_scores(database, session)
         tell(f"Saved in {database.path}.")
     return ending
+
+
+class _SharedWindow:
+    """It stays open from one session of a visit to the next, so that the child never sees the desktop."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._stack = ExitStack()
+        self._stage: Stage | None = None
+
+    @contextmanager
+    def opened(self, language: "Language") -> Iterator["Stage"]:
+        from fextask.stages.window.stage import open_stage
+
+        if self._stage is None:
+            self._stage = self._stack.enter_context(open_stage(language, self._screen))
+            _brief_the_adult(self._stage.rig, language)
+        else:
+            self._stage.wait(-math.inf)  # drops what was pressed meanwhile, and the stall of booking
+        yield self._stage
+
+    def close(self) -> None:
+        self._stack.close()
 
 
 def _show_scores(database: "Database", session: str) -> None:

@@ -55,7 +55,8 @@ def run(
     ] = None,
     guest: Annotated[bool, typer.Option("--guest", help="Play without a child's record.")] = False,
     visit: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A study's visit, or next. It chooses the protocol.")
+        str | None,
+        typer.Option(metavar="NAME", help="A visit of the child's course or study, or next. Plays all of it."),
     ] = None,
     study: StudyOption = None,
     seed: SeedOption = None,
@@ -85,7 +86,7 @@ def run(
     baud: Annotated[int, typer.Option(min=50, help="The serial port's speed.")] = 115_200,
     db: DbOption = None,
 ) -> None:
-    """Run one session."""
+    """Run one session, or the sessions of a visit."""
     from fextask.children.details import MAX_NAME, clean_text
     from fextask.sessions.request import SessionRequest
     from fextask.sessions.resuming import stored_protocol
@@ -93,9 +94,9 @@ def run(
 
     children = child or []
     if not (protocol or visit):
-        raise FextaskError("Name a protocol, such as witch-assess, or a study's visit with --visit next.")
+        raise FextaskError("Name a protocol, such as witch-assess, or a visit with --visit next.")
     if (visit and (guest or len(children) != 1)) or (study and not visit):
-        raise FextaskError("A study's visit needs one --child ID, and --visit with its name or next.")
+        raise FextaskError("A visit needs one --child ID, and --visit with its name or next.")
     try:
         loaded = load_protocol(protocol) if protocol else None
     except FextaskError as error:

@@ -2,15 +2,17 @@
 
 from datetime import date, datetime
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from wtforms import SelectField, StringField
 
 from fextask.children.consent import standing
+from fextask.children.courses.files import USUAL_COURSE, load_course
 from fextask.children.details import find_child
 from fextask.children.notes import participation
-from fextask.children.phase_marks import phase_marks
+from fextask.children.phases import overruling_mark
+from fextask.console.courses.visits import start_visit
 from fextask.console.results.rows import template_rows
 from fextask.console.sessions.offered import is_offered, protocol_label
 from fextask.console.sessions.resuming import may_resume
@@ -24,11 +26,11 @@ from fextask.results.loading import load_results
 from fextask.results.norms.files import installed
 from fextask.sessions.booking import require_may_play
 from fextask.sessions.caseload import unfinished
-from fextask.sessions.course import course_for, credited, next_suggested
-from fextask.sessions.phases import is_still_to_mark
+from fextask.sessions.visiting import course_in_charge
 from fextask.store.people.children import Child
 from fextask.store.people.enrolments import study_names
 from fextask.store.played.chronology import clock_warning
+from fextask.store.played.listing import answered_sessions
 from fextask.store.played.selection import Selection
 from fextask.studies.leaving import Leaving
 from fextask.studies.queries import select_enrolments
@@ -50,6 +52,9 @@ def doubt_about_the_clock() -> str | None:
 @pages.route("/", methods=["GET", "POST"])
 def overview(uuid: str) -> ResponseReturnValue:
     db, child, protocols = database(), child_or_404(uuid), usable_protocols()
+    if "visit" in request.form:
+        started = start_visit(child, request.form["visit"], show_results=True)
+        return redirect(url_for("lock.unlock") if started else request.path)
     form = StartForm()
     labels = {name: protocol_label(name, each) for name, each in protocols.items()}
     form.protocol.choices = labels
@@ -59,25 +64,30 @@ def overview(uuid: str) -> ResponseReturnValue:
 
     results = load_results(db, Selection([child.uuid]))
     sessions = template_rows(results.sessions)[::-1]
-    completed = credited(results.sessions)
-    weeks, due = course_for(completed), next_suggested(completed)
+    walk = course_in_charge(db, child, date.today())
+    coming = walk.current if walk and not walk.term.stopped else None
     if not form.sent:
-        form.protocol.data = due.protocol if due else weeks[-1].protocols[0]
+        form.protocol.data = coming.remaining[0] if coming else load_course(USUAL_COURSE).course.protocols()[0]
+    # The visit's own button resumes its session, and then goes on with the rest.
+    stopped = [each.session for each in unfinished(answered_sessions(db, [uuid])[uuid])]
+    in_the_visit = coming.resumable.session if coming and coming.resumable else None
     findings = as_html(child_progress(db, child, results, date.today(), installed()), "clinician", fragment=True)
     return render_template(
         "children/child.html",
         child=child,
         form=form,
         sessions=sessions,
-        unfinished=[row for row in template_rows(unfinished(results.sessions)) if may_resume(row)],
+        unfinished=[
+            row for row in sessions if row["session"] in stopped and row["session"] != in_the_visit and may_resume(row)
+        ],
         took_part=participation(db, uuid),
         consent=standing(db, child),
         enrolments=select_enrolments(db, child=uuid),
         studies=study_names(db),
         reasons=Leaving,
-        weeks=weeks,
-        phase_unmarked=due and is_still_to_mark(due.week.phase, phase_marks(db, [uuid]).get(uuid, [])),
-        due=due,
+        walk=walk,
+        coming=coming,
+        overruled_by=overruling_mark(db, uuid, walk, date.today()) if walk else None,
         progress=Markup(findings),
         no_font=None if printable(f"{child.name} {child.code} {findings}") else NO_FONT,
     )

@@ -13,6 +13,7 @@ from fextask.children.details import check_day
 from fextask.children.outcome_queries import directions
 from fextask.children.outcome_table import outcome_frame
 from fextask.children.phase_marks import phase_marks
+from fextask.children.phases import Phases, phases_of
 from fextask.console.children.outcomes import OutcomeForm, add_value
 from fextask.console.state import child_or_404, console, database
 from fextask.console.web import forms
@@ -73,7 +74,7 @@ def index(uuid: str) -> ResponseReturnValue:
             phase_form=phase_form,
             outcome_form=outcome_form,
             notes=notes.notes_on(db, child),
-            marks=phase_marks(db, [uuid]).get(uuid, []),
+            starts=phases_of(db, [uuid]).get(uuid, Phases()).starts,
             outcomes=outcome_frame(db, Selection([uuid])).to_dict("records"),
             directions=directions(db),
         )
@@ -88,7 +89,7 @@ def _mark(child: Child, form: PhaseForm) -> str | None:
             phases.mark_phase(database(), child.uuid, day, CarePhase(phase))
         return None if form.errors else f"The phase is {phase} from {day}."
     if day.isoformat() not in dict(phase_marks(database(), [child.uuid]).get(child.uuid, [])):
-        return f"No phase is marked on {day}, so nothing was removed."
+        return f"You marked no phase on {day}, so nothing was removed."
     phases.mark_phase(database(), child.uuid, day, None)
     return f"The mark of {day} is removed."
 

@@ -19,6 +19,7 @@ _SHIPPED = (
     "docs/",
     "ethics/",
     "protocols/",
+    "courses/",
     "fextask/",
 )
 

@@ -8,9 +8,8 @@ from wtforms import SelectField
 
 from fextask.console.state import child_or_404, database
 from fextask.console.web import forms
-from fextask.sessions.course import PROBE, TRAINING
-from fextask.sessions.levels import levels_in, next_level, set_level
-from fextask.sessions.probe_forms import fitting_form, next_form, start_series
+from fextask.sessions.levels import TRAINING, levels_in, next_level, set_level
+from fextask.sessions.probe_forms import PROBE, fitting_form, next_form, start_series
 from fextask.tasks.protocols import load_protocol
 
 pages = Blueprint("levels", __name__)

@@ -107,11 +107,11 @@ def _issue(form: TicketsForm, children: Sequence[Child]) -> bool:
         require_own_database()
         issued = issue_tickets(database(), children, wanted)
         flash(f"Made {counted(len(issued), 'ticket')}.")
-        _tell_remarks(issued)
+        tell_remarks(issued)
     return not form.errors
 
 
-def _tell_remarks(issued: Sequence[IssuedTicket]) -> None:
+def tell_remarks(issued: Sequence[IssuedTicket]) -> None:
     """Each once, with the children whom it concerns unless that is all of them."""
     concerned = defaultdict(list)
     for each in issued:

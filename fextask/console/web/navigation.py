@@ -22,6 +22,7 @@ class MenuLink:
 _MENUS = {
     "console": [
         MenuLink("Caseload", "caseload.index", also_for=("class_consent", "class_reports")),
+        MenuLink("Courses", "courses.index"),
         MenuLink("Tablets", "tablets.index", also_for=("cards", "collecting")),
         MenuLink("Study", "due.index", also_for=("study_progress", "laptops", "assessor")),
         MenuLink("Table games", "board_games.index"),
@@ -33,8 +34,10 @@ _MENUS = {
     "child": [
         MenuLink("Overview", "child.overview"),
         MenuLink("Consent", "consent.index"),
+        MenuLink("Course", "course.index"),
         MenuLink("Notes, phases and outcomes", "notes.index", also_for=("outcomes",)),
         MenuLink("Goals", "goals.index"),
+        MenuLink("End of term", "term.index"),
         MenuLink("Level and probe", "levels.index"),
         MenuLink("Accommodations", "accommodations.index"),
         MenuLink("Details", "details.edit", also_for=("covariates",)),

@@ -40,6 +40,7 @@ def later_pages(progress: Progress) -> list[Chapter]:
     found.append(Chapter("How the child took part", list(_taking_part(sessions))))
     found.append(Chapter("Goals", list(_goals(progress))))
     found.append(Chapter("Outside outcomes", list(_outcomes(progress))))
+    found.append(Chapter("Decisions at the end of term", list(_decisions(progress))))
     found.append(Chapter("Limits of this report", list(_limits(progress))))
     return found
 
@@ -68,6 +69,11 @@ def _goals(progress: Progress) -> Iterator[Part]:
         rated = {level: [day_text(each.day) for each in goal.ratings if each.level == level] for level in LEVELS}
         rows = [[f"{signed(level)}, {LEVELS[level]}", goal.levels[level], ", ".join(rated[level])] for level in LEVELS]
         yield TextTable(["Level", "What the child does", "Rated on"], rows[::-1])
+
+
+def _decisions(progress: Progress) -> Iterator[Part]:
+    for each in progress.decisions:
+        yield Paragraph(f"{day_text(each.day)}: {each}. {each.reason}".strip())
 
 
 def _overview(progress: Progress) -> Iterator[Part]:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 import pandas as pd
 
+from fextask.children.courses.decisions import Decision, decisions_on
 from fextask.children.goals import Goal, goals_of
 from fextask.children.notes import Participation, participation
 from fextask.children.outcome_queries import directions
@@ -48,6 +49,7 @@ class Progress:
     unanswered: int  # other sessions without one answer
     outcomes: tuple[OutsideValue, ...]
     goals: tuple[Goal, ...]
+    decisions: tuple[Decision, ...]
     calibrations: tuple[str, ...]
     standings: tuple[Standing, ...] = ()  # of the latest session of each protocol that some norms cover
     tablet_practice: Offer | None = None
@@ -66,8 +68,6 @@ def child_progress(
     included = results.sessions[results.sessions["excluded_reason"].isna()]
     unplayed = included[included["answered"] == 0]
     declined = int((unplayed["stop_reason"] == "no_assent").sum())
-    outcomes = results.outcomes.sort_values(["date", "outcome"]).to_dict("records")
-    better = directions(db)
     history = history_of(results, participation(db, child.uuid))
     protocols = stored_protocols(db, {each.protocol_hash for each in history.training})
     return Progress(
@@ -78,17 +78,23 @@ def child_progress(
         excluded=len(results.sessions) - len(included),
         declined=declined,
         unanswered=len(unplayed) - declined,
-        outcomes=tuple(
-            OutsideValue(
-                row["outcome"], date.fromisoformat(row["date"]), row["value"], better.get(row["outcome"].casefold())
-            )
-            for row in outcomes
-        ),
+        outcomes=outside_values(results.outcomes, directions(db)),
         goals=tuple(goals_of(db, child.uuid)),
+        decisions=tuple(decisions_on(db, child.uuid)),
         calibrations=tuple(name for name in results.scores["calibration"].unique() if name),
         standings=tuple(_standings(results, norms)),
         tablet_practice=weekly_practice(db, child, today),
         in_study=any(not each.left for each in select_enrolments(db, child=child.uuid)),
+    )
+
+
+def outside_values(outcomes: pd.DataFrame, better: Mapping[str, str]) -> tuple[OutsideValue, ...]:
+    """One child's, earliest first. `better` is by name, in lower case."""
+    return tuple(
+        OutsideValue(
+            row["outcome"], date.fromisoformat(row["date"]), row["value"], better.get(row["outcome"].casefold())
+        )
+        for row in outcomes.sort_values(["date", "outcome"]).to_dict("records")
     )
 
 
@@ -105,16 +111,24 @@ def history_of(
 ) -> History:
     """`results` are one child's alone, and were scored by `method`."""
     sessions = counting(results.sessions)
-    scored = _scored_sessions(sessions, results.scores)
+    history = history_without_tables(sessions, results.scores, took_part)
+    return replace(history, tables=score_children(sessions, results.frames, method))
+
+
+def history_without_tables(
+    sessions: pd.DataFrame, scores: pd.DataFrame, took_part: Mapping[str, Participation]
+) -> History:
+    """Of one child's sessions that count. It lacks the profile and the rules learned, which take the longest."""
+    scored = _scored_sessions(sessions, scores)
     for session in scored.keys() & took_part.keys():
         noted = took_part[session]
         scored[session] = replace(scored[session], took_part=str(noted), hindered=noted.hindered)
     series = [
         Series(tuple(scored[session] for session in rows["session"]), change)
-        for rows, change in judged_series(sessions[sessions["purpose"] == "assessment"], results.scores)
+        for rows, change in judged_series(sessions[sessions["purpose"] == "assessment"], scores)
     ]
     series.sort(key=_how_telling, reverse=True)
-    return History(tuple(scored.values()), tuple(series), score_children(sessions, results.frames, method))
+    return History(tuple(scored.values()), tuple(series), {})
 
 
 def _how_telling(series: Series) -> tuple[bool, bool, int, datetime]:

@@ -36,7 +36,7 @@ def _verdict(history: History, game: str) -> Verdict | None:
 
 def _doubtful(history: History, game: str) -> bool:
     deciding = [each for series in history.series_of(game)[:1] for each in series.deciding]
-    return any(each.hindered or set(each.flags) - {"unsupervised"} for each in deciding)
+    return any(each.hindered or each.warnings for each in deciding)
 
 
 def first_page(history: History) -> list[Chapter]:

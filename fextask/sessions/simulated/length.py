@@ -10,10 +10,17 @@ from fextask.store.database import scratch_database
 from fextask.store.played.selection import Selection
 
 TRIES = 3
+_KNOWN: dict[str, float] = {}  # by hash, since a page may ask again and again
 
 
 def likely_minutes(protocol: AnyProtocol) -> float:
     """For simulated children of middling speed who seldom slip, teaching and speech included."""
+    if protocol.digest() not in _KNOWN:
+        _KNOWN[protocol.digest()] = _simulated_minutes(protocol)
+    return _KNOWN[protocol.digest()]
+
+
+def _simulated_minutes(protocol: AnyProtocol) -> float:
     language = load_language("en")
     people = [Person.typical()] * protocol.players
     with scratch_database() as db:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby
 
+from fextask.children.courses.terms import walk_of
 from fextask.errors import EntryError
 from fextask.play.protocol.base import AnyProtocol
 from fextask.stages.browser.ticket import Offer
@@ -48,6 +49,13 @@ def practice(
         offers.append(Offer(protocols=often, opens=today, closes=expires, days_a_week=days_a_week, needs_adult=helped))
     if once and often:
         remarks.append("The practice begins once an adult has given the assessment, with the PIN.")
+    walk = walk_of(db, child, today)
+    in_baseline = walk and walk.current and not (walk.term.stopped or walk.baseline_is_over)
+    if in_baseline and any(each.purpose == "training" for each in protocols):
+        remarks.append(
+            "The baseline is not over, and the first practice will end it. "
+            "Keep this ticket back until the course has reached training."
+        )
     running = [study for study, enrolled in _studies_of(db, child) if today <= _last_day(study, enrolled)]
     if running:
         remarks.append(

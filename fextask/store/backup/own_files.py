@@ -1,4 +1,4 @@
-"""The user's own protocols, languages and norms, which a backup carries in a table that no working database has."""
+"""The user's own protocols, courses, languages and norms, which a backup carries in a table of its own."""
 
 import os
 import sqlite3
@@ -14,11 +14,11 @@ from fextask.store.database import Database
 
 # By path within the data folder. None is a file that must not be there.
 OwnFiles = Mapping[Path, bytes | None]
-_FOLDERS = ("protocols", "languages", "norms")
+_FOLDERS = ("protocols", "courses", "languages", "norms")
 
 
 def read_all() -> OwnFiles:
-    """Every protocol, language and norms file in the user's data folder."""
+    """Every protocol, course, language and norms file in the user's data folder."""
     home = user_folder()
     return read(
         Path(folder, name).relative_to(home)
@@ -53,7 +53,7 @@ def take_out(copy: Database) -> OwnFiles:
     for name in files:
         if len(name.parts) < 2 or name.parts[0] not in _FOLDERS or ".." in name.parts:
             raise StoreError(
-                f"The backup holds {name}, which is no protocol, language or norms. Choose another backup."
+                f"The backup holds {name}, which is no protocol, course, language or norms. Choose another backup."
             )
     copy.unwrapped("DROP TABLE own_files")
     copy.unwrapped("VACUUM")

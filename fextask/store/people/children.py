@@ -1,6 +1,6 @@
 """The caseload's rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -61,6 +61,17 @@ def latest_edit(db: Database, child: str, field: str) -> tuple[str, str] | None:
     with db.reading() as connection:
         row = connection.execute(query.order_by(rows.at.desc(), rows.uuid.desc()).limit(1)).first()
     return (row.uuid, row.value) if row else None
+
+
+def all_edits(db: Database, field: str, children: Collection[str]) -> dict[str, list[str]]:
+    """By child, every value that a field has been given, oldest first."""
+    rows = schema.child_edits.c
+    query = select(rows.child, rows.value).where(rows.field == field, rows.child.in_(children))
+    found: dict[str, list[str]] = {}
+    with db.reading() as connection:
+        for child, value in connection.execute(query.order_by(rows.at, rows.uuid)):
+            found.setdefault(child, []).append(value)
+    return found
 
 
 def _append(connection: Connection, child: str, field: str, value: Any) -> None:

@@ -84,6 +84,13 @@ def protocol_names(db: Database) -> list[str]:
         return list(connection.scalars(select(_PROTOCOLS.c.name).distinct().order_by(_PROTOCOLS.c.name)))
 
 
+def assessment_names(db: Database, games: Collection[str]) -> list[str]:
+    """Of the protocols of these tasks that have been played."""
+    query = select(_PROTOCOLS.c.name).where(_PROTOCOLS.c.purpose == "assessment", _PROTOCOLS.c.game.in_(games))
+    with db.reading() as connection:
+        return list(connection.scalars(query.distinct()))
+
+
 def studies_among(db: Database, selection: Selection) -> dict[str, list[str]]:
     """The studies in which the selected sessions were given, each with the children who played them. All are UUIDs."""
     query = select_seats(selection, _SEATS.c.study, _SEATS.c.child).where(_SEATS.c.study.is_not(None)).order_by(None)

@@ -201,9 +201,8 @@ def count_runs(db: Database) -> int:
         return connection.execute(select(func.count()).select_from(schema.runs)).scalar_one()
 
 
-def last_run(db: Database) -> str | None:
-    """The session of the run that was stored last, whatever the clock said."""
+def sessions_run_since(db: Database, earlier_runs: int) -> list[str]:
+    """Those of the runs that were stored after so many others, in that order, whatever the clock said."""
     with db.reading() as connection:
-        latest = select(schema.runs.c.session).order_by(literal_column("rowid").desc()).limit(1)
-        session: str | None = connection.scalar(latest)
-    return session
+        later = select(schema.runs.c.session).order_by(literal_column("rowid")).offset(earlier_runs)
+        return list(dict.fromkeys(connection.scalars(later)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from fextask.children.visits import check_protocols
 from fextask.errors import FextaskError, ProtocolError
 from fextask.files.protocols import named_protocols
 from fextask.files.toml import read_toml
@@ -24,11 +25,10 @@ def load_plan(path: Path) -> tuple[Plan, dict[str, AnyProtocol]]:
     def named(typed: Iterable[str], visit: str) -> tuple[str, ...]:
         try:
             found = [_add(each, path.parent, protocols) for each in typed]
-            if len(set(found)) < len(found):
-                raise FextaskError("A protocol is there twice. Make two visits of it.")
+            check_protocols(found)
         except FextaskError as error:
             raise ProtocolError(f'{path}, visit "{visit}": {error}') from error
-        return tuple(found)
+        return tuple(each.name for each in found)
 
     series = []
     for each in plan.series:
@@ -37,13 +37,9 @@ def load_plan(path: Path) -> tuple[Plan, dict[str, AnyProtocol]]:
     return plan.model_copy(update={"series": tuple(series)}), protocols
 
 
-def _add(typed: str, folder: Path, protocols: dict[str, AnyProtocol]) -> str:
+def _add(typed: str, folder: Path, protocols: dict[str, AnyProtocol]) -> AnyProtocol:
     beside = folder / typed
     protocol = load_protocol(str(beside) if typed not in named_protocols() and beside.is_file() else typed)
-    if protocol.players > 1:
-        raise FextaskError(
-            f"{protocol.name} is for {protocol.players} players, and a visit is one child's. Use another."
-        )
     if protocols.setdefault(protocol.name, protocol) != protocol:
         raise FextaskError(f'Two different protocols are called "{protocol.name}". Rename one.')
-    return protocol.name
+    return protocol

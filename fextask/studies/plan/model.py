@@ -1,37 +1,15 @@
 """A study's plan, as it is typed."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
+from fextask.children.visits import Days, Name, Protocols, VisitSection, check_sections, require_distinct
 from fextask.errors import near_match
 from fextask.play.protocol.base import Section, Switch
 from fextask.play.records import Input
-
-MAX_VISITS = 500
-NEXT = "next"  # stands for whichever visit is due
-
-
-def _one_line(text: str) -> str:
-    name = " ".join(text.split())
-    if not name or any(unicodedata.category(letter)[0] == "C" for letter in name):
-        raise ValueError(f"the name {text!a} is empty or holds an unreadable character. Type it again.")
-    return name
-
-
-Name = Annotated[str, Field(max_length=64), AfterValidator(_one_line)]
-Days = Annotated[int, Field(ge=1, le=3650, strict=True)]
-Protocols = Annotated[tuple[str, ...], Field(min_length=1, max_length=10)]
-
-
-def _require_distinct(names: Iterable[str], what: str) -> None:
-    for name, count in Counter(name.casefold() for name in names).items():
-        if count > 1:
-            raise ValueError(f'the {what} "{name}" is there twice. Name each once.')
 
 
 @dataclass(frozen=True)
@@ -50,16 +28,12 @@ class Visit:
         return self.shared or self.by_arm.get(arm or "", ())
 
 
-class VisitSeries(Section):
-    """A [[visit]] section: one visit, or a series of them."""
+class VisitSeries(VisitSection):
+    """A plan's visits each have a window of days."""
 
-    name: Name
     day: Annotated[int, Field(ge=0, le=3650, strict=True)]
     window_days: Days | None = None
-    repeat: Annotated[int, Field(ge=1, le=MAX_VISITS, strict=True)] = 1
-    every_days: Days = 7
     assessor: Switch = False
-    protocols: Annotated[tuple[str, ...], Field(max_length=10)] = ()
     by_arm: dict[Name, Protocols] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -71,9 +45,8 @@ class VisitSeries(Section):
         return self
 
     def each(self) -> Iterator[Visit]:
-        for number in range(self.repeat):
+        for number, name in enumerate(self.names()):
             first = self.day + number * self.every_days
-            name = f"{self.name}-{number + 1}" if self.repeat > 1 else self.name
             last = first + (self.window_days or self.every_days) - 1
             yield Visit(name, first, last, self.assessor, self.protocols, self.by_arm)
 
@@ -99,13 +72,9 @@ class Plan(Section):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if sum(each.repeat for each in self.series) > MAX_VISITS:
-            raise ValueError(f"there are more visits than the limit of {MAX_VISITS}. Lower repeat.")
-        _require_distinct(self.sites, "site")
-        _require_distinct(self.arms, "arm")
-        _require_distinct((visit.name for visit in self.visits()), "visit")
-        if any(visit.name.casefold() == NEXT for visit in self.visits()):
-            raise ValueError(f'a visit cannot be called "{NEXT}", which means the one that is due. Rename it.')
+        check_sections(self.series)
+        require_distinct(self.sites, "site")
+        require_distinct(self.arms, "arm")
         if list(self.age_bands_months) != sorted(set(self.age_bands_months)):
             raise ValueError("age_bands_months must rise, as in [72, 84].")
         for each in self.series:

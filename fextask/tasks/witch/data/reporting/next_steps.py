@@ -61,7 +61,7 @@ def _to_measure(history: History) -> Iterator[str]:
             "See whether Level and probe offers a harder form."
         )
     elif series.change.comparison is Comparison.NONE and not history.training:
-        yield "Give the short probe three times before training begins, so that change can be judged."
+        yield "Give the short probe on five days before training begins, so that change can be judged."
     elif series.change.comparison is Comparison.NONE or series.change.verdict is Verdict.UNCLEAR:
         yield "Give the short probe every week, in the same way. Each one makes a change easier to see."
     elif series.change.verdict is Verdict.FALL:

@@ -10,7 +10,6 @@ from fextask.stats.change import Comparison, Role
 from fextask.tasks.witch.data.reporting import rules, training
 from fextask.tasks.witch.data.reporting.profile import can_be_compared, standing_out
 
-_HARMLESS_FLAGS = {"trained_task", "ended_early", "mixed_input", "rule_not_learned", "unsupervised"}
 _NOT_COUNTED = {Role.STOPPED: "witch.stopped", Role.DISENGAGED: "witch.disengaged", Role.UNDATED: "witch.undated"}
 
 
@@ -62,7 +61,7 @@ def strengths(history: History) -> Strengths | None:
 
 
 def went_unusually(series: Series) -> bool:
-    return any(each.hindered or set(each.flags) - _HARMLESS_FLAGS for each in series.deciding)
+    return any(each.hindered or each.warnings for each in series.deciding)
 
 
 def _missed_a_rule(history: History) -> bool:
