@@ -23,7 +23,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import Page, sync_playwright
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-WIDTH_PX = 1040
+WIDTH_PX = 1240
 REPORT_DPI = 110
 POINTS_PER_INCH = 72
 CLASS_LIST = "ID,Name,Date of birth,Class\nC01,Ada Example,2019-04-03,1a\nC02,Bo Example,2019-09-11,1a\n"
@@ -121,6 +121,8 @@ def photograph_the_example(page: Page) -> None:
     page.get_by_text("latest first").click()
     page.get_by_role("row").filter(has_text="Clumsy Witch assessment").get_by_role("link").first.click()
     photograph(page, "console-session", "tr:has-text('Median search time')")
+    follow(page, "End of term")
+    photograph(page, "console-term", ".evidence")
     press(page, "Leave the example")
 
 
