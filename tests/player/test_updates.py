@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 
+from fextask.sessions.tickets.voices import voice_file
 from player.building import site
 from tests.support.chromium_tablet import tablet_in
 from tests.support.player import FOLDER, hosted
+from tests.support.voices import record
 from tests.support.young_child import quick_ticket
 
 pytestmark = [pytest.mark.linux("Chromium and Node.js"), pytest.mark.slow]
@@ -33,6 +35,11 @@ def host(root):
 def test_an_update_waits_until_it_is_whole_and_nobody_is_playing(tablet, root, monkeypatch):
     monkeypatch.setattr(site, "__version__", "99.0")
     newer = site.site_files()
+    record("de", ["hand"])
+    tablet.tap("Add a ticket")
+    tablet.page.get_by_label("paste the link").fill(voice_file("de"))
+    tablet.tap("Add a ticket")
+    tablet.shows("Voice added")
     child = tablet.take(quick_ticket())
     old_caches = tablet.evaluate("caches.keys()")
 
@@ -56,6 +63,7 @@ def test_an_update_waits_until_it_is_whole_and_nobody_is_playing(tablet, root, m
         tablet.leave_goodbye()
     tablet.open_adults_page()
     tablet.shows("Version 99.0")
+    tablet.shows("Deutsch. Recorded lines: 1.")
     [cache] = tablet.evaluate("caches.keys()")
     assert cache not in old_caches
     tablet.tap("Back")

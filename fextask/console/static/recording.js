@@ -35,9 +35,9 @@ function showFault(line, message) {
   line.querySelector(".fault").textContent = message;
 }
 
-function goTo(line) {
+function goTo(line, block = "center") {
   line?.querySelector(".record").focus({ preventScroll: true });
-  line?.scrollIntoView({ block: "center" });
+  line?.scrollIntoView({ block });
 }
 
 // After the last line that has no voice, somebody who is replacing a whole voice just goes on down the page.
@@ -107,7 +107,7 @@ async function record(line) {
 
 async function startOrStop(line) {
   if (busy) return busy.stop?.();
-  goTo(line); // Safari does not focus a button that is clicked, and the line may be out of sight
+  goTo(line, "nearest"); // Safari does not focus a button that is clicked, and the line may be out of sight
   if (!(await record(line))) return;
   if (document.querySelector("#play-back").checked) hear(line);
   goTo(lineAfter(line));
