@@ -92,6 +92,7 @@ def clinic(tmp_path_factory):
         patch.setenv("FEXTASK_HOME", str(folder / "fextask home"))
         anna = enrolled(db, "anna")
         add_child(db, "ben")
+        add_child(db, "dora")
         study = locked_study(db, [anna])
         enrol(db, study, enrolled(db, "cleo", None, date(2020, 3, 14)), "north", date.today())
         session = give(db, anna, "pre")
