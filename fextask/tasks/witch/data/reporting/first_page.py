@@ -23,6 +23,7 @@ _HOW_SURE = {
     Verdict.UNCLEAR: "The usual ups and downs could explain the difference so far. That does not show that nothing "
     "has changed.",
 }
+_IN_SHORT = {Verdict.RISE: "better", Verdict.FALL: "worse", Verdict.UNCLEAR: "cannot tell"}
 _NOT_COUNTED = {
     Role.FAMILIARISATION: "for getting used to the game",
     Role.STOPPED: "not finished",
@@ -84,8 +85,19 @@ def _changing(history: History) -> Iterator[Part]:
         said.append(f"Take care: in {hindered} of those compared, the child was noted as tired, upset or distracted.")
     elif went_unusually(series):
         said.append("Take care: not all of those compared went as usual. See Flags.")
+    said += [_in_short(other) for other in history.series_of("witch")[1:2] if _by_phase(other)]
     yield Paragraph(_VERDICTS[change.verdict], "finding")
     yield Paragraph(" ".join(said))
+
+
+def _by_phase(series: Series) -> bool:
+    return series.change.comparison not in (Comparison.NONE, Comparison.HALVES)
+
+
+def _in_short(series: Series) -> str:
+    change = series.change
+    sessions = f"{counted(change.sessions_before, 'session')} before, {change.sessions_after} after"
+    return f"{protocol_name(series.latest.protocol)} ({sessions}): {_IN_SHORT[change.verdict]}."
 
 
 def _not_counted(series: Series) -> Iterator[str]:
