@@ -45,8 +45,12 @@ def over_time(
     ticks = _ticks([end for _, s in points for end in (s.value, s.low, s.high) if math.isfinite(end)], least_span)
     floor = height - BOTTOM
     y = _scale(ticks[0], ticks[-1], floor, TOP)
-    # Each phase's band begins a little before its first session.
-    starts = [(LEFT if when <= first else x(when - margin / 3), phase) for when, phase in phases if when <= last]
+    times = [when for when, _ in points]
+    starts = [
+        (LEFT if when <= first else x(_band_start(when, times, margin / 3)), phase)
+        for when, phase in phases
+        if when <= last
+    ]
     parts = list(_bands(starts, floor))
     for tick in ticks:
         parts.append(svg.line(LEFT, y(tick), WIDTH - RIGHT, y(tick), GRID))
@@ -186,6 +190,12 @@ def _dates(first: datetime, last: datetime) -> list[datetime]:
     days = (last - first).days
     gaps = min(days, MOST_DATES - 1)
     return [first + timedelta(days=round(days * n / max(gaps, 1))) for n in range(gaps + 1)]
+
+
+def _band_start(began: datetime, points: Sequence[datetime], clearance: timedelta) -> datetime:
+    """A little before the phase's first session, unless that would take in a point of the phase before."""
+    before, after = max(when for when in points if when < began), min(when for when in points if when >= began)
+    return max(began - clearance, before + min(clearance, (after - before) / 2))
 
 
 def _bands(starts: Sequence[tuple[float, str | None]], floor: float) -> Iterator[str]:

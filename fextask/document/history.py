@@ -87,6 +87,7 @@ class History:
     series: tuple[Series, ...]  # the most telling first
     tables: Mapping[str, pd.DataFrame]  # this child's rows of the tasks' tables of children
     protocols: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # as stored, by hash
+    course_stopped: bool = False
 
     @property
     def training(self) -> list[ScoredSession]:

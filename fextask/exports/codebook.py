@@ -54,7 +54,9 @@ SESSIONS = (
         "The screen's refresh interval. Empty without vertical sync: durations followed the clock.",
     ),
     Column("runs", "integer", "1, plus the number of times that the session was resumed."),
-    Column("phase", "text", "Familiarisation, baseline, treatment or follow-up: from the course, or as marked by hand."),
+    Column(
+        "phase", "text", "Familiarisation, baseline, treatment or follow-up: from the course, or as marked by hand."
+    ),
     Column("trained", "yes/no", "This or an earlier session of the child's had the purpose training, and was played."),
     Column(
         "setup_changed",

@@ -43,17 +43,17 @@ class Attention:
     needs_decision: bool
 
     @property
-    def course_is_over(self) -> bool:
-        """It was stopped, so a ticket that runs out needs no successor."""
-        return self.walk is not None and self.walk.term.stopped
+    def practice_is_over(self) -> bool:
+        """The course was stopped, or changed for one without a tablet. So a ticket that runs out needs no successor."""
+        return self.walk is not None and self.practice is not None and self.walk.term.has_ended(self.practice.issued)
 
     @property
     def ticket_outlasts_course(self) -> bool:
-        return self.course_is_over and self.practice is not None and not self.practice.expired
+        return self.practice_is_over and self.practice is not None and not self.practice.expired
 
     @property
     def is_needed(self) -> bool:
-        practice_falters = self.practice is not None and self.practice.needs_attention and not self.course_is_over
+        practice_falters = self.practice is not None and self.practice.needs_attention and not self.practice_is_over
         on_a_tablet = self.needs_ticket or self.ticket_outlasts_course or practice_falters
         at_a_visit = self.due or self.unfinished
         return on_a_tablet or at_a_visit or self.consent_missing or self.needs_course or self.needs_decision

@@ -6,7 +6,7 @@ The laptop knows only what it has collected. It cannot tell a child who has not 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import select
 
@@ -27,6 +27,7 @@ SHOWN_AFTER_EXPIRY = timedelta(days=28)  # by then, a ticket that was not renewe
 class Practice:
     this_week: int  # collected sessions that were played today or on the six days before
     last_played: date | None
+    issued: datetime
     expires: date  # the ticket's last day
     expired: bool
     withdrawn: bool  # the ticket still works on the tablet, though the family has withdrawn consent
@@ -74,6 +75,7 @@ def _practice(ticket: Ticket, days: Sequence[date], consented: bool, today: date
     return Practice(
         this_week=sum(today - day < WEEK for day in days),
         last_played=last_played,
+        issued=ticket.issued,
         expires=ticket.expires,
         expired=today > ticket.expires,
         withdrawn=not consented,

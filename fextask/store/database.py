@@ -73,6 +73,7 @@ class Database:
         self._begin_with = "BEGIN"
         self._gives_session = False
         self._gives_way_at = math.inf
+        self._after_commit: list[Callable[[], object]] = []
         try:
             self._make_current()
             if write:
@@ -114,6 +115,7 @@ class Database:
                 yield self._connection
                 return
             self._begin_with = begin
+            self._after_commit = []
             with self._connection.begin():
                 if begin != "BEGIN" and not self._gives_session:
                     self._gives_way_at = time.monotonic() + LONG_WRITE_S
@@ -121,6 +123,15 @@ class Database:
                     yield self._connection
                 finally:
                     self._gives_way_at = math.inf
+            for work in self._after_commit:
+                work()
+
+    def once_committed(self, work: Callable[[], object]) -> None:
+        """Do it now or, inside a transaction, when that has been committed."""
+        if self._connection is not None and self._connection.in_transaction():
+            self._after_commit.append(work)
+        else:
+            work()
 
     @contextmanager
     def giving_session(self) -> Iterator[None]:

@@ -170,6 +170,12 @@ def test_accommodations_are_saved_for_the_child(browser, db, zoe):
     assert saved.accommodations == Accommodations(confirm=True, repeat_filter_ms=800, deadline_factor=1.5)
 
 
+def test_a_language_that_this_computer_lacks_stays_chosen(browser, db, zoe):
+    save_settings(db, zoe, Settings("fr"))
+    page = browser.get(f"/children/{zoe.uuid}/accommodations").text
+    assert '<option selected value="fr">fr (not on this computer' in page
+
+
 def test_a_protocol_is_made_from_the_form(browser):
     fields = {
         "purpose": "assessment",

@@ -180,7 +180,8 @@ def test_a_course_is_copied_changed_and_given_and_a_fault_loses_no_typing(browse
         she.choose("Course", "spring: One visit a week")
         she.go("button", "Give the course")
         she.page.goto("/courses/spring")
-        press(she, "Delete this course")
+        she.page.get_by_text("Delete this course").click()
+        press(she, "Delete it for good")
     assert next_up(db, anna) == (1, "N")
 
 

@@ -11,6 +11,7 @@ from fextask.children.courses.terms import go_to_visit, walk_of
 from fextask.children.details import find_child
 from fextask.children.phases import enter_phase, overruling_mark
 from fextask.play.records import Press, Scope
+from fextask.reports.progress.tablet_practice import weekly_practice
 from fextask.reports.term_review import reviews
 from fextask.results.loading import load_sessions
 from fextask.sessions.caseload import attention
@@ -187,3 +188,43 @@ def test_a_child_who_stopped_coming_is_shown_as_such(db, anna):
     needs = attention(db, [anna, ben], TODAY)
     assert needs[anna.uuid].overdue_since == days_ago(28 + TODAY.weekday())
     assert (needs[ben.uuid].due, needs[ben.uuid].overdue_since) == (True, None)
+
+
+def test_a_second_decision_on_one_day_replaces_the_first_and_its_reason(db, anna):
+    on_course(db, anna, "A")
+    decide(db, [anna], Choice.STOP, "zq~reason", None, TODAY)
+    decide(db, [anna], Choice.CONTINUE, "", None, TODAY)
+    assert [each.choice for each in decisions_on(db, anna.uuid)] == [Choice.CONTINUE]
+    assert b"zq~" not in on_disk(db.path) and walk_of(db, anna, TODAY).is_due(TODAY)
+
+
+@pytest.mark.parametrize(("choice", "course"), [(Choice.STOP, None), (Choice.CHANGE, "weekly")])
+def test_practice_is_no_longer_asked_for_once_the_course_has_none(db, anna, choice, course):
+    def practice():
+        return bool(weekly_practice(db, anna, TODAY)), attention(db, [anna], TODAY)[anna.uuid].ticket_outlasts_course
+
+    on_course(db, anna, "A", "PT", course="with-tablet")
+    issue_for_courses(db, [anna], datetime.now().astimezone())
+    assert practice() == (True, False)
+    decide(db, [anna], choice, "", course, TODAY)
+    assert practice() == (False, True)
+    if course:
+        issue_tickets(db, [anna], TicketRequest())
+        assert practice() == (True, False)
+
+
+def test_the_report_gives_the_decision_first_and_advises_no_more_of_a_stopped_course(db, anna, fextask, tmp_path):
+    on_course(db, anna, "A", "PT")
+    decide(db, [anna], Choice.STOP, "", None, TODAY)
+    fextask("report", "anna", "-o", tmp_path / "anna.html")
+    first_page = (tmp_path / "anna.html").read_text("utf-8").partition("In daily life")[0]
+    assert ": Stop." in first_page and "Go on with" not in first_page and "Give the short probe" not in first_page
+
+
+def test_continuing_a_finished_course_begins_a_second_term(db, anna):
+    on_course(db, anna, "A", "PT", last_ago=14)
+    go_to_visit(db, anna, "closing", TODAY)
+    given(db, anna, "A", ago=7)
+    decide(db, [anna], Choice.CONTINUE, "", None, TODAY)
+    give_to_all(db, [anna], "with-tablet", TODAY)
+    assert walk_of(db, anna, TODAY).term.label == "with-tablet, term 2"

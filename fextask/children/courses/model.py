@@ -1,7 +1,7 @@
 """A course as it is typed, and a child's own copy of it."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -73,3 +73,13 @@ class Term(Section):
     starts: date  # no visit is due before
     moves: tuple[Move, ...] = ()
     stopped: bool = False
+    number: int = 1  # among the child's terms
+    practice_dropped: datetime | None = None  # when it took the place of a course that had practice on a tablet
+
+    @property
+    def label(self) -> str:
+        return f"{self.course.name}, term {self.number}" if self.number > 1 else self.course.name
+
+    def has_ended(self, ticket_issued: datetime) -> bool:
+        """Whether the practice that a ticket was made for is over. The tablet does not know."""
+        return self.stopped or (self.practice_dropped is not None and ticket_issued < self.practice_dropped)

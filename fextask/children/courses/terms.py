@@ -1,7 +1,7 @@
 """Give a child a course, move them in it, and end it. Each change is a later entry, and the latest stands."""
 
 from collections.abc import Collection, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from fextask.children.courses.files import LoadedCourse
 from fextask.children.courses.model import Move, Term
@@ -60,6 +60,8 @@ def give_course(db: Database, child: Child, loaded: LoadedCourse, today: date, s
             given_on=before.given_on if before else today,
             starts=starts or today,
             moves=before.moves if before else (),
+            number=earlier.term.number + (before is None) if earlier else 1,
+            practice_dropped=_practice_dropped(earlier.term) if earlier and not loaded.course.practice else None,
         )
         _store(db, child, term)
     return walk_through(term, sessions, today)
@@ -70,6 +72,10 @@ def _to_carry_on(walk: Walk | None, sessions: Sequence[ListedSession], today: da
         return None
     last_heard = max([walk.term.given_on, *(each.day for each in sessions)])
     return walk.term if today - last_heard <= RECENT else None
+
+
+def _practice_dropped(earlier: Term) -> datetime | None:
+    return datetime.now().astimezone() if earlier.course.practice else earlier.practice_dropped
 
 
 def _began_long_ago(term: Term, sessions: Sequence[ListedSession], today: date) -> bool:

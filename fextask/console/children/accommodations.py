@@ -37,7 +37,9 @@ def index(uuid: str) -> ResponseReturnValue:
     db, child = database(), child_or_404(uuid)
     saved = settings_for(db, child) or Settings()
     form = AccommodationsForm(language=saved.language, input=saved.input.value, **asdict(saved.accommodations))
-    form.language.choices = language_choices()
+    choices = language_choices()
+    choices.setdefault(saved.language, f"{saved.language} (not on this computer: add it under Voice)")
+    form.language.choices = choices
     if form.accepted():
         with form.refusals():
             save_settings(db, child, form.settings())

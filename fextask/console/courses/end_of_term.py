@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import RadioField, SelectField, SelectMultipleField, TextAreaField
 
 from fextask.children.courses.decisions import Choice, remove_decision
+from fextask.children.courses.walking import Walk
 from fextask.children.goals import signed
 from fextask.console.classes.chosen import chosen_children
 from fextask.console.courses.giving import course_choices
@@ -17,7 +18,7 @@ from fextask.document.numbers import outside_value
 from fextask.files.tables.cells import typed_day
 from fextask.reports.term_review import labels_in, reviews
 from fextask.sessions.caseload import attention
-from fextask.sessions.courses import decide
+from fextask.sessions.courses import decide, place_in_words
 from fextask.sessions.levels import TRAINING, levels_in, reached_level
 from fextask.store.people.children import Child
 from fextask.store.played.listing import answered_sessions
@@ -66,8 +67,9 @@ def _record(form: DecisionForm, children: Sequence[Child]) -> bool:
     with form.refusals(beside="reason"), form.refusals():
         decide(db, children, Choice(form.choice.data), form.reason.data or "", form.course.data or None, today)
         whose = "" if len(children) == 1 else f" for {len(children)} children"
-        flash(f"Your decision to {form.choice.data} is recorded{whose}.")
-        needs = attention(db, children, today).values()
+        needs = list(attention(db, children, today).values())
+        follows = f" {_what_follows(needs[0].walk)}" if len(needs) == 1 else ""
+        flash(f"Your decision to {form.choice.data} is recorded{whose}.{follows}")
         if left := sum(each.ticket_outlasts_course for each in needs):
             flash(
                 f"{counted(left, 'ticket')} will go on working on a tablet. Collect the results, "
@@ -75,6 +77,12 @@ def _record(form: DecisionForm, children: Sequence[Child]) -> bool:
                 "warning",
             )
     return not form.errors
+
+
+def _what_follows(walk: Walk | None) -> str:
+    if walk is None or walk.due_on is None:
+        return "No course is running, so no visit is due."
+    return f"The course is {walk.term.label}, at {place_in_words(walk).lower()}."
 
 
 @pages.route("/children/<uuid>/term", methods=["GET", "POST"])
@@ -94,6 +102,7 @@ def index(uuid: str) -> ResponseReturnValue:
         form=form,
         review=reviews(db, [child])[uuid],
         needs=attention(db, [child], date.today())[uuid],
+        days_seen=len({each.day for each in sessions if not each.unsupervised}),
         trained=[each for each in sessions if each.purpose == "training" and not each.excluded],
         level=reached_level(db, child, training),
         top_level=len(levels_in(training)),

@@ -89,6 +89,7 @@ def _overview(progress: Progress) -> Iterator[Part]:
         said.append(f"Not counted as played: {counted(progress.declined, 'session')} that the child said no to.")
     if progress.unanswered:
         said.append(f"Not counted as played: {counted(progress.unanswered, 'session')} with no answer at all.")
+    said += [f"Decided on {day_text(each.day)}: {each}." for each in progress.decisions[-1:]]
     if _has_percentiles(progress):
         said.append("Percentiles for the child's age come first among the details.")
     yield Paragraph(" ".join([*said, NO_NORMS]))

@@ -23,7 +23,9 @@ def _goal(goal: Goal, say: Phrases) -> str:
     if goal.ratings:
         first, latest = goal.ratings[0], goal.ratings[-1]
         level = dict(zip(LEVELS, say.table["life"]["levels"], strict=True))[latest.level]
-        said.append(say("life.rated", day=say.day(latest.day), words=goal.levels[latest.level].rstrip("."), level=level))
+        said.append(
+            say("life.rated", day=say.day(latest.day), words=goal.levels[latest.level].rstrip("."), level=level)
+        )
         if first.level != latest.level:
             said.append(say("life.rated_before", day=say.day(first.day), words=goal.levels[first.level].rstrip(".")))
     return " ".join(said)

@@ -19,6 +19,7 @@ from fextask.results.norms.comparing import Standing, covers, standing
 from fextask.results.norms.files import NormsFile
 from fextask.results.over_time import counting, judged_series, score_children
 from fextask.results.scoring import USUAL
+from fextask.sessions.visiting import course_in_charge
 from fextask.stages.browser.ticket import Offer
 from fextask.stats.change import Comparison
 from fextask.stats.method import Method
@@ -70,11 +71,12 @@ def child_progress(
     declined = int((unplayed["stop_reason"] == "no_assent").sum())
     history = history_of(results, participation(db, child.uuid))
     protocols = stored_protocols(db, {each.protocol_hash for each in history.training})
+    walk = course_in_charge(db, child, today)
     return Progress(
         child=child,
         today=today,
         simulated=bool(child.simulated or included["simulated"].any()),
-        history=replace(history, protocols=protocols),
+        history=replace(history, protocols=protocols, course_stopped=walk is not None and walk.term.stopped),
         excluded=len(results.sessions) - len(included),
         declined=declined,
         unanswered=len(unplayed) - declined,

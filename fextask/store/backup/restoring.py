@@ -21,6 +21,8 @@ _KINDS = {
     "covariate": "covariate",
     "phase": "phase",
     "level": "level",
+    "course": "course",
+    "decision": "end-of-term decision",
     "handover": "handover",
     "outcomes": "outcome",
     "exclusions": "exclusion",

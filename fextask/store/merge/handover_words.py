@@ -1,7 +1,9 @@
 """Say what a handover holds, to the therapist who gives it and to the one who takes it in."""
 
+import json
 from collections.abc import Iterator
 
+from fextask.files.languages import language_folders
 from fextask.store.merge.taking_over import Arrival
 from fextask.store.people.handovers import Holdings
 from fextask.wording import counted, listed
@@ -34,6 +36,12 @@ def arrival_in_words(arrival: Arrival) -> Iterator[str]:
             yield f"{counted(holdings.resumable, 'stopped session')} can be resumed here."
         if holdings.tickets:
             yield "You can collect the results of their tickets."
+        language = json.loads(holdings.child.settings or "{}").get("language")
+        if language and language not in language_folders():
+            yield (
+                f'Their language, "{language}", is not on this computer, so they cannot play yet. '
+                "Add it under Voice, with that code, or choose another under Accommodations."
+            )
 
 
 def _contents(holdings: Holdings) -> str:

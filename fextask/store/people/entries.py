@@ -65,7 +65,7 @@ def change_entries(db: Database, child: str, remove: Collection[Entry], add: Col
             connection.execute(insert(schema.removals), {"entry": removal})
         connection.execute(delete(schema.personal).where(_ROWS.uuid.in_(removals)))
     if remove:
-        wipe_removed(db)
+        db.once_committed(lambda: wipe_removed(db))
 
 
 def _new_time(connection: Connection, child: str) -> str:

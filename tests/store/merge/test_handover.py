@@ -7,10 +7,10 @@ from itertools import count
 import pytest
 
 from fextask.children.consent import record_consent
-from fextask.children.details import add_child, find_child
+from fextask.children.details import add_child, find_child, save_settings
 from fextask.children.outcomes import set_direction
 from fextask.errors import FextaskError
-from fextask.play.records import Scope, Status
+from fextask.play.records import Scope, Settings, Status
 from fextask.sessions.tickets.collecting import collect
 from fextask.store.database import Database
 from fextask.store.people.children import edit_child
@@ -70,6 +70,11 @@ def test_all_of_the_child_arrives_and_a_second_time_changes_nothing(db, colleagu
     assert "already here" in fextask("merge", file, "--db", colleague.path)
     assert records(colleague.path) == records(db.path)
     assert "is a handover" in fextask("restore", file, "--anyway", refused=True)
+
+
+def test_the_colleague_is_told_of_a_language_that_they_lack(db, colleague, anna, hand_over):
+    save_settings(db, anna, Settings("fr"))
+    assert 'Their language, "fr", is not on this computer' in hand_over(db, colleague)[1]
 
 
 def test_every_edit_of_a_field_travels_and_not_only_the_latest(db, colleague, anna, hand_over):

@@ -35,7 +35,9 @@ def chapters(history: History) -> list[Chapter]:
     if not history.sessions_of("witch"):
         return []
     untested = "These steps follow from the child's play. Whether they help has not been tested."
-    steps = next_steps(history) or ["Go on with the course."]
+    steps = next_steps(history) or [
+        "Nothing: the course is stopped." if history.course_stopped else "Go on with the course."
+    ]
     return [
         Chapter("What the child can do, and what not yet", list(_can_do(history))),
         Chapter("What is hardest", list(profile.in_plain_words(history))),

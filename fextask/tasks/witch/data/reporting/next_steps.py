@@ -44,10 +44,11 @@ def _steps(history: History) -> Iterator[str]:
     yield from (_TEACH[rule] for rule in missed[:1])
     weak = [process for process in standing_out(history) if (process, missed[:1]) != ("counting", ["purple"])]
     yield from (_PRACTISE[process] for process in weak)
-    yield from _to_measure(history)
+    if not history.course_stopped:
+        yield from _to_measure(history)
     if set(known.values()) == {"learned"}:
         yield "The child knows every rule. For a challenge, play the table game with all four dice."
-    elif history.training and not missed:
+    elif history.training and not missed and not history.course_stopped:
         yield "Go on with Training. It brings in each new rule when the child is ready."
 
 
