@@ -118,9 +118,9 @@ def test_a_bad_entry_is_explained_beside_its_field_and_what_was_typed_is_kept(br
 
 
 def test_search_paging_and_archiving(browser, db, zoe):
-    for n in range(25):
+    for n in range(30):
         enrolled(db, f"c{n:02}")
-    assert ">c24<" not in browser.get("/").text and ">c24<" in browser.post("/", page="1").text
+    assert ">c29<" not in browser.get("/").text and ">c29<" in browser.post("/", page="1").text
     finding_zoe = [text for text in ("ZOE", "00", "%", "ben") if ">007<" in browser.post("/", search=text).text]
     assert finding_zoe == ["ZOE", "00"]
     browser.post(f"/children/{zoe.uuid}/edit", code="008", name=NAME, born="", archived="on")

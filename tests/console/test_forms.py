@@ -179,6 +179,7 @@ def held_in_memory(state):
     return repr((state.unsaved.drafts, state.unsaved.held_pages))
 
 
+@pytest.mark.slow
 def test_every_form_keeps_its_typing_through_the_lock(she, state, caseload, tmp_path):
     page, reached = she.page, set()
 

@@ -21,6 +21,7 @@ from fextask.console.state import Console
 from fextask.play.records import Press
 from fextask.play.simulated import tap
 from fextask.results.session_table import session_frame
+from fextask.sessions.courses import give_to_all
 from fextask.store.people.consents import consent_history
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol, save_protocol
@@ -338,10 +339,11 @@ def test_a_table_game_starts_from_the_console_and_is_resumed(she, db, game, anna
 
 def test_the_caseload_and_the_study_say_who_is_due_and_when(she, db, anna):
     locked_study(db, [enrolled(db, "C02")], began=-3)
+    give_to_all(db, [anna], "weekly", date.today())
     she.page.goto("/")
     she.look()
     opens = date.today() + timedelta(3)
-    expect(she.page.get_by_role("row", name="C01")).to_contain_text(re.compile(r"Clumsy Witch assessment\s+Due"))
+    expect(she.page.get_by_role("row", name="C01")).to_contain_text(re.compile(r"Visit 1 of 14.*Start", re.S))
     expect(she.page.get_by_role("row", name="C02")).to_contain_text(f"Study visit pre, from {opens}")
     she.go("link", "Study")
     expect(she.page.get_by_role("row", name="C02")).to_contain_text(str(opens))

@@ -148,7 +148,7 @@ def test_printing_again_makes_no_ticket_and_leaves_out_a_withdrawn_or_run_out_on
 def test_she_is_told_what_a_card_will_lack(db, browser, anna, ben, monkeypatch):
     edit_child(db, ben.uuid, {"settings": '{"language": "de", "input": "mouse", "accommodations": {}}'})
     page = make(browser, anna, ben)
-    assert "C02: On a tablet" in page and "set the player's address" in page and "Too long" not in page
+    assert "C02: Deutsch has no voice" in page and "set the player's address" in page and "Too long" not in page
     assert "for the address" in pages(browser.get(f"/tablets/cards.pdf?child={anna.uuid}").data)[0]
     monkeypatch.setattr(ticket_cards, "LONGEST_LINK", 100)
     assert "Too long for a square code: C01" in browser.get(f"/tablets/cards?child={anna.uuid}").text

@@ -130,6 +130,12 @@ def a_term(browser, folder, size, clock):
     return len(steps)
 
 
+def test_a_small_class_goes_through_a_term(browser, tmp_path):
+    with time_machine.travel(date.today()) as clock:
+        assert a_term(browser, tmp_path / "class", 3, clock) < 40
+
+
+@pytest.mark.slow
 def test_a_term_takes_no_more_steps_for_25_children_than_for_3(browser, tmp_path):
     with time_machine.travel(date.today()) as clock:
         few, many = (a_term(browser, tmp_path / str(size), size, clock) for size in (3, 25))

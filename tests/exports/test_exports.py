@@ -118,6 +118,7 @@ def test_parquet_has_the_csvs_values_in_any_size_of_batch(export, monkeypatch):
             assert table[name].dropna().tolist() == pytest.approx(expected[name].dropna().tolist(), abs=1e-5), name
 
 
+@pytest.mark.slow
 def test_an_export_that_is_scored_in_other_processes_has_the_same_bytes(db, fextask, monkeypatch, tmp_path):
     for name in ("witch-brief", "sides-assess"):
         fextask("simulate", name, "--children", 3, "--sessions", 2, "--seed", 1)

@@ -5,6 +5,7 @@ import typer
 
 import fextask
 import fextask.scoring
+from fextask.children.courses.model import Move, Term
 from fextask.cli import app
 from fextask.files.protocols import shipped_protocols
 from fextask.play.protocol.base import Section
@@ -29,14 +30,23 @@ def sections(base=Section):
     return [each for section in base.__subclasses__() for each in (section, *sections(section))]
 
 
+def page_for(section):
+    if section in (Term, Move):  # stored, and never typed
+        return None
+    package = section.__module__.split(".")[1]
+    return {"studies": "studies.md", "children": "courses.md"}.get(package, "protocols.md")
+
+
 def test_every_command_is_in_the_manual():
     assert [name for name in commands(typer.main.get_command(app)) if f"`{name}" not in page("commands.md")] == []
 
 
-@pytest.mark.parametrize(("name", "others"), [("protocols.md", shipped_protocols()), ("studies.md", KINDS)])
+@pytest.mark.parametrize(
+    ("name", "others"), [("protocols.md", shipped_protocols()), ("studies.md", KINDS), ("courses.md", [])]
+)
 def test_every_protocol_key_and_kind_of_deviation_is_in_the_manual(name, others):
     words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", page(name)))))
-    own = [section for section in sections() if (".studies." in section.__module__) == (name == "studies.md")]
+    own = [section for section in sections() if page_for(section) == name]
     keys = {field.alias or key for section in own for key, field in section.model_fields.items()}
     assert keys and (keys | set(others)) - words == set()
 

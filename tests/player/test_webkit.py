@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from fextask.sessions.tickets.collecting import collect_file
 from fextask.sessions.tickets.issuing import TicketRequest, issue_tickets
 from tests.support.playing import enrolled
@@ -9,6 +11,7 @@ from tests.support.webkit_tablet import webkit_tablet
 from tests.support.young_child import Child, practice, until
 
 
+@pytest.mark.slow
 def test_a_child_plays_offline_and_the_laptop_collects_it(xvfb, host, db, exported, monkeypatch):
     monkeypatch.setenv("FEXTASK_DB", str(db.path))  # in place of the one that goes with the X server
     [issued] = issue_tickets(db, [enrolled(db, "c1")], TicketRequest([practice()]))

@@ -46,7 +46,7 @@ def test_a_child_who_never_learns_fexs_rules(told):
 def test_a_child_who_climbs_the_whole_ladder_is_shown_no_cost_scores(told):
     professionals, parents = told(ASSESS, varied_child())
     for text in (*professionals, parents):
-        assert ("reached rung 5, the top of" in text or text.count("Can do") == 5) and "not yet learned" not in text
+        assert ("reached rung 5, the top of" in text or text.count("Can do ") == 5) and "not yet learned" not in text
         assert not re.search("Switch cost|Reversal cost|Mixing cost|Perseverations", text)
 
 

@@ -178,6 +178,7 @@ def test_the_cue_and_each_delay_are_on_screen_for_as_long_as_was_stored(exported
         assert abs(median(errors)) < 50  # the right one of several durations; benchmarks/ judges precision
 
 
+@pytest.mark.slow
 def test_sides_and_span_are_played_with_real_clicks(exported, launch, tmp_path):
     blocks = {"sides": 'rule = "mixed"\ntrials = 5', "span": 'direction = "backward"\nlongest = 3'}
     for game, block in blocks.items():

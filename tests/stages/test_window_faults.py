@@ -35,6 +35,7 @@ def test_a_held_key_answers_once(exported, launch, xvfb, tmp_path):
     assert tables["sessions"][0]["input_method"] == "x11"
 
 
+@pytest.mark.slow
 def test_a_second_tap_does_not_answer_the_search(exported, launch, xvfb, tmp_path):
     process = launch("run", short_protocol(tmp_path, "trials = 1")[0], "--guest")
     tiles, bottom = tile_targets(False, False), FULL_RING.cauldron(4)
@@ -119,6 +120,7 @@ def test_drumming_stops_nothing_but_the_child_still_can(exported, launch, xvfb, 
     assert exported()["sessions"][0]["stop_reason"] == "child"
 
 
+@pytest.mark.slow
 def test_the_digit_row_of_a_french_keyboard_answers_without_shift(exported, launch, xvfb, tmp_path):
     xvfb.hands.key("Shift_L")  # the first fake press resets the layout
     subprocess.run(["setxkbmap", "fr"], env=xvfb.env, check=True)
@@ -137,6 +139,7 @@ def test_polling_is_recorded_when_it_is_used(exported, launch, xvfb, tmp_path):
     assert tables["sessions"][0]["input_method"] == "polling"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("xvfb", [(1024 + 1280, 800)], indirect=True)
 def test_a_second_screen_can_be_chosen_and_a_third_is_refused(launch, xvfb):
     xvfb.split(1024)

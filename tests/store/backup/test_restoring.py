@@ -63,7 +63,7 @@ def test_a_backup_brings_the_users_files_to_a_new_computer_and_can_be_merged(fex
 
 def test_a_backups_files_go_nowhere_but_among_protocols_and_languages(fextask, backup):
     sql(backup, "INSERT INTO own_files VALUES ('protocols/../../stray', x'00')")
-    assert "no protocol, language or norms" in fextask("restore", backup, refused=True)
+    assert "no protocol, course, language or norms" in fextask("restore", backup, refused=True)
     assert children(fextask) == ["anna", "ben"]
 
 

@@ -190,6 +190,7 @@ def research_consents(db):
     return found
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(STEPS, ORDERS, ORDERS)
 @example(SHARED, [0, 1, 2], [2, 1, 0])

@@ -90,6 +90,7 @@ def test_four_laptops_sync_at_once_and_one_that_is_cut_off_loses_and_doubles_not
     assert records(paths[0]) == records(db.path)
 
 
+@pytest.mark.slow
 def test_a_pool_is_analysed_and_exported_as_the_laptop_is(db, url, fextask, exported, monkeypatch):
     anna, ben = enrolled(db, "Zoë 100%", "Zoë", date(2020, 1, 2)), enrolled(db, "007")
     locked_study(db, [anna, ben], began=9)

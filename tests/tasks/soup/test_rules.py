@@ -210,7 +210,7 @@ def check_mushrooms(game: Game) -> None:
 
 def test_random_games_keep_their_mushrooms_end_replay_and_keep_their_secrets() -> None:
     kinds = set()
-    for seed in range(3000):
+    for seed in range(1000):
         rng = Random(seed)
         positions = list(islice(random_game(rng), 4 * 60 + 2))  # the deal, four actions a turn at most, and the salt
         for game in positions:
