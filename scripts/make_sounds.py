@@ -29,6 +29,11 @@ def mixed(*notes: tuple[float, Samples]) -> Samples:
     return np.asarray(PEAK * whole / np.abs(whole).max())
 
 
+def chirp(hertz: float) -> Samples:
+    """A friend's answer to a tap."""
+    return mixed((0, note(hertz, 0.14, glide=1.4)), (0.15, note(hertz * 1.25, 0.22, glide=1.3)))
+
+
 def sounds() -> dict[str, Samples]:
     bubbles = [(0.07 * n, 0.6 * note(hertz, 0.09, glide=1.8)) for n, hertz in enumerate((300, 380))]
     chimes = [(0.15 + 0.1 * n, note(hertz, 0.35, overtone=0.06)) for n, hertz in enumerate((523.3, 659.3, 784.0))]
@@ -36,6 +41,7 @@ def sounds() -> dict[str, Samples]:
     return {
         "potion": mixed(*bubbles, *chimes),
         "hop": mixed((0, note(294, 0.12, glide=1.5))),
+        **{f"chirp_{pitch}": chirp(hertz) for pitch, hertz in (("low", 330), ("middle", 494), ("high", 740))},
         "roll": mixed(*((start, force * note(hertz, 0.04, overtone=0.4)) for start, hertz, force in knocks)),
     }
 

@@ -1,6 +1,6 @@
 """Where witch-coach settles for varied children, how long it takes, and how hard each level is.
 
-python -m benchmarks.games.coaching [--children 300]
+python -m benchmarks.games.coaching [--children 300] [--compare FILE]
 """
 
 import argparse
@@ -31,13 +31,18 @@ COURSE, SETTLED_FROM = 10, 6
 TRIALS_AT_A_LEVEL = 48
 
 
-def settling(cohort: Played) -> None:
-    trials = cohort.trials.query("practice == 0").merge(cohort.sessions[["session", "child", "number"]])
+def settling(name: str, cohort: Played) -> None:
+    every = cohort.trials.query("practice == 0").merge(cohort.sessions[["session", "child", "number"]])
+    trials = every.query("task == 'move'")
     late = trials[trials["number"] >= SETTLED_FROM].groupby("child")
     right, level = late["correct"].mean(), late["level"].median()
     within = right.between(0.70, 0.85)
-    print(f"{COACH}, {len(right)} varied children, sessions {SETTLED_FROM} to {COURSE}")
-    print(f"  70 to 85% right: {within.mean():.1%} (90%: {verdict(within.mean() >= 0.9)})")
+    print(f"{name}, {len(right)} varied children, sessions {SETTLED_FROM} to {COURSE}")
+    settled = every[every["number"] >= SETTLED_FROM]
+    overall = settled.groupby("child")["correct"].mean().between(0.70, 0.85).mean()
+    print(f"  70 to 85% right in all activities together: {overall:.1%} (90%: {verdict(overall >= 0.9)})")
+    print(f"  right by task: {settled.groupby('task')['correct'].mean().round(2).to_dict()}")
+    print(f"  70 to 85% right in plain trials: {within.mean():.1%} (90%: {verdict(within.mean() >= 0.9)})")
     print(f"  range {right.min():.0%} to {right.max():.0%}; median levels {level.min():.0f} to {level.max():.0f}")
     print(within.groupby(cohort.truth["age"].astype(int)).mean().round(2).to_string())
 
@@ -54,13 +59,26 @@ def settling(cohort: Played) -> None:
 
 def profile_after_training(cohort: Played) -> None:
     """Training gives each child other trials, which must not make up a weakness."""
-    found = score_children(cohort.sessions, cohort.trials)["profiles"].query("process != 'lapses' and stands_out == 1")
+    profiles = score_children(cohort.sessions, cohort.trials)["profiles"].query("process != 'lapses'")
+    found = profiles.query("stands_out == 1")
     logits = cohort.truth[["forget", "reversal", "perseverate", "miscount"]]
     logits = logits.set_axis(["memory", "inhibition", "flexibility", "counting"], axis=1)
+    _recovery(
+        profiles.pivot(index="child", columns="process", values="value"), -logits.add(cohort.truth["shift"], axis=0)
+    )
     own = logits.sub(logits.mean(axis=1), axis=0).stack()
     truly = (own[list(zip(found["child"], found["process"], strict=True))] > 0).mean()
     share = found["child"].nunique() / len(logits)
     print(f"  a process then stands out in {share:.0%}, and is truly below the child's mean in {truly:.0%}")
+
+
+def _recovery(values: pd.DataFrame, truth: pd.DataFrame) -> None:
+    """A child with no value for a process counts with the mean of their others."""
+    print(f"  children with a value: {values.notna().mean().round(2).to_dict()}")
+    values = values.apply(lambda column: column.fillna(values.mean(axis=1)))
+    own, true_own = (each.sub(each.mean(axis=1), axis=0) for each in (values, truth))
+    print(f"  correlation with the truth: {values.corrwith(truth).round(2).to_dict()}")
+    print(f"  and with each process's own part: {own.corrwith(true_own).round(2).to_dict()}")
 
 
 def false_weaknesses(children: int) -> None:
@@ -76,8 +94,12 @@ def _right_by_level(children: int, level: int) -> float:
     coach, language = load_protocol(COACH), load_language("en")
     assert isinstance(coach, WitchProtocol) and coach.coach
     block = levels_of(coach.coach, coach.blocks[0])[level - 1]
-    block = block.model_copy(update={"trials": TRIALS_AT_A_LEVEL, "teach": "none", "feedback": "none"})
-    fixed = coach.model_copy(update={"greet": False, "coach": None, "blocks": (block,)})
+    block = block.model_copy(
+        update={"trials": TRIALS_AT_A_LEVEL, "teach": "none", "feedback": "none", "activity": None}
+    )
+    fixed = coach.model_copy(
+        update={"greet": False, "coach": None, "blocks": (block,), "world": False, "child_picks_order": False}
+    )
     with scratch_database() as db:
         for number in range(children):
             traits = replace(person(40_000, number, Population.VARIED).traits["witch"], learned=set(Rule))
@@ -99,11 +121,14 @@ def difficulty(children: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--children", type=int, default=300)
-    count = parser.parse_args().children
+    parser.add_argument("--compare", metavar="FILE", help="give the same children this protocol too")
+    options = parser.parse_args()
+    count = options.children
+    for name in filter(None, [COACH, options.compare]):
+        course = played(Design([Visit(name)] * COURSE), count, 41_000)
+        settling(name, course)
+        profile_after_training(course)
     difficulty(count)
-    course = played(Design([Visit(COACH)] * COURSE), count, 41_000)
-    settling(course)
-    profile_after_training(course)
     false_weaknesses(count // 3)
     control = played(Design([Visit("witch-coach-control")] * 4), count // 4, 41_000).sessions["active_minutes"]
     print(f"witch-coach-control: median {control.median():.1f} min")

@@ -35,6 +35,7 @@ _NEEDED_AGAIN = [
     for task in TASKS.values()
     if task.scoring.of_children or task.scoring.judges_change
     for table in task.tables.exported
+    if table.name == task.tables.answers
 ]
 
 

@@ -41,7 +41,7 @@ def from_export(folder: Path) -> dict[str, pd.DataFrame]:
         for table in task.tables.exported
     ]
     may_lack = [*unplayed, *(table.name for table in OF_CHILDREN), *(each.exported.name for each in BREAKDOWNS)]
-    may_lack.append("covariates")
+    may_lack += ["covariates", "witch_choices"]
     frames = {"sessions": sessions}
     for name, columns in TABLES.items():
         if name in may_lack and not (folder / f"{name}.csv").exists():

@@ -149,8 +149,8 @@ class Director:
         assert answer is not None
         return answer.target
 
-    def listen(self, confirmable: bool = True) -> Answer | None:
-        """The next answer to the scene on screen, or None at its deadline."""
+    def listen(self, confirmable: bool = True, within_ms: float = math.inf) -> Answer | None:
+        """The next answer to the scene on screen, or None at its deadline. No accommodation extends `within_ms`."""
         scene = self._scene
         assert scene is not None
         aids = self.settings.accommodations
@@ -158,7 +158,7 @@ class Director:
         choices = [target for target in scene.targets if target.name]
         selected: Target | None = None
         selected_by: Press | None = None
-        while press := self._next_press(self._phase.onset_ms + limit):
+        while press := self._next_press(self._phase.onset_ms + min(limit, within_ms)):
             if press.at_ms - self._last_taken_ms < aids.repeat_filter_ms and press.key not in ARROWS:
                 continue
             if scene.any_press:
@@ -242,7 +242,7 @@ class Director:
         if scene.line and not self._clip(scene.line):
             items += overlay.caption(self.language.speech[scene.line])
         elif self.overlay.progress is not None:
-            items += overlay.progress_path(round(self.overlay.progress * overlay.STONES))
+            items += overlay.progress_path(round(self.overlay.progress * overlay.STONES), self.overlay.walker)
         if hand := self.overlay.hand:
             items += (Sprite("button_stop", hand.x, hand.y, hand.size),)
         if self.settings.input is Input.KEYBOARD:

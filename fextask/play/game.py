@@ -1,6 +1,6 @@
 """All that it takes to play a task. docs/adding-a-task.md goes through it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -42,6 +42,9 @@ class Game(Generic[P, C]):
     simulated: SimulatedChild[Any]
     markers: Mapping[str, int]  # serial codes of its own scenes. Users' scripts rely on them, so never change one.
     levels: Levels[P] | None = None
+    # For what a child keeps wherever they earned it. Adds to a starting state from their sessions on any device, of
+    # which it is given the starting and the final states.
+    gather: Callable[[P, State, Sequence[tuple[State, State]]], State] | None = None
     busiest_picture: Callable[[], Picture] | None = None  # for the rig check, if the task has timed phases
     board_game: Callable[..., P] | None = None  # the protocol for `fextask play`, from that command's options
     equipment_checks: tuple[str, ...] = ()  # its shipped protocols that test the equipment, and are not for children

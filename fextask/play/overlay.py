@@ -17,18 +17,19 @@ _KEY_SIGNS = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 class Overlay:
     progress: float | None = None
     hand: Target | None = HAND
+    walker: str = "player_2"
 
 
 @lru_cache(maxsize=64)
-def progress_path(stones_done: int) -> tuple[Item, ...]:
-    """A cat's way home, one stone for each stretch. A second witch on screen could be taken for a cue."""
+def progress_path(stones_done: int, walker_art: str) -> tuple[Item, ...]:
+    """An animal's way home, one stone for each stretch. A second witch on screen could be taken for a cue."""
     stones = [
         Sprite("path_done" if n < stones_done else "path_todo", _PATH_LEFT + n * _PATH_STEP, 34, 22)
         for n in range(STONES)
     ]
     goal = Sprite("path_goal", _PATH_LEFT + STONES * _PATH_STEP + 8, 29, 52)
     place = stones_done if stones_done < STONES else STONES - 0.9  # at the end, beside the house and not on it
-    walker = Sprite("player_2", _PATH_LEFT + place * _PATH_STEP, 28, 44)
+    walker = Sprite(walker_art, _PATH_LEFT + place * _PATH_STEP, 28, 44)
     return (*stones, goal, walker)
 
 

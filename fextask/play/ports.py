@@ -86,4 +86,7 @@ class Presenter(Protocol):
 
     def spoil_last(self) -> None: ...
 
+    def wind_up(self) -> None:
+        """Somebody wants to stop. Drop any steps that are not worth coming back for, if no others remain."""
+
     def say_goodbye(self) -> None: ...

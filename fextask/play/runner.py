@@ -123,7 +123,7 @@ class Runner:
     def _offer_to_stop(self) -> None:
         if stays(self._director, screens.portrait("witch"), "stop_question"):
             return
-        self._ending = Ending(Status.STOPPED, "child")  # first, so that it holds if the goodbye is broken into
+        self._stop("child")  # first, so that it holds if the goodbye is broken into
         self._presenter.say_goodbye()
         self._director.settle()
 
@@ -136,6 +136,7 @@ class Runner:
 
     def _stop(self, reason: str) -> None:
         """A session that has no step left is complete, whoever ends it."""
+        self._presenter.wind_up()
         self._ending = self._presenter.ending or Ending(Status.STOPPED, reason)
 
     def _note(self, kind: str) -> None:

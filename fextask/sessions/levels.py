@@ -8,7 +8,7 @@ from fextask.play.log import State
 from fextask.play.protocol.base import AnyProtocol
 from fextask.store.database import Database
 from fextask.store.people.children import Child, edit_child, latest_edit
-from fextask.store.played.sessions import carried_state
+from fextask.store.played.sessions import carried_state, states_of
 from fextask.tasks.games import GAMES
 
 TRAINING = "witch-coach"  # the one whose level the console shows
@@ -47,7 +47,14 @@ def set_level(db: Database, child: Child, protocol: AnyProtocol, level: int) -> 
 
 
 def starting_state(db: Database, child: Child, protocol: AnyProtocol) -> State:
-    """Where the child left off. In a protocol with levels, also where they were put and what their results call for."""
+    """Where the child left off, with all that they have earned on any device."""
+    state = _where_left_off(db, child, protocol)
+    gather = GAMES[protocol.game].gather
+    return gather(protocol, state, states_of(db, child.uuid)) if gather else state
+
+
+def _where_left_off(db: Database, child: Child, protocol: AnyProtocol) -> State:
+    """In a protocol with levels, also where they were put and what their results call for."""
     if not levels_in(protocol):
         return carried_state(db, protocol.name, [child.uuid])
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from fextask.files.languages import Script, english_script
-from fextask.tasks.lines import AT_A_TABLE, EVERY_GAME, group_of
+from fextask.tasks.lines import AT_A_TABLE, EVERY_GAME, IN_TRAINING, group_of
 
 SIGNING_IN = "signing_in"
 _TITLES = {
     SIGNING_IN: "Signing in on a tablet",
     EVERY_GAME: "Every game",
     "witch": "Clumsy Witch",
+    IN_TRAINING: "Training's activities and world",
     "sides": "Sides",
     "span": "Span",
     "soup": "Witches' Soup",
@@ -25,7 +26,7 @@ class LineGroup:
 
     @property
     def is_for_training_alone(self) -> bool:
-        return self.name in (SIGNING_IN, EVERY_GAME, "witch")
+        return self.name in (SIGNING_IN, EVERY_GAME, "witch", IN_TRAINING)
 
     def unrecorded(self, script: Script) -> list[str]:
         return [line for line in self.lines if line not in script.recordings]

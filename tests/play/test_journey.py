@@ -72,8 +72,8 @@ def test_no_sound_reaches_into_a_timed_phase(db, name):
         during = [phase for onset, phase in stage.onsets if onset <= start][-1:]
         during += [phase for onset, phase in stage.onsets if start < onset <= end + 150]
         heard_in.setdefault(sound, set()).update(during)
-    assert (heard_in["roll"], heard_in["potion"]) == ({"ready"}, {"potion", "finale"})
-    assert {"lesson", "explain"} <= heard_in["hop"] <= {"lesson", "explain", "act"}
+    assert (heard_in["roll"], heard_in["potion"]) == ({"ready"}, {"potion", "finale", "built"})
+    assert {"lesson", "explain"} <= heard_in["hop"] <= {"lesson", "explain", "act", "race", "free_play"}
 
 
 def test_a_sound_that_would_not_fit_is_left_out_and_other_protocols_stay_silent(db):

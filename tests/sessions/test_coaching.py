@@ -12,7 +12,9 @@ from fextask.tasks.witch.play.rules.moves import Rule
 from tests.support.console import opened
 from tests.support.playing import BOTH, Scripted, enrolled, play, protocol, trials, varied_child
 
-COACH = load_protocol("witch-coach")
+SHIPPED = load_protocol("witch-coach")
+PLAIN = SHIPPED.blocks[0].model_copy(update={"activity": None, "trials": 11})
+COACH = SHIPPED.model_copy(update={"blocks": (PLAIN,) * 3, "child_picks_order": False})  # its ladder, on plain trials
 BOTH_FIGURES, TOP = 11, 19  # levels
 
 

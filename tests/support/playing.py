@@ -6,6 +6,7 @@ from random import Random
 from fextask.children.consent import record_consent
 from fextask.children.details import add_child
 from fextask.play.records import Scope, Settings
+from fextask.play.simulated import tap
 from fextask.sessions.booking import book, book_resume
 from fextask.sessions.conducting import conduct
 from fextask.stages.virtual.stage import VirtualStage
@@ -58,6 +59,16 @@ class Scripted:
     @property
     def lines(self):
         return [scene.line for scene in self.seen if scene.line]
+
+
+def picking(*favourites, script=None, fallback=None):
+    """A player who picks the first of these that is on offer, or else the first card."""
+
+    def pick(scene):
+        names = [target.name for target in scene.targets]
+        return [tap(scene, next((name for name in ("go", *favourites) if name in names), names[0]), 1500)]
+
+    return Scripted(dict.fromkeys(("pick_companion", "pick_activity", "pick_thing"), pick) | (script or {}), fallback)
 
 
 def play(db, plan, player=None, who=None, seed=1, settings=None, resume=False, stage=None, **rig):

@@ -25,4 +25,4 @@ def test_a_game_speaks_only_the_lines_that_are_listed_for_it(name):
     session.play(stage, english, _KeepingNothing(), Permission((1,), False, lambda: True))
     listed = set(lines_of(protocol, english.speech))
     assert len(heard) > 5 and heard <= listed
-    assert len(listed) < len(english.speech) / 2
+    assert len(listed) < len(english.speech) * 0.65

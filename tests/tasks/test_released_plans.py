@@ -1,7 +1,7 @@
 """A released protocol keeps its hash, and its plan for a seed, so that series stay whole and stopped sessions resume.
 
 released_plans.json was recorded with the release that first shipped each protocol. Never change an entry. When a
-protocol is added, `python -m tests.test_released_plans` records it and leaves the others as they are.
+protocol is added, `python -m tests.tasks.test_released_plans` records it and leaves the others as they are.
 """
 
 import hashlib
@@ -22,7 +22,7 @@ from fextask.tasks.soup.play.records import SoupDecision
 from fextask.tasks.soup.play.rules.turns import held
 from fextask.tasks.span.play import course as span
 from fextask.tasks.witch.play.course.course import WitchCourse
-from fextask.tasks.witch.play.course.steps import Trial
+from fextask.tasks.witch.play.course.steps import Pick, Trial
 from fextask.tasks.witch.play.records import WitchResponse
 from tests.support.unshipped import UNSHIPPED, once_shipped
 
@@ -75,10 +75,15 @@ DURATIONS = [
 def witch_plan(protocol, seed, is_right):
     course = WitchCourse(protocol, seed, {})
     while step := course.step:
+        if isinstance(step, Pick):
+            yield step.options
+            course.pick(step.options[-1])
+            continue
         if not isinstance(step, Trial):
             course.advance()
             continue
-        yield [*(step.facts()[name] for name in STIMULUS), *(getattr(step.block, name) for name in DURATIONS)]
+        stimulus = [*STIMULUS, *(["flag_cauldron", "offered_squares"] if step.block.activity else [])]
+        yield [*(step.facts()[name] for name in stimulus), *(getattr(step.block, name) for name in DURATIONS)]
         right = is_right(course.trials_done + 1)
         chosen = (step.puzzle.cauldron + (0 if right else 3)) % 10
         course.advance({1: WitchResponse(1, Outcome.ANSWERED, chosen, cauldron_correct=right, correct=right)})

@@ -97,6 +97,9 @@ class SoloPresenter(Generic[T]):
             self._log.write(Amend(self._table, {"trial": self.spoilable}, {"marked_spoiled": True}))
             self.spoilable = None
 
+    def wind_up(self) -> None:
+        """Every step is worth coming back for."""
+
     def say_goodbye(self) -> None:
         self._director.say("goodbye", screens.portrait("witch_cheer"), "goodbye")
 

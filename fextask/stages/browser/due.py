@@ -10,6 +10,7 @@ from fextask.play.log import State
 from fextask.play.records import Status
 from fextask.stages.browser.journal import Heading, Played
 from fextask.stages.browser.ticket import Carried, Offer, Ticket
+from fextask.tasks.games import GAMES
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,20 @@ def _new(ticket: Ticket, offer: Offer, carried: Carried, played: Sequence[Played
 
 
 def _starting_state(ticket: Ticket, carried: Carried, played: Sequence[Played]) -> State:
-    """A new ticket does not know of sessions that were never sent, so the later of the two states stands."""
+    """A new ticket does not know of sessions that were never sent.
+
+    So the later of the two states stands, with what the child has earned in the other.
+    """
     own = [each for each in played if each.protocol == carried.settings["name"]]
-    if own and not _laptop_is_ahead(ticket, carried, own[-1]):
+    if not own:
+        return carried.start
+    if own[-1].heading.ticket == ticket.id:
         return own[-1].state
-    return carried.start
+    later = carried.start if _laptop_is_ahead(ticket, carried, own[-1]) else own[-1].state
+    protocol = carried.protocol()
+    gather = GAMES[protocol.game].gather
+    both = [(state, state) for state in (carried.start, own[-1].state)]
+    return gather(protocol, later, both) if gather else later
 
 
 def _laptop_is_ahead(ticket: Ticket, carried: Carried, latest: Played) -> bool:

@@ -110,7 +110,7 @@ class Played(Part):
     entries: int = 0
     status: Status = Status.INTERRUPTED
     state: dict[str, Any]
-    last_run: AwareDatetime
+    last_run: AwareDatetime  # in which something was played
     resumable: bool = True  # not if a later version of the player plans it differently
 
 
@@ -142,14 +142,13 @@ class JournalRecorder:
         self._played = played
         self._now = now
         self._keep = keep
-        began = now()
-        run = Ran(at=began, version=__version__, rig=rig, supervised=supervised)
-        self._add(run, status=Status.INTERRUPTED, last_run=began)
+        self._began = now()
+        self._add(Ran(at=self._began, version=__version__, rig=rig, supervised=supervised), status=Status.INTERRUPTED)
 
     def write(self, *changes: Change, active_ms: float | None = None, state: State | None = None) -> None:
         carried = None if state is None else dict(state)
         entry = Wrote(changes=tuple(map(RowChange.of, changes)), active_ms=active_ms, state=carried)
-        self._add(entry, state=self._played.state if carried is None else carried)
+        self._add(entry, state=self._played.state if carried is None else carried, last_run=self._began)
 
     def note(self, kind: str, trial: int) -> None:
         self._add(Noted(uuid=str(uuid4()), at=self._now(), what=kind, trial=trial))

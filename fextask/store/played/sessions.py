@@ -120,6 +120,14 @@ def carried_state(db: Database, protocol_name: str, children: Sequence[str]) -> 
     return last.state if last else {}
 
 
+def states_of(db: Database, child: str) -> list[tuple[Mapping[str, Any], Mapping[str, Any]]]:
+    """How each of the child's sessions began and ended, the latest first."""
+    sessions = schema.sessions.c
+    query = select(sessions.start_state, sessions.state).join(schema.seats).where(schema.seats.c.child == child)
+    with db.reading() as connection:
+        return [(start, end) for start, end in connection.execute(query.order_by(sessions.started_at.desc()))]
+
+
 def carried_state_since(db: Database, protocol_name: str, child: str) -> datetime | None:
     """When the last run of the session that left the child's `carried_state` began, or just after, if it finished."""
     runs = schema.runs.c

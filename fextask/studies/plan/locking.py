@@ -14,7 +14,7 @@ from fextask.results.measures import FLAGS
 from fextask.stats.trimming import RULES
 from fextask.store.database import Database, new_uuid
 from fextask.studies.plan.amendments import changes_in_words
-from fextask.studies.plan.file import load_plan
+from fextask.studies.plan.file import Copies, load_plan
 from fextask.studies.plan.model import Plan
 from fextask.studies.plan.stored import Study, all_studies, find_study, study_by_uuid
 from fextask.studies.queries import given_sessions, insert_plan, select_enrolments
@@ -25,11 +25,10 @@ def add_plan(db: Database, path: Path, amend: str | None = None, of_study: str |
 
     The plan belongs to the study of its name, or to `of_study`, which then takes its name.
     """
-    plan, content = _content(db, path)
+    plan, content = _content(db, path, of_study)
     reason = None if amend is None else clean_text(amend, "reason", MAX_NAME)
     with db.writing():
-        known = of_study or any(each.plan.name == plan.name for each in all_studies(db))
-        before = find_study(db, of_study or plan.name) if known else None
+        before = _study_of(db, plan.name, of_study)
         if before is None:
             if amend is not None:
                 raise FextaskError(
@@ -58,8 +57,18 @@ def lock(db: Database, study: Study) -> Study:
     return study_by_uuid(db, study.uuid)
 
 
-def _content(db: Database, path: Path) -> tuple[Plan, dict[str, Any]]:
-    plan, protocols = load_plan(path)
+def _study_of(db: Database, plan_name: str, of_study: str | None) -> Study | None:
+    known = of_study or any(each.plan.name == plan_name for each in all_studies(db))
+    return find_study(db, of_study or plan_name) if known else None
+
+
+def _locked_copies(study: Study | None) -> Copies:
+    """An upgrade may improve a shipped protocol. That must not change a study that is under way."""
+    return {name: study.protocol(name) for name in study.protocols} if study and study.stored.locked else {}
+
+
+def _content(db: Database, path: Path, of_study: str | None) -> tuple[Plan, dict[str, Any]]:
+    plan, protocols = load_plan(path, lambda name: _locked_copies(_study_of(db, name, of_study)))
     analysis = plan.analysis
     for key, values, known in (
         ("language", [plan.language], language_folders()),

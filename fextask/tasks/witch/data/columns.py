@@ -6,7 +6,7 @@ from fextask.store.database import Database
 from fextask.store.played.selection import Selection
 from fextask.tasks.columns import CHILD, SEAT, SESSION, Column, ExportedTable
 from fextask.tasks.task import Frames, Tables
-from fextask.tasks.witch.data.queries import witch_frame
+from fextask.tasks.witch.data.queries import choice_frame, witch_frame
 from fextask.tasks.witch.data.scores.trials import SCORED_COLUMNS
 
 _COLUMNS = (
@@ -45,8 +45,8 @@ _COLUMNS = (
     Column("block_name", "text", "The block's name in the protocol."),
     Column("rung", "integer", "The block's rung on an assessment ladder."),
     Column("level", "integer", "The level in adaptive training, from 1."),
-    Column("task", "text", "move, or the baseline tap or search."),
-    Column("response", "text", "two-step, cauldron, ingredient or any."),
+    Column("task", "text", "move; the baseline tap or search; or training's check or place, which are not scored."),
+    Column("response", "text", "two-step, cauldron, ingredient or any; thumb in check; square in place."),
     Column("guided", "yes/no", "A practice trial on which a hand pointed to the answer."),
     Column("mixed", "yes/no", "Either figure could be called in this block."),
     Column("after_break", "yes/no", "The trial followed an instruction, break, pause or resume."),
@@ -69,22 +69,43 @@ _COLUMNS = (
     Column("cue_ms", "number", "How long it was really shown."),
     Column("planned_ready_ms", "integer", "How long the board is shown first. Given where trials' times may differ."),
     Column("planned_gap_ms", "integer", "The least time after this trial. Given where trials' times may differ."),
+    Column("activity", "text", "In training: find, check, place or race."),
+    Column("flag_cauldron", "integer", "In check, the witch's own answer. In place, the goal."),
+    Column("agreed", "yes/no", "In check, the child said that the witch was right."),
+    Column("offered_squares", "text", "In place, the squares to choose from. The right one is start_square."),
+    Column("chosen_square", "integer", "In place, the square on which the child put the figure."),
+)
+_CHOICES = (
+    CHILD,
+    SESSION,
+    Column("number", "integer", "The choice, from 1, counted through the session."),
+    Column("after_trial", "integer", "How many trials came before it."),
+    Column("kind", "text", "companion, activity, or a thing to build."),
+    Column("options", "text", "What was on offer, with spaces between."),
+    Column("choice", "text", "What the child picked."),
 )
 
 
 WITCH_TRIALS = ExportedTable("witch_trials", "wt", _COLUMNS)
+WITCH_CHOICES = ExportedTable("witch_choices", "wc", _CHOICES)
 
 
 def _read(db: Database, selection: Selection, sessions: pd.DataFrame, every_column: bool) -> Frames:
-    return {"witch_trials": witch_frame(db, selection, WITCH_TRIALS.names if every_column else SCORED_COLUMNS)}
+    if not every_column:
+        return {"witch_trials": witch_frame(db, selection, SCORED_COLUMNS)}
+    return {
+        "witch_trials": witch_frame(db, selection, WITCH_TRIALS.names),
+        "witch_choices": choice_frame(db, selection),
+    }
 
 
 TABLES = Tables(
-    exported=[WITCH_TRIALS],
+    exported=[WITCH_TRIALS, WITCH_CHOICES],
     answers="witch_trials",
     rt_column="move_rt_ms",
     listed={
         "trial": "Trial",
+        "task": "Task",
         "practice": "Practice",
         "figure": "Figure",
         "pips": "Pips",

@@ -22,7 +22,7 @@ from fextask.play.records import LONGEST_STALL_MS, Outcome
 from fextask.store import schema
 from fextask.store.database import Database
 from fextask.store.played.selection import Selection, select_seats, yes_no_as_int
-from fextask.tasks.witch.data.tables import witch_responses, witch_trials
+from fextask.tasks.witch.data.tables import witch_choices, witch_responses, witch_trials
 
 CHUNK_ROWS = 500
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
@@ -63,3 +63,10 @@ def witch_frame(db: Database, selection: Selection, names: Sequence[str]) -> pd.
     order = np.lexsort((table["trial"].to_numpy(), table["seat"].to_numpy(), place.to_numpy()))
     frame: pd.DataFrame = table.select(list(names)).take(order).to_pandas()
     return frame
+
+
+def choice_frame(db: Database, selection: Selection) -> pd.DataFrame:
+    query = select_seats(selection, schema.children.c.code.label("child"), *witch_choices.c)
+    query = query.join(witch_choices, witch_choices.c.session == schema.seats.c.session)
+    with db.reading() as connection:
+        return pd.read_sql(query.order_by(witch_choices.c.number), connection)

@@ -12,7 +12,7 @@ from sqlalchemy import (
 )
 
 from fextask.store.schema import belongs_to_seat, belongs_to_session, required, task_table
-from fextask.tasks.witch.play.records import RESPONSES, TRIALS
+from fextask.tasks.witch.play.records import CHOICES, RESPONSES, TRIALS
 
 witch_trials = task_table(
     TRIALS,
@@ -57,6 +57,9 @@ witch_trials = task_table(
     Column("planned_ready_ms", Integer),
     Column("planned_gap_ms", Integer),
     Column("cue_ms", Float),
+    Column("activity", Text),
+    Column("flag_cauldron", Integer),
+    Column("offered_squares", Text),
     belongs_to_session(),
 )
 witch_responses = task_table(
@@ -75,6 +78,17 @@ witch_responses = task_table(
     # Set when the adult spoils a trial after it has ended. The rest stays, so that a resume replays the same course.
     required("marked_spoiled", Boolean),
     Column("distractor_taps", Integer),
+    Column("agreed", Boolean),
+    Column("chosen_square", Integer),
     ForeignKeyConstraint(["session", "trial"], ["witch_trials.session", "witch_trials.trial"], ondelete="CASCADE"),
     belongs_to_seat(),
+)
+witch_choices = task_table(
+    CHOICES,
+    Column("number", Integer, primary_key=True),
+    required("after_trial", Integer),
+    required("kind", Text),
+    required("options", Text),
+    required("choice", Text),
+    belongs_to_session(),
 )

@@ -1,5 +1,7 @@
 """Clumsy Witch, as the runner knows it."""
 
+from collections.abc import Sequence
+
 from fextask.play.game import Game, Levels
 from fextask.play.log import State
 from fextask.play.records import Scope
@@ -14,6 +16,7 @@ from fextask.tasks.witch.play.retracing import retrace
 from fextask.tasks.witch.play.screens.pictures import busiest_picture
 from fextask.tasks.witch.play.screens.presenter import WitchPresenter
 from fextask.tasks.witch.play.simulated import SIMULATED
+from fextask.tasks.witch.play.world.state import gathered
 
 _MARKERS = {
     "dice": 3,
@@ -39,6 +42,10 @@ def _current_level(protocol: WitchProtocol, state: State) -> int:
     return coaching.level_in(protocol.coach, state)
 
 
+def _gather(protocol: WitchProtocol, state: State, sessions: Sequence[tuple[State, State]]) -> State:
+    return gathered(state, sessions) if protocol.world else state
+
+
 WITCH = Game(
     title="Clumsy Witch",
     scopes=(Scope.TASKS,),
@@ -50,6 +57,7 @@ WITCH = Game(
     simulated=SIMULATED,
     markers=_MARKERS,
     levels=Levels(_levels_in_words, _current_level, coaching.at_level),
+    gather=_gather,
     busiest_picture=busiest_picture,
     board_game=board_game_protocol,
     equipment_checks=("witch-timing",),

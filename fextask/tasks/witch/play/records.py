@@ -6,7 +6,7 @@ from typing import Any
 from fextask.play.log import Add, rounded, stored_phases
 from fextask.play.records import Outcome, Phase
 
-TRIALS, RESPONSES = "witch_trials", "witch_responses"
+TRIALS, RESPONSES, CHOICES = "witch_trials", "witch_responses", "witch_choices"
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class WitchResponse:
     input: str | None = None
     found: str | None = None  # what the chosen ingredient was in the opened cauldron: missing, twin or neither
     distractor_taps: int | None = None
+    agreed: bool | None = None  # with the witch's answer
+    chosen_square: int | None = None
 
 
 @dataclass(frozen=True)

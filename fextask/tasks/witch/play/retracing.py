@@ -18,16 +18,19 @@ from fextask.play.retracing import (
     require_values,
 )
 from fextask.tasks.witch.play.course.course import WitchCourse
-from fextask.tasks.witch.play.course.steps import Trial
-from fextask.tasks.witch.play.records import RESPONSES, TRIALS, WitchResponse
+from fextask.tasks.witch.play.course.steps import Pick, Trial
+from fextask.tasks.witch.play.records import CHOICES, RESPONSES, TRIALS, WitchResponse
+from fextask.tasks.witch.play.replay import next_to_answer
 from fextask.tasks.witch.play.rules.board import INGREDIENTS
 from fextask.tasks.witch.play.rules.moves import Search
 
-_CHOICES = {  # what is chosen, in order, for each kind of response
+_ANSWERS = {  # what is chosen, in order, for each kind of response
     "any": [],
     "cauldron": ["chosen_cauldron"],
     "ingredient": ["chosen_ingredient"],
     "two-step": ["chosen_cauldron", "chosen_ingredient"],
+    "thumb": ["agreed"],
+    "square": ["chosen_square"],
 }
 _RESPONSE_FIELDS = [field.name for field in fields(WitchResponse)]
 
@@ -37,25 +40,33 @@ def retrace(course: WitchCourse, writes: Iterable[Write]) -> Ending | None:
         if is_amendment(write):
             _check_amendment(write, course.trials_done)
             continue
+        step = next_to_answer(course)
+        if isinstance(step, Pick):
+            _retrace_choice(course, step, write)
+            continue
         number = course.trials_done + 1
         where = f"trial {number}"
         shown, response = added_rows(write, [TRIALS, RESPONSES], where)
-        trial = _next_trial(course)
-        if trial is None:
+        if step is None:
             raise Impossible(f"{where} comes after the end")
-        require_values({"trial": number} | trial.facts(), shown, where)
+        require_values({"trial": number} | step.facts(), shown, where)
         require_answerable(response, where)
         key = {"trial": number, "seat": 1, "marked_spoiled": False}
-        require_values(key | _marking(trial, response, where), response, where)
+        require_values(key | _marking(step, response, where), response, where)
         course.advance({1: WitchResponse(**{name: response[name] for name in _RESPONSE_FIELDS})})
         require_state(course.carried_state(), write, where)
-    return None if _next_trial(course) else Ending(Status.COMPLETE, course.end_reason)
+    next_to_answer(course)
+    course.wind_up()
+    return None if course.step else Ending(Status.COMPLETE, course.end_reason)
 
 
-def _next_trial(course: WitchCourse) -> Trial | None:
-    while course.step and not isinstance(course.step, Trial):
-        course.advance()
-    return course.step if isinstance(course.step, Trial) else None
+def _retrace_choice(course: WitchCourse, pick: Pick, write: Write) -> None:
+    where = f"choice {len(course.picks.made) + 1}"
+    [row] = added_rows(write, [CHOICES], where)
+    require_values(course.choice_row(row["choice"]), row, where)
+    require(row["choice"] in pick.options, f"{where} was not on the screen")
+    course.pick(row["choice"])
+    require_state(course.carried_state(), write, where)
 
 
 def _check_amendment(write: Write, last_trial: int) -> None:
@@ -70,8 +81,8 @@ def _marking(trial: Trial, response: Row, where: str) -> dict[str, Any]:
     """How the choices in this response must have been marked."""
     puzzle, asked, outcome = trial.puzzle, trial.block.asked, response["outcome"]
     cauldron, ingredient = response["chosen_cauldron"], response["chosen_ingredient"]
-    wanted = _CHOICES[asked]
-    made = [name for name in _CHOICES["two-step"] if response[name] is not None]
+    wanted = _ANSWERS[asked]
+    made = [name for name in (*_ANSWERS["two-step"], "agreed", "chosen_square") if response[name] is not None]
     possible = {
         Outcome.ANSWERED: made == wanted,
         Outcome.TIMEOUT: made in ([], wanted[:-1]),
@@ -79,14 +90,22 @@ def _marking(trial: Trial, response: Row, where: str) -> dict[str, Any]:
     }
     require(possible.get(outcome), f"{where} has an outcome that does not fit its answer")
     on_offer = cauldron in (None, *range(len(puzzle.board))) and ingredient in (None, *range(len(INGREDIENTS)))
-    require(on_offer, f"{where} has an answer that was not on the screen")
+    require(
+        on_offer and response["chosen_square"] in (None, *puzzle.starts),
+        f"{where} has an answer that was not on the screen",
+    )
 
     found = None
     if len(made) == 2:
         found = next((each.value for each in Search if puzzle.board[cauldron].find(each) == ingredient), "neither")
     if outcome == Outcome.SPOILED or asked == "any":
         return {"found": found, "cauldron_correct": None, "correct": None}
-    right = {"chosen_cauldron": cauldron == puzzle.cauldron, "chosen_ingredient": ingredient == puzzle.ingredient}
+    right = {
+        "chosen_cauldron": cauldron == puzzle.cauldron,
+        "chosen_ingredient": ingredient == puzzle.ingredient,
+        "agreed": response["agreed"] is (puzzle.flag == puzzle.cauldron),
+        "chosen_square": puzzle.move and response["chosen_square"] == puzzle.move.start.square,
+    }
     return {
         "found": found,
         "cauldron_correct": right["chosen_cauldron"] if "chosen_cauldron" in wanted else None,

@@ -69,6 +69,9 @@ class SoupPresenter:
             self.log.write(Amend(DECISIONS, {"decision": self.spoilable}, {"spoiled": True}))
             self.spoilable = None
 
+    def wind_up(self) -> None:
+        """Every step is worth coming back for."""
+
     def say_goodbye(self) -> None:
         """However early a child stops, they hear that bluffing belongs to this game."""
         self.director.say("debrief", tutorial.company(self.cast), "soup_debrief")

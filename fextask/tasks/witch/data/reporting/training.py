@@ -8,9 +8,14 @@ from fextask.tasks.witch.play.protocol.outline import level_in_words
 
 
 def latest_course(history: History) -> list[ScoredSession]:
-    """The sessions with a level, of the training protocol that was played last."""
+    """The sessions with a level, on the ladder that was played last. A protocol can change and keep its ladder."""
     levelled = [each for each in history.training if "training_level" in each.scores]
-    return [each for each in levelled if each.protocol_hash == levelled[-1].protocol_hash]
+    return [each for each in levelled if _ladder(history, each) == _ladder(history, levelled[-1])]
+
+
+def _ladder(history: History, session: ScoredSession) -> object:
+    coach = history.protocols.get(session.protocol_hash, {}).get("coach")
+    return (session.protocol, coach) if coach else session.protocol_hash
 
 
 def level(session: ScoredSession) -> int:

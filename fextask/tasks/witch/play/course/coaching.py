@@ -55,25 +55,28 @@ class Coaching:
     def play(
         self, number: int, block: Block, index: int, deck: Callable[[Block], Iterator[Puzzle]], previous: Puzzle | None
     ) -> Steps[Played]:
-        """One scored trial, with the teaching that it needs before and after. Returns it, and whether it was right."""
+        """One scored trial, with the teaching that it needs before and after. Returns it, and whether it was right.
+
+        Checking and placing are played at the child's level, but are easier to guess, and so do not move it.
+        """
         if self._focus == "lapses" and index and index % FOCUS_BREAK == 0 and not block.break_every:
             yield Break()
         levels = levels_of(self._coach, block)
         level = int(self._position) + 1
         now = levels[level - 1]
         new_rules = [rule for rule in now.rules if not self._teacher.known.issuperset(_topics(rule, now))]
-        first_time = not self._teacher.known
+        first_time = not self._teacher.known or self._teacher.is_new(now)
         yield from self._teacher.teach(now)
         if (new_rules or first_time) and now.teach != "none":
             yield from _guided(number, now, new_rules[-1:], deck(now))
 
-        due = (index + 1) % FOCUS_EVERY == 0
+        due = (index + 1) % FOCUS_EVERY == 0 and not now.poses
         focus = self._focus if due and can_exercise(self._focus, now) else None
         puzzle = next(each for each in deck(now) if exercises(focus, now, each, previous))
         given = now.model_copy(update={"delay_ms": now.delay_ms + FOCUS_DELAY_MS}) if focus == "memory" else now
         trial = Trial(number, given, puzzle, transition=transition(now, puzzle, previous), level=level, focus=focus)
         response = (yield trial)[1]
-        if response.correct is not None:
+        if response.correct is not None and not now.poses:
             self._note(trial, response)
             self._step(levels, response.correct)
             yield from self._teach_again(number, now, levels, deck(now))

@@ -1,4 +1,4 @@
-"""What comes next in a session: a pure function of the protocol, the seed, the starting state and the results.
+"""What comes next in a session: a pure function of the protocol, the seed, the starting state and the answers.
 
 Resuming is therefore replaying: feed a new Course the stored results and it stands where the old one stood.
 """
@@ -11,13 +11,19 @@ from typing import Any
 
 from fextask.play import journey
 from fextask.play.protocol.chance import stream
+from fextask.play.records import Outcome
 from fextask.tasks.witch.play.course import plan, practice, staircase
 from fextask.tasks.witch.play.course.coaching import Coaching
 from fextask.tasks.witch.play.course.design import Planned, planned_design, variants_played
+from fextask.tasks.witch.play.course.home import Home
+from fextask.tasks.witch.play.course.posing import posed
+from fextask.tasks.witch.play.course.race import Race
 from fextask.tasks.witch.play.course.steps import (
     Announcement,
     Break,
     Finale,
+    Pick,
+    Picks,
     Played,
     Result,
     Step,
@@ -30,6 +36,7 @@ from fextask.tasks.witch.play.protocol import board_game
 from fextask.tasks.witch.play.protocol.block import Block
 from fextask.tasks.witch.play.protocol.model import WitchProtocol
 from fextask.tasks.witch.play.rules.puzzle import Puzzle
+from fextask.tasks.witch.play.world.state import World
 
 DECK = 24  # an adaptive block deals each stage's trials from balanced decks of this size
 FALL_BACK_BREAK = 20
@@ -45,14 +52,20 @@ class WitchCourse:
         self.progress = 0.0
         self.shelf: int = start.get("shelf", 0)  # bottles, one for each block finished
         self.end_reason: str | None = None
+        self.picks = Picks()
+        self.home = Home(World.of(start), self.picks) if protocol.world else None
         self.wood = journey.wood_at(self.shelf) if protocol.journey else 0
-        self.new_wood = self.wood != start.get("wood", 0)
+        if self.home:  # another in each session, since each builds something
+            self.wood = len(self.home.world.built) % len(journey.WOODS)
+        self.new_wood = protocol.journey and self.wood != start.get("wood", 0)
         self.teacher = Teacher(start.get("known", ()))
         self._coaching = Coaching(protocol.coach, start, self.teacher) if protocol.coach else None
         self._position: float = start.get("position", 0.0)
         self._start = start
         self._decks: dict[object, Iterator[Puzzle]] = {}  # of the present block
         self._block_number = 0
+        self._rights: list[bool] = []  # of the plain trials so far
+        self._all_played = False
         self._steps = self._session()
         self.step: Step | None = next(self._steps)
 
@@ -63,9 +76,28 @@ class WitchCourse:
             self.trials_done += 1
             if not self.step.practice:
                 self.potions.update(seat for seat, response in result.items() if response.correct)
+            if self.home and result[1].outcome == Outcome.ANSWERED:
+                self.home.earn()
         try:
             self.step = self._steps.send(result or {})
         except StopIteration:
+            self.step = None
+
+    def pick(self, choice: str) -> None:
+        """Finish the present step, which is a Pick."""
+        assert isinstance(self.step, Pick) and choice in self.step.options
+        self.picks.made.append(choice)
+        self.advance()
+
+    def choice_row(self, choice: str) -> dict[str, Any]:
+        """How the answer to the present Pick is stored."""
+        assert isinstance(self.step, Pick)
+        place = {"number": len(self.picks.made) + 1, "after_trial": self.trials_done}
+        return place | self.step.facts() | {"choice": choice}
+
+    def wind_up(self) -> None:
+        """Leave out the end of the day in the world, if that is all that remains. The potions keep."""
+        if self.home and self._all_played:
             self.step = None
 
     def carried_state(self) -> dict[str, Any]:
@@ -74,11 +106,13 @@ class WitchCourse:
         known = {"known": sorted(self.teacher.known)}
         if self.protocol.journey:
             state["wood"] = self.wood
+        if self.home:
+            state |= self.home.world.as_state()
         if self._coaching:
             return {**self._start, **state, **known, **self._coaching.state()}
         if any(block.adaptive for block in self.protocol.blocks):
             return state | known | {"position": self._position}
-        return state | known if self.protocol.forms else state
+        return state | known if self.protocol.forms or self.home else state
 
     def _session(self) -> Steps[None]:
         blocks = self.protocol.ordered(self.seed)
@@ -89,28 +123,45 @@ class WitchCourse:
             winners = yield from board_game.play(self.protocol.table, blocks[0], self.seed, self.potions)
             yield Finale(winners)
             return
-        for number, block in enumerate(blocks, 1):
+        if self.home:
+            yield from self.home.arrive()
+        played: list[Block] = []
+        for number in range(1, len(blocks) + 1):
+            block = (yield from self._picked(blocks, played)) if self.protocol.child_picks_order else blocks[number - 1]
             if block.break_before and number > 1:
                 yield Break()
             self.end_reason = yield from self._block(number, block, sum(each.trials for each in blocks))
             self.shelf += 1
             if self.end_reason == NOT_PASSED:
-                yield from self._fall_back(number + 1, blocks[: number - 1])
+                yield from self._fall_back(number + 1, played)
             if self.end_reason:
                 yield from practice.last_success(self.seed, self._block_number, block)
                 break
-        self.progress = 1.0
-        if self.protocol.greet:
+            played.append(block)
+        self.progress, self._all_played = 1.0, True
+        if self.home:
+            yield from self.home.end_the_day()
+        elif self.protocol.greet:
             yield Finale()
+
+    def _picked(self, blocks: list[Block], played: list[Block]) -> Steps[Block]:
+        """The other activities build on finding the cauldron, so a child who is new to the game begins with that."""
+        left = {str(block.activity): block for block in blocks if block not in played}
+        if "find" in left and not played and not self.teacher.known:
+            return left["find"]
+        if len(left) == 1:
+            return next(iter(left.values()))
+        return left[(yield from self.picks.ask(Pick("activity", tuple(left))))]
 
     def _block(self, number: int, block: Block, total: int) -> Steps[str | None]:
         """Returns why the session must end early, if it must."""
         self._block_number = number
         self._decks.clear()
+        race = Race(block.trials, sum(self._rights), len(self._rights)) if block.activity == "race" else None
+        if race:
+            yield race.start()
         if not (block.adaptive or self._coaching):
-            # The last to be taught is the one that "repeat the instruction" shows.
-            for variant in sorted(variants_played(block), key=lambda each: len(topics_of(each))):
-                yield from self.teacher.teach(variant)
+            yield from self._teach(number, block)
         if block.practice:
             passed = yield from practice.practise(
                 self.seed, number, block, block.practice, self._newest_topics(block, number)
@@ -132,11 +183,22 @@ class WitchCourse:
             else:
                 previous, correct = yield from self._trial(number, block, index, previous)
             self.progress += 1 / total
+            if race:
+                yield race.lap(correct)
             if correct is not None:
+                self._rights += [] if block.poses else [correct]
                 errors = 0 if correct else errors + 1
                 if errors and errors == block.stop_after_errors:
                     return "stop_rule"
         return None
+
+    def _teach(self, number: int, block: Block) -> Steps[None]:
+        needs_guiding = self.teacher.is_new(block) and block.teach != "none"
+        # The last to be taught is the one that "repeat the instruction" shows.
+        for variant in sorted(variants_played(block), key=lambda each: len(topics_of(each))):
+            yield from self.teacher.teach(variant)
+        if needs_guiding:
+            yield Trial(number, block.shown, next(self._deck(number, block, -1, DECK)), practice=True, guided=True)
 
     def _trial(self, number: int, block: Block, index: int, previous: Puzzle | None) -> Steps[Played]:
         level = staircase.level_at(block.adaptive, self._position) if block.adaptive else None
@@ -173,8 +235,9 @@ class WitchCourse:
             yield from self._block(number, rungs[-1].model_copy(update=easier), steps_per_path)
 
     def _deck(self, number: int, block: Block, index: int, size: int | None) -> Iterator[Puzzle]:
-        for lap in count():
-            yield from plan.plan_block(block, size or block.trials, stream(self.seed, "trials", number, index, lap))
+        laps = (stream(self.seed, "trials", number, index, lap) for lap in count())
+        puzzles = (puzzle for rng in laps for puzzle in plan.plan_block(block, size or block.trials, rng))
+        return posed(block, puzzles, stream(self.seed, "posing", number, index))
 
     def _newest_topics(self, block: Block, number: int) -> tuple[str, ...]:
         earlier = {topic for each in self.protocol.ordered(self.seed)[: number - 1] for topic in topics_of(each)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from fextask.tasks.witch.play.protocol.block import Block
 from fextask.tasks.witch.play.records import WitchResponse
@@ -52,7 +52,7 @@ class Trial:
             "block": self.block_number,
             "block_name": block.name,
             "rung": block.rung,
-            "task": block.task,
+            "task": block.activity if block.poses else block.task,
             "response": block.asked,
             "practice": self.practice,
             "guided": self.guided,
@@ -70,6 +70,7 @@ class Trial:
             "planned_cue_ms": self.cue_ms or None,
             "planned_ready_ms": block.ready_ms if self.designed else None,
             "planned_gap_ms": block.gap_ms if self.designed else None,
+            "activity": block.activity,
         }
 
 
@@ -78,11 +79,54 @@ class Finale:
     winners: tuple[int, ...] = ()
 
 
-Step = Lesson | Announcement | Break | Trial | Finale
+@dataclass(frozen=True)
+class Pick:
+    """A choice of the child's that has no right answer."""
+
+    kind: Literal["companion", "activity", "thing"]
+    options: tuple[str, ...]
+
+    def facts(self) -> dict[str, Any]:
+        return {"kind": self.kind, "options": " ".join(self.options)}
+
+
+@dataclass(frozen=True)
+class Lap:
+    """The race moves on. Places are in hops: the child's, and then the friend's."""
+
+    before: tuple[int, int]
+    after: tuple[int, int]
+    length: int
+    line: str | None = None
+
+    @property
+    def finishes(self) -> bool:
+        return self.after[0] == self.length
+
+
+@dataclass(frozen=True)
+class AtHome:
+    """A look at the child's world, as it then stands."""
+
+    what: Literal["welcome", "story", "potions", "built", "saved", "free_play", "goodnight"]
+
+
+Step = Lesson | Announcement | Break | Trial | Finale | Pick | Lap | AtHome
 Result = Mapping[int, WitchResponse]  # by seat
 T = TypeVar("T")
 Played = tuple[Puzzle, bool | None]  # and whether it was right, which is None if it was spoiled
 Steps = Generator[Step, Result, T]
+
+
+class Picks:
+    """Hands the child's choices to the part of the course that asked for them."""
+
+    def __init__(self) -> None:
+        self.made: list[str] = []
+
+    def ask(self, pick: Pick) -> Steps[str]:
+        yield pick
+        return self.made[-1]
 
 
 def transition(block: Block, puzzle: Puzzle, previous: Puzzle | None) -> str | None:

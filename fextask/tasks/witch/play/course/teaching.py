@@ -23,7 +23,9 @@ def topics_of(block: Block) -> tuple[str, ...]:
         topics.append("orange")
     if block.aided:
         topics.append("stones")
-    if block.response != "any":
+    if block.poses:
+        topics.append(str(block.activity))
+    elif block.response != "any":
         topics.append("tiles" if block.response == "ingredient" else "cauldron")
     if block.cover:
         topics.append("cover")
@@ -73,6 +75,10 @@ class Teacher:
             if topics and block.teach != "none":
                 yield Lesson(topics, block, reminder)
                 self.known.update(topics)
+
+    def is_new(self, block: Block) -> bool:
+        """Whether the child has yet to be shown this block's own way of answering."""
+        return block.poses and block.activity not in self.known
 
     def start_afresh(self) -> None:
         self._heard.clear()

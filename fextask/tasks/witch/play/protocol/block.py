@@ -51,6 +51,7 @@ class Block(RuleSet, Jittered):
     name: Annotated[str, Field(max_length=80)] = ""
     form: Annotated[str, Field(max_length=40)] = ""
     task: Literal["move", "tap", "search"] = "move"
+    activity: Literal["find", "check", "place", "race"] | None = None
     rung: Annotated[int, Field(ge=1, le=99, strict=True)] | None = None
     trials: Annotated[int, Field(ge=1, le=MAX_TRIALS, strict=True)]
     pips: Pips = PIPS
@@ -132,6 +133,19 @@ class Block(RuleSet, Jittered):
         return self
 
     @model_validator(mode="after")
+    def _activity_is_possible(self) -> Self:
+        if not self.activity:
+            return self
+        if self.task != "move" or self.adaptive or self.practice or self.board == "kept" or self.designed:
+            raise ValueError(
+                "an activity deals its own moves. "
+                f'Remove it, or baselines, adaptive, practice, board = "kept", {DESIGN_KEYS}.'
+            )
+        if self.open_board:
+            raise ValueError('an activity is played with the lids on. Set response to "cauldron" or "two-step".')
+        return self
+
+    @model_validator(mode="after")
     def _design_is_possible(self) -> Self:
         if self.designed and (self.task != "move" or self.adaptive or self.board == "kept"):
             raise ValueError(f'{DESIGN_KEYS} need moves on a new board. Remove baselines, adaptive and board = "kept".')
@@ -186,7 +200,13 @@ class Block(RuleSet, Jittered):
 
     @property
     def aided(self) -> bool:
-        return self.counting_aid and self.task == "move"
+        """Lit stones would give away where to place the figure."""
+        return self.counting_aid and self.task == "move" and self.activity != "place"
+
+    @property
+    def poses(self) -> bool:
+        """Whether its trials ask another question than which cauldron the figure reaches."""
+        return self.activity in ("check", "place")
 
     @property
     def distracts(self) -> bool:
@@ -204,7 +224,9 @@ class Block(RuleSet, Jittered):
 
     @property
     def asked(self) -> str:
-        """The response, which a baseline settles for itself."""
+        """The response, which a baseline or an activity settles for itself."""
+        if self.poses:
+            return "thumb" if self.activity == "check" else "square"
         return {"move": self.response, "tap": "cauldron", "search": "ingredient"}[self.task]
 
     @property

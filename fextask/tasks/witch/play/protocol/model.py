@@ -23,6 +23,8 @@ class WitchProtocol(BaseProtocol[Block]):
     game: Literal["witch"] = "witch"
     shelf: Switch = False
     journey: Switch = False
+    world: Switch = False
+    child_picks_order: Switch = False
     sounds: Switch = False
     fall_back_to: Count = 0
     table: BoardGame | None = None
@@ -40,6 +42,22 @@ class WitchProtocol(BaseProtocol[Block]):
             raise ValueError(f"it has {named} conditions, and the limit is {MAX_CONDITIONS}. Join some.")
         if self.journey and not self.shelf:
             raise ValueError("the journey moves on with the potions on the shelf. Add shelf = true.")
+        return self
+
+    @model_validator(mode="after")
+    def _world_and_activities_fit(self) -> Self:
+        activities = [block.activity for block in self.blocks]
+        if self.table and (self.world or any(activities)):
+            raise ValueError("a world and activities are for one child. Remove them, or [table].")
+        if self.world and self.shelf:
+            raise ValueError("the world takes the place of the shelf. Remove shelf and journey, or world.")
+        if self.child_picks_order and (None in activities or len(set(activities)) < len(activities)):
+            raise ValueError(
+                "the child picks a block by the picture of its activity. "
+                "Give each block an activity of its own, or remove child_picks_order."
+            )
+        if self.child_picks_order and self.orders:
+            raise ValueError("either the child or the seed decides the order. Remove child_picks_order or orders.")
         return self
 
     @model_validator(mode="after")

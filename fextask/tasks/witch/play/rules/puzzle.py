@@ -15,6 +15,8 @@ class Puzzle:
     figures: tuple[Placement, ...]
     roll: Roll | None  # a baseline has no dice...
     marked: int | None = None  # ...and marks a cauldron instead
+    flag: int | None = None  # a cauldron: the witch's answer that is to be checked, or the goal of placing
+    starts: tuple[int, ...] = ()  # the squares on which the figure may be placed
 
     @cached_property
     def move(self) -> Move | None:
@@ -60,4 +62,6 @@ class Puzzle:
             "search": self.search,
             "target_ingredient": self.ingredient,
             "board": board_text(self.board),
+            "flag_cauldron": self.flag,
+            "offered_squares": " ".join(map(str, self.starts)) or None,
         }

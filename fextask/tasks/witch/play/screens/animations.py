@@ -21,6 +21,7 @@ class ActedMove:
     chosen: int | None = None  # a cauldron
     answer_tile: int | None = None
     chosen_tile: int | None = None
+    wrong_square: int | None = None  # where the child had placed the figure
 
     @property
     def _walk_starts_ms(self) -> float:
@@ -63,6 +64,8 @@ class ActedMove:
             tokens += token(move.start.figure, (x, y - 22 * math.sin(math.pi * (walked % 1))), heading, ring.scale)
         if self.chosen is not None and not (arrived and self.chosen == move.cauldron):
             tokens.insert(0, Sprite("ring_dashed", *ring.cauldron(self.chosen), 158 * ring.scale))
+        if self.wrong_square is not None:
+            tokens.insert(0, Sprite("ring_dashed", *ring.at(self.wrong_square), 96))
         items = board.with_tokens(tokens, style)
         if arrived and self.answer_tile is not None:
             players = board.players
@@ -81,13 +84,14 @@ class PotionWon:
     motion_ms: float
     y: float = layout.CENTRE_Y
     winner: int | None = None
+    sparkles: bool = True  # only for a right answer
 
     def draw(self, at_ms: float, style: Style) -> list[Item]:
         grown = 1 if style.calm else eased(at_ms, 0, self.motion_ms * 0.4, style)
         spread = 1 if style.calm else eased(at_ms, 0, self.motion_ms * 0.9, style)
         items = self.behind.draw(self.behind.motion_ms, style)
         items.append(Sprite("glow", MIDDLE, self.y, 380, zoom=grown))
-        for n in range(7):
+        for n in range(7 if self.sparkles else 0):
             turn = 2 * math.pi * n / 7
             place = (MIDDLE + 140 * spread * math.sin(turn), self.y - 125 * spread * math.cos(turn))
             items.append(Sprite("sparkle", *place, 44, zoom=grown))

@@ -14,28 +14,33 @@ from fextask.tasks.witch.play.screens.trial import TrialRun
 EXPLAIN_LEAD_MS = 1200
 
 
-def feedback_scenes(run: TrialRun, potions: int) -> list[Scene]:
+def feedback_scenes(run: TrialRun, potions: int, for_trying: bool) -> list[Scene]:
+    """With `for_trying`, a wrong answer earns a potion too."""
     block, puzzle = run.trial.block, run.trial.puzzle
     if block.feedback == "none" or block.asked == "any":
         return []
     response = max(run.responses.values(), key=lambda each: bool(each.correct))
     explain = block.feedback == "explain" and not response.correct
-    acted = block.feedback == "move" or explain or (block.feedback == "explain" and run.trial.practice)
+    placed = block.activity == "place"  # the child wants to see the figure walk
+    acted = block.feedback == "move" or explain or (block.feedback == "explain" and (run.trial.practice or placed))
     line, die = missed_rule(puzzle, response) if explain else (None, None)
     searched_wrongly = response.chosen_cauldron == puzzle.cauldron and not response.correct
     scenes = []
     backdrop: Picture = run.empty
+    if block.activity == "check":
+        backdrop = replace(run.empty, flag=puzzle.flag, glowing=puzzle.cauldron)
 
     if acted and puzzle.move and not (explain and searched_wrongly):
         on_tiles = block.asked == "ingredient"
         picture = ActedMove(
-            replace(run.empty, figures=puzzle.figures, roll=puzzle.roll, marked_die=die),
+            replace(run.empty, figures=puzzle.figures, roll=puzzle.roll, marked_die=die, flag=puzzle.flag),
             puzzle.move,
             block.step_ms,
             lead_ms=EXPLAIN_LEAD_MS if line else block.step_ms / 2,
             chosen=response.chosen_cauldron,
             answer_tile=puzzle.ingredient if on_tiles else None,
             chosen_tile=response.chosen_ingredient if on_tiles else None,
+            wrong_square=None if response.correct else response.chosen_square,
         )
         linger_ms = 0 if response.correct else block.feedback_ms
         if line:
@@ -51,9 +56,10 @@ def feedback_scenes(run: TrialRun, potions: int) -> list[Scene]:
         scenes.append(
             run.director.spoken("explain", replace(run.empty, glowing=puzzle.cauldron, hinted=puzzle.cauldron), "tap")
         )
-    if response.correct and block.feedback_ms:
+    earned = response.correct or (for_trying and response.outcome is Outcome.ANSWERED)
+    if earned and block.feedback_ms:
         winner = response.seat if run.empty.players else None
-        won = PotionWon(backdrop, potions, block.feedback_ms, run.empty.dice_y, winner)
+        won = PotionWon(backdrop, potions, block.feedback_ms, run.empty.dice_y, winner, bool(response.correct))
         scenes.append(Scene("potion", won, block.feedback_ms, cues=(Cue("potion"),)))
     return scenes
 
@@ -61,7 +67,7 @@ def feedback_scenes(run: TrialRun, potions: int) -> list[Scene]:
 def missed_rule(puzzle: Puzzle, response: WitchResponse) -> tuple[str, str | None]:
     """The line that states the rule which a wrong answer seems to have missed, and the die that it is about."""
     roll, figure = puzzle.roll, puzzle.figure
-    if response.outcome is not Outcome.ANSWERED or roll is None or puzzle.move is None:
+    if response.outcome is not Outcome.ANSWERED or roll is None or puzzle.move is None or puzzle.flag is not None:
         return "watch", None
     slip = likeliest_slip(puzzle, response.chosen_cauldron, response.chosen_ingredient)
     if slip is Slip.SEARCH_RULE:

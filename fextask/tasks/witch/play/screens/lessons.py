@@ -12,8 +12,9 @@ from fextask.tasks.witch.play.course.steps import Lesson
 from fextask.tasks.witch.play.course.teaching import looks_in, turns_in
 from fextask.tasks.witch.play.protocol.block import Block
 from fextask.tasks.witch.play.rules.board import Cauldron, deal_board
-from fextask.tasks.witch.play.rules.moves import Direction, Figure, Placement, Roll, Search, move, mover
+from fextask.tasks.witch.play.rules.moves import RING, Direction, Figure, Placement, Roll, Search, move, mover
 from fextask.tasks.witch.play.screens import layout
+from fextask.tasks.witch.play.screens.activity_pictures import CheckPicture, PlacingPicture
 from fextask.tasks.witch.play.screens.animations import ActedMove
 from fextask.tasks.witch.play.screens.pictures import BoardPicture, SearchPicture, lit_squares
 
@@ -50,6 +51,8 @@ def _topic(topic: str, block: Block) -> list[Beat]:
         return [Beat(sign.value, _acted(roll, "orange", *figures)) for sign, roll in rolls.items()]
     if topic in ("stones", "cauldron", "tiles"):
         return [Beat(topic, _whole_trial(block, topic))]
+    if topic in ("check", "place"):
+        return _check(block) if topic == "check" else _place(block)
     pictures = {
         "tap": BoardPicture(glowing=1, hinted=1),
         "cover": BoardPicture(cover=True),
@@ -107,6 +110,36 @@ def _whole_trial(block: Block, topic: str) -> BoardPicture:
     board = deal_board(Random(0))
     answer = board[made.cauldron].find(made.search)
     return replace(picture, board=board, tiles=True, glowing=made.cauldron, hinted_tile=answer)
+
+
+def _check(block: Block) -> list[Beat]:
+    """The same walk twice: first the flag is where it ends, and then on another cauldron."""
+    example = replace(_whole_trial(block, "cauldron"), hinted=None)
+    assert example.roll
+    walk = _acted(example.roll, "", *example.figures)
+    right, wrong = walk.move.cauldron, (walk.move.cauldron + 2) % RING
+    arrived = BoardPicture(figures=(walk.move.end,), glowing=right)
+    return [
+        Beat("flag_ask", CheckPicture(replace(example, flag=right))),
+        Beat("flag_walk", replace(walk, before=replace(walk.before, flag=right)), in_reminder=False),
+        Beat("flag_right", CheckPicture(replace(arrived, flag=right), "right"), in_reminder=False),
+        Beat("flag_wrong", CheckPicture(replace(arrived, flag=wrong), "wrong"), in_reminder=False),
+    ]
+
+
+def _place(block: Block) -> list[Beat]:
+    example = _whole_trial(block, "cauldron")
+    assert example.roll
+    start = mover(example.figures, example.roll)
+    walk = _acted(example.roll, "", start)
+    board = BoardPicture(roll=example.roll, flag=walk.move.cauldron)
+    asked = PlacingPicture(board, tuple(replace(start, square=(start.square + on) % RING) for on in (0, 4, 7)))
+    return [
+        Beat("place_ask", asked),
+        Beat("place_walk", replace(walk, before=replace(walk.before, flag=board.flag)), in_reminder=False),
+        Beat("place_tap", replace(asked, hinted=start.square), in_reminder=False),
+        Beat("place_go", replace(asked, hinted=start.square, placed=start.square), in_reminder=False),
+    ]
 
 
 def _acted(roll: Roll, die: str, *figures: Placement) -> ActedMove:

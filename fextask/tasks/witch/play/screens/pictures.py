@@ -113,6 +113,7 @@ class BoardPicture:
     chosen: int | None = None
     hinted: int | None = None
     hinted_tile: int | None = None
+    flag: int | None = None
     marked_die: str | None = None
     lit: tuple[tuple[int, int], ...] = ()  # squares, each with its distance from the figure
     firefly: Target | None = None
@@ -159,6 +160,9 @@ class BoardPicture:
         ]
         if self.chosen is not None:
             items.append(Sprite("ring", *ring.cauldron(self.chosen), 158 * ring.scale))
+        if self.flag is not None:
+            x, y = ring.cauldron(self.flag)
+            items.append(Sprite("flag", x + 21, y - 14, 104))
         items += tokens
         for number, cauldron in enumerate(self.board or ()):
             items += pieces(cauldron, *ring.cauldron(number), size)

@@ -5,21 +5,27 @@ from dataclasses import replace
 from fextask.play import journey, screens
 from fextask.play.controls import Interruption
 from fextask.play.director import GAP, Director
-from fextask.play.log import Amend, Log, stored_phases
+from fextask.play.log import Add, Amend, Log, stored_phases
 from fextask.play.overlay import HAND, Overlay
 from fextask.play.prompts import introduce_hand, offer_to_go_on
 from fextask.play.records import Ending, Status
 from fextask.play.scene import MIDDLE, Cue, Scene, Sprite, Target
 from fextask.play.stopwatch import Stopwatch
 from fextask.tasks.witch.play.course.course import WitchCourse
-from fextask.tasks.witch.play.course.steps import Announcement, Break, Finale, Lesson, Trial
-from fextask.tasks.witch.play.records import RESPONSES, TRIALS
+from fextask.tasks.witch.play.course.steps import Announcement, AtHome, Break, Finale, Lap, Lesson, Pick, Trial
+from fextask.tasks.witch.play.records import CHOICES, RESPONSES, TRIALS
 from fextask.tasks.witch.play.screens import lessons
+from fextask.tasks.witch.play.screens.activity_trials import run_of
+from fextask.tasks.witch.play.screens.at_home import HomeScreens
 from fextask.tasks.witch.play.screens.feedback import feedback_scenes
+from fextask.tasks.witch.play.screens.picking import picked
 from fextask.tasks.witch.play.screens.pictures import Scoreboard
+from fextask.tasks.witch.play.screens.race_track import RaceTrack
 from fextask.tasks.witch.play.screens.trial import TrialRun
+from fextask.tasks.witch.play.world.creatures import head_of
 
-FINALE_MS = 2000
+FINALE_MS, AFTER_LAP_MS = 2000, 400
+_PORTRAITS = {"for_real": ["witch_cheer"], "world_every_try": ["witch_cheer", "potion_1"]}
 _QUICK_HAND = replace(HAND, x=MIDDLE, y=566)  # the corners are the players'
 
 
@@ -33,6 +39,7 @@ class WitchPresenter:
         self._shelf_at_start = course.shelf
         self._after_break = True
         self._conditions = course.protocol.conditions
+        self._home = HomeScreens(course.home, director, stopwatch) if course.home else None
         director.backdrop, director.sounds = journey.WOODS[course.wood], course.protocol.sounds
 
     @property
@@ -46,10 +53,14 @@ class WitchPresenter:
     def present_step(self) -> None:
         step = self.course.step
         self._set_overlay()
+        self.director.backdrop = journey.WOODS[self.course.wood]
         after_break, self._after_break = self._after_break, True
         if isinstance(step, Trial):
             self._trial(step, after_break)
             self._after_break = False
+            return
+        if isinstance(step, Pick):
+            self._pick(step)
             return
         if isinstance(step, Lesson):
             self._lesson(step)
@@ -60,6 +71,10 @@ class WitchPresenter:
                 pass
         elif isinstance(step, Finale):
             self._finale(step)
+        elif isinstance(step, Lap):
+            self._lap(step)
+        elif isinstance(step, AtHome) and self._home:
+            self._home.show(step)
         self.course.advance()
 
     def repeat_instruction(self) -> None:
@@ -73,17 +88,47 @@ class WitchPresenter:
             self.log.write(Amend(RESPONSES, {"trial": self.spoilable}, {"marked_spoiled": True}))
             self.spoilable = None
 
+    def wind_up(self) -> None:
+        self.course.wind_up()
+
     def say_goodbye(self) -> None:
         self.director.say("goodbye", screens.portrait("witch_cheer"), "goodbye")
 
     def _set_overlay(self) -> None:
         protocol, step = self.course.protocol, self.course.step
         hand: Target | None = HAND
-        if isinstance(step, Finale) or (isinstance(step, Trial) and step.block.asked == "any"):
+        if (
+            isinstance(step, Finale)
+            or step == AtHome("goodnight")
+            or (isinstance(step, Trial) and step.block.asked == "any")
+        ):
             hand = None
         elif isinstance(step, Trial) and len(step.seats) > 1:
             hand = _QUICK_HAND
-        self.director.overlay = Overlay(None if protocol.table else self.course.progress, hand)
+        on_the_way = not (protocol.table or isinstance(step, AtHome))
+        self.director.overlay = Overlay(self.course.progress if on_the_way else None, hand, head_of(self._companion))
+
+    @property
+    def _companion(self) -> str:
+        return (self.course.home and self.course.home.world.companion) or "cat"
+
+    def _pick(self, pick: Pick) -> None:
+        choice = picked(self.director, self.course, pick)
+        row = self.course.choice_row(choice)
+        self.course.pick(choice)
+        self.log.write(Add(CHOICES, row), state=self.course.carried_state(), active_ms=self.stopwatch.read())
+
+    def _lap(self, lap: Lap) -> None:
+        """The friends take turns to race, from session to session."""
+        world = self.course.home.world if self.course.home else None
+        friend = world.friends[len(world.built) % len(world.friends)] if world and world.friends else None
+        track = RaceTrack(lap, self._companion, friend)
+        if lap.line:
+            self.director.say("race", track, lap.line)
+        else:
+            scene = Scene("race", track, track.motion_ms + AFTER_LAP_MS, cues=track.cues)
+            self.director.prepare([scene])
+            self.director.show(scene)
 
     def _lesson(self, lesson: Lesson) -> None:
         while True:
@@ -97,7 +142,7 @@ class WitchPresenter:
         if line in ("turns", "quick"):
             director.say(line, screens.podium([0] * self.course.protocol.players, ()), line)
         else:
-            director.say(line, screens.portrait("witch_cheer" if line == "for_real" else "witch"), line)
+            director.say(line, screens.portrait(*_PORTRAITS.get(line, ["witch"])), line)
         if line == "welcome":
             if self.course.protocol.shelf and self.course.shelf:
                 director.say("shelf", screens.Shelf(self.course.shelf, 0), "shelf")
@@ -129,7 +174,7 @@ class WitchPresenter:
 
     def _trial(self, trial: Trial, after_break: bool) -> None:
         director = self.director
-        run = TrialRun(trial, director, self._players(trial.seats[0]))
+        run = run_of(trial, director, self._players(trial.seats[0]))
         director.begin()
         director.prepare(run.scenes())
         if trial.condition:
@@ -145,7 +190,9 @@ class WitchPresenter:
         # The screen answers the press first; the commit follows at once, while nothing is being timed.
         stay = trial.block.board == "kept" and trial.block.figures_appear == "before"
         gap = Scene(GAP, replace(run.empty, figures=trial.puzzle.figures_after if stay else ()), trial.block.gap_ms)
-        scenes = [*feedback_scenes(run, self.course.potions[trial.seats[0]]), gap]
+        home = self.course.home
+        potions = home.earned_today if home else self.course.potions[trial.seats[0]]
+        scenes = [*feedback_scenes(run, potions, for_trying=home is not None), gap]
         try:
             director.show(scenes[0])
         finally:

@@ -86,7 +86,8 @@ class TrialRun:
 
     def _lead_in_scenes(self) -> list[Scene]:
         block, puzzle = self.trial.block, self.trial.puzzle
-        early = replace(self.empty, figures=puzzle.figures if block.figures_appear == "before" and puzzle.roll else ())
+        standing = block.figures_appear == "before" and puzzle.roll and block.activity != "place"
+        early = replace(self.empty, figures=puzzle.figures if standing else ())
         scenes = [Scene("ready", early, block.ready_ms, cues=(Cue("roll"),) if puzzle.roll else ())]
         dice_phase = block.cover or block.figures_appear == "after"
         if puzzle.roll and puzzle.roll.sign:

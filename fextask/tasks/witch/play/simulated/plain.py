@@ -26,7 +26,9 @@ from fextask.tasks.witch.play.rules.moves import (
     reversals,
 )
 from fextask.tasks.witch.play.rules.slips import Slip, slipped
+from fextask.tasks.witch.play.screens.activity_pictures import CheckPicture, PlacingPicture
 from fextask.tasks.witch.play.screens.pictures import BoardPicture, SearchPicture
+from fextask.tasks.witch.play.simulated import choosing
 
 PROCESSES = ("forget", "reversal", "perseverate", "miscount")
 MEAN_LOGIT, SHARED_SD, OWN_SD = -2.4, 1.0, 0.5
@@ -37,6 +39,7 @@ PER_PIP, PER_REVERSAL, PER_SWITCH, PER_MIXING = 0.06, 0.06, 0.10, 0.06
 COST_SD = 0.05
 LONG_CUE_MS = 600
 TAP_MS, BREAK_MS = 900, 15_000
+WALKS_TRIED = 2  # on average, of the three stones on which the figure may be placed
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,8 @@ class WitchChild:
         self._prepared = False  # by this trial's cue
 
     def __call__(self, scene: Scene) -> list[Press]:
-        picture = scene.picture
+        posed = scene.picture if isinstance(scene.picture, CheckPicture | PlacingPicture) else None
+        picture = posed.board if posed else scene.picture
         if isinstance(picture, BoardPicture) and picture.roll:
             self._roll = picture.roll
         if scene.name == "cue":
@@ -86,8 +90,13 @@ class WitchChild:
         if scene.pastime:
             return [Press(self._time(TAP_MS), x=scene.pastime.x, y=scene.pastime.y)]
         if not scene.targets:
-            self._resting = scene.line == "break"
+            self._resting = scene.line in ("break", "pick_next")
             return []
+        if scene.name in choosing.SCENES:
+            name, median_ms = choosing.choice(scene, self._resting, self._rng)
+            return [tap(scene, name, self._time(median_ms))]
+        if posed:
+            return [self._check(scene, posed) if isinstance(posed, CheckPicture) else self._place(scene, posed)]
         if scene.name in ("go_on", "assent", "turn"):
             name = "roll" if scene.name == "turn" else "go"
             return [tap(scene, name, self._time(BREAK_MS if self._resting else BUTTON_MS))]
@@ -106,13 +115,33 @@ class WitchChild:
         return self._seat in {picture.players.on_turn, *(target.seat for target in scene.targets)}
 
     def _answer(self, scene: Scene, picture: BoardPicture) -> Press:
+        made, rt_ms = self._walk(picture, guided=picture.hinted is not None)
+        if picture.board is None:
+            return tap(scene, f"cauldron:{made.cauldron}", rt_ms)
+        found = picture.board[made.cauldron].find(made.search)
+        return tap(scene, f"ingredient:{found}", rt_ms + self._time(SEARCH_MS), self._seat)
+
+    def _check(self, scene: Scene, picture: CheckPicture) -> Press:
+        made, rt_ms = self._walk(picture.board, guided=picture.hinted is not None)
+        return tap(scene, "right" if made.cauldron == picture.board.flag else "wrong", rt_ms)
+
+    def _place(self, scene: Scene, picture: PlacingPicture) -> Press:
+        """The child slips in the same way from each stone, and takes the one that then comes nearest to the flag."""
+        if picture.placed is not None:
+            return tap(scene, "go", self._time(BUTTON_MS))
+        first, flag = picture.starts[0], picture.board.flag
+        assert flag is not None
+        made, rt_ms = self._walk(replace(picture.board, figures=(first,)), guided=picture.hinted is not None)
+        misses = {each.square: (made.cauldron + each.square - first.square - flag) % RING for each in picture.starts}
+        best = min(misses, key=lambda square: min(misses[square], RING - misses[square]))
+        return tap(scene, f"square:{best}", rt_ms * WALKS_TRIED)
+
+    def _walk(self, picture: BoardPicture, guided: bool) -> tuple[Move, float]:
+        """The move as the child makes it in their head, and how long that takes."""
         assert self._roll is not None
         start = mover(picture.figures, self._roll)
         switch = len(picture.figures) == 2 and bool(self._movers) and self._movers[-1] is not start.figure
-        if picture.hinted is None:
-            made = self._think(picture.figures, self._roll, switch)
-        else:
-            made = slipped(picture.figures, self._roll, ())
+        made = slipped(picture.figures, self._roll, ()) if guided else self._think(picture.figures, self._roll, switch)
         self._search, self._last_roll = made.search, self._roll
         self._movers.append(start.figure)
         effort = (
@@ -123,11 +152,7 @@ class WitchChild:
             - self._traits.preparation * (switch and self._prepared)
         )
         self._prepared = False
-        rt_ms = self._time(MOVE_MS * math.exp(effort))
-        if picture.board is None:
-            return tap(scene, f"cauldron:{made.cauldron}", rt_ms)
-        found = picture.board[made.cauldron].find(made.search)
-        return tap(scene, f"ingredient:{found}", rt_ms + self._time(SEARCH_MS), self._seat)
+        return made, self._time(MOVE_MS * math.exp(effort))
 
     def _think(self, figures: tuple[Placement, ...], roll: Roll, switch: bool) -> Move:
         rng = self._rng

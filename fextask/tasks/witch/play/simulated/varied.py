@@ -82,11 +82,11 @@ class VariedChild(WitchChild):
             return []
         return super().__call__(scene)
 
-    def _answer(self, scene: Scene, picture: BoardPicture) -> Press:
+    def _walk(self, picture: BoardPicture, guided: bool) -> tuple[Move, float]:
         self._covered, self._aided = picture.cover, bool(picture.lit)
-        press = super()._answer(scene, picture)
+        walked = super()._walk(picture, guided)
         self._durations.clear()
-        return press
+        return walked
 
     def _think(self, figures: tuple[Placement, ...], roll: Roll, switch: bool) -> Move:
         self._learn(figures, roll)

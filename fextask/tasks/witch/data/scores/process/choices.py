@@ -37,7 +37,7 @@ class Choices:
 
     @classmethod
     def of(cls, trials: Trials, loads: Loads = ASSUMED) -> "Choices":
-        played = np.flatnonzero(trials.equals("task", "move"))
+        played = np.flatnonzero(trials.given("pips"))  # a figure moves in checking and placing too
         follows_other = np.zeros(len(trials.groups.of_row), bool)
         same_session = np.diff(trials.groups.of_row[played]) == 0
         follows_other[played[1:]] = same_session & np.diff(trials.equals("figure", "fex")[played])
