@@ -24,7 +24,6 @@ RECOVERED = {
     "dprime": "tell",
     "tell_use": "tell",
     "criterion": "doubt",
-    "reputation_use": "reputation",
 }
 
 

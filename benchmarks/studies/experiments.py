@@ -65,7 +65,9 @@ def one_study(name: str, planted: bool, children: int, seed: int) -> list[dict[s
             player = seated(protocol, [who], stream(seed, "play", number))
             run_simulated(db, protocol, [child], player, 1 + 90 * seed + number, language)
         tables = from_database(db)
-    measures = conditions.by_child(tables, argparse.Namespace(protocol=name, simulated=True, form=None))
+    measures = conditions.by_child(
+        tables, argparse.Namespace(protocol=name, simulated=True, form=None, device_kind=None)
+    )
     return [
         {"contrast": f"{measure}, {a} minus {b}"}
         | conditions.estimate(conditions.side(measures[measure], a) - conditions.side(measures[measure], b))

@@ -14,6 +14,7 @@ PROTOCOLS = {
     "witch-demo": "Demonstration",
     "witch-timing": "Timing check",
     "soup-assess": "Witches' Soup assessment",
+    "soup-brief": "Short Witches' Soup assessment",
     "soup-dyad": "Witches' Soup for two",
     "sides-assess": "Sides assessment",
     "span-assess": "Span assessment",

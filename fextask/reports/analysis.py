@@ -73,7 +73,7 @@ class Analysis:
             yield ""
             yield from printed(percentile_chapters([standing(self.norms, session, scores)]))
         if self.reference is not None:
-            own = summary.scores_of(session, scores)
+            own = summary.scores_of(session, scores).query("groups_only != 1")
             comparable = [name for name, each in MEASURES.items() if not (each.of_machine or each.groups_only)]
             if (self.reference["device_kind"] == session["device_kind"]).any():
                 yield from _reference(against_reference(session, own[own["measure"].isin(comparable)], self.reference))

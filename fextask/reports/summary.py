@@ -12,7 +12,14 @@ from fextask.document.numbers import shown, span
 from fextask.play.records import Lapse
 from fextask.reports.terminal import plain_table
 from fextask.results.loading import Results
-from fextask.results.measures import FOR_ONE_CHILD, JUDGED_FOR_CHANGE, flag_meaning, flags_in, on_trained_task
+from fextask.results.measures import (
+    FOR_ONE_CHILD,
+    JUDGED_FOR_CHANGE,
+    flag_meaning,
+    flags_in,
+    for_one_child,
+    on_trained_task,
+)
 from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.wording import NO_NORMS, SIMULATED
 
@@ -43,7 +50,7 @@ def scores_of(session: Any, scores: pd.DataFrame) -> pd.DataFrame:
 
 def session_scores(session: Any, scores: pd.DataFrame) -> Iterator[RenderableType]:
     scores = scores_of(session, scores)
-    given = {row["measure"]: row for row in scores[scores["value"].notna()].to_dict("records")}
+    given = {row["measure"]: row for row in for_one_child(scores).to_dict("records")}
     table = plain_table("Measure", "Value", "95% interval", "Trials", numbers=range(1, 4))
     for group, measures in FOR_ONE_CHILD.items():
         if present := [measure for measure in measures if measure.name in given]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+
 from fextask.stats.measures import SHARED_FLAGS, SHARED_REASONS
 from fextask.tasks.catalogue import TASKS
 
@@ -45,3 +47,8 @@ def on_trained_task(game: str, has_trained: bool) -> bool:
 def rests_on_times(measure: str) -> bool:
     """Whether a measure must be kept apart by kind of device. It is false of any other name, such as an outcome's."""
     return measure in MEASURES and MEASURES[measure].rests_on_times
+
+
+def for_one_child(scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores that have a value and may be shown for one child. For some measures, that depends on the session."""
+    return scores[scores["value"].notna() & (scores["groups_only"] != 1)]

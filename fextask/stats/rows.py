@@ -51,9 +51,12 @@ class Rows:
     def yes(self, column: str) -> Mask:
         return np.asarray(self.number(column) == 1)
 
-    def yes_if_given(self, column: str) -> Mask:
+    def number_if_given(self, column: str) -> Floats:
         """For a column that an earlier release's export lacks."""
-        return self.yes(column) if column in self._frame else np.zeros(len(self._order), bool)
+        return self.number(column) if column in self._frame else np.full(len(self._order), np.nan)
+
+    def yes_if_given(self, column: str) -> Mask:
+        return np.asarray(self.number_if_given(column) == 1)
 
     def equals(self, column: str, *values: str) -> Mask:
         return np.asarray(self._column((column, "equals", *values), lambda cells: cells.isin(values)))

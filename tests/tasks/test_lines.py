@@ -14,7 +14,9 @@ from fextask.tasks.lines import lines_of
 from fextask.tasks.protocols import load_protocol
 
 
-@pytest.mark.parametrize("name", ["witch-coach", "sides-assess", "span-assess", "soup-assess"])
+@pytest.mark.parametrize(
+    "name", ["witch-coach", "sides-assess", "span-assess", "soup-assess", "soup-brief", "example-helping"]
+)
 def test_a_game_speaks_only_the_lines_that_are_listed_for_it(name):
     protocol, english, heard = load_protocol(name), load_language("en"), set()
     if protocol.forms:

@@ -6,6 +6,7 @@ protocol is added, `python -m tests.tasks.test_released_plans` records it and le
 
 import hashlib
 import json
+from dataclasses import astuple
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -17,7 +18,7 @@ from fextask.play.records import Outcome
 from fextask.play.solo.course import Interlude, Result, SoloCourse
 from fextask.tasks.sides.play import course as sides
 from fextask.tasks.soup.play.course.course import SoupCourse
-from fextask.tasks.soup.play.course.steps import CHECKS, Ask, Moment, Quiz, Reckoning
+from fextask.tasks.soup.play.course.steps import CHECKS, Ask, Moment, Quiz, Reckoning, Watching
 from fextask.tasks.soup.play.records import SoupDecision
 from fextask.tasks.soup.play.rules.turns import held
 from fextask.tasks.span.play import course as span
@@ -94,16 +95,18 @@ def soup_choice(step, plainly):
         return min(CHECKS[step.question])
     if isinstance(step, Moment):
         return "go"
-    if step.kind == "trust":
+    if step.kind in ("trust", "sure"):
         return "3" if plainly else "1"
-    if step.kind in ("judge", "open"):
+    if step.kind in ("judge", "open", "prediction"):
         return "believe" if plainly else "call"
-    return "red" if step.kind in ("guess", "salt") else held(step.view.hand)[0 if plainly else -1].value
+    return "red" if step.kind in ("guess", "salt", "belief") else held(step.view.hand)[0 if plainly else -1].value
 
 
 def soup_plan(protocol, seed, plainly):
     course, clock = SoupCourse(protocol, seed), count(5000, 5000)
     while step := course.step:
+        if isinstance(step, Watching):
+            yield astuple(step.throws[-1])
         if isinstance(step, Reckoning):
             game, sitting = course.round.record(), course.sitting
             cast = [[witch[key] for key in ("character", "look", "tell")] for witch in game.witches.values()]

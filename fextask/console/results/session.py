@@ -15,7 +15,7 @@ from fextask.document.names import pause_sentence
 from fextask.reports.norms import percentile_chapters
 from fextask.reports.progress.formats import chapters_html
 from fextask.results.loading import load_results
-from fextask.results.measures import FOR_ONE_CHILD, flag_meaning, flags_in
+from fextask.results.measures import FOR_ONE_CHILD, flag_meaning, flags_in, for_one_child
 from fextask.results.norms.comparing import covers, standing
 from fextask.results.norms.files import installed
 from fextask.stats.device_kinds import LAPTOP, kind_names
@@ -84,7 +84,7 @@ def index(uuid: str, session_uuid: str) -> ResponseReturnValue:
         took_part=took_part,
         groups=FOR_ONE_CHILD,
         percentiles=Markup(percentiles.strip()),
-        scores={each["measure"]: each for each in results.scores.dropna(subset="value").to_dict("records")},
+        scores={each["measure"]: each for each in for_one_child(results.scores).to_dict("records")},
         flags={flag: flag_meaning(flag, row["game"]) for flag in flags_in(results.scores["flag"])},
         columns=tables.listed,
         trials=template_rows(results.frames[tables.answers][list(tables.listed)]),

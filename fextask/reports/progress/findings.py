@@ -14,7 +14,7 @@ from fextask.children.outcome_queries import directions
 from fextask.document.history import History, Score, ScoredSession, Series
 from fextask.reports.progress.tablet_practice import weekly_practice
 from fextask.results.loading import Results
-from fextask.results.measures import flags_in
+from fextask.results.measures import flags_in, for_one_child
 from fextask.results.norms.comparing import Standing, covers, standing
 from fextask.results.norms.files import NormsFile
 from fextask.results.over_time import counting, judged_series, score_children
@@ -142,7 +142,7 @@ def _how_telling(series: Series) -> tuple[bool, bool, int, datetime]:
 
 def _scored_sessions(sessions: pd.DataFrame, scores: pd.DataFrame) -> dict[str, ScoredSession]:
     found: dict[str, dict[str, Score]] = {}
-    given = scores.loc[scores["value"].notna(), ["session", "measure", "value", "ci_low", "ci_high", "n"]]
+    given = for_one_child(scores)[["session", "measure", "value", "ci_low", "ci_high", "n"]]
     for session, measure, value, low, high, n in given.itertuples(index=False, name=None):
         found.setdefault(session, {})[measure] = Score(value, low, high, int(n))
     flag_cells: dict[str, list[str]] = {}

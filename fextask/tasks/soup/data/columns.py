@@ -51,18 +51,20 @@ _DECISIONS = (
     Column(
         "kind",
         "text",
-        "throw, judge, open (a race to call), give, trust, guess, salt, start, partner, offer, rest or check_*.",
+        "throw, judge, open (a race to call), sure, belief, prediction, give, trust, guess, salt, start, partner, "
+        "offer, rest or check_*.",
     ),
     Column(
         "choice",
         "text",
-        "A colour, a seat, call, believe, silent (open only), roll, swap or go. For trust, 1 (thumb down) to 3.",
+        "A colour, a seat, call, believe, silent (open only), roll, swap or go. For trust, 1 (thumb down) to 3. "
+        "For sure, 1 (guessing) to 3.",
     ),
     Column("rt_ms", "number", "From the onset of the question's still screen."),
     Column("input", "text", "mouse, touch, keyboard or adult."),
     Column("after_break", "yes/no", "The question followed a spoken prompt, pause or resume, so its RT is not scored."),
     Column("spoiled", "yes/no", "Marked as spoiled by the adult, and not scored."),
-    Column("about_seat", "integer", "Whose throw was judged, who was rated, or whose colour was guessed."),
+    Column("about_seat", "integer", "Whose throw was judged, or else whom the question was about."),
     _ROLLED,
     Column("own_cauldron", "yes/no", "The die showed this player's own colour."),
     _HAND_SIZE,
@@ -74,8 +76,15 @@ _DECISIONS = (
     Column("thrower_bluff_rate", "number", "How often the protocol has that witch bluff by choice."),
     Column("table_doubt", "number", "On a throw: the witches' mean rate of calling."),
     Column("attempt", "integer", "On a check of understanding: the try, from 1."),
-    Column("correct", "yes/no", "A guess or a check was right."),
+    Column("correct", "yes/no", "A guess, check or prediction was right. For sure, the judgement was."),
     Column("about_character", "text", "The character of the witch in about_seat."),
+    Column("condition", "text", "The name of the protocol's block."),
+    Column("for_partner", "yes/no", "The child was cooking for the partner, whose cauldron then counts as their own."),
+    Column("balanced", "yes/no", "The witches' throws were arranged, by balanced_judgements."),
+    Column(
+        "seen_throws", "integer", "On a judgement: the thrower's earlier mushrooms that were shown, watched or called."
+    ),
+    Column("seen_bluffs", "integer", "How many of those were bluffs."),
 )
 
 

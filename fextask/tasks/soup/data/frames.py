@@ -1,13 +1,16 @@
 """Witches' Soup as flat tables. Turns and final scores come from replaying each game's stored actions."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
 from fextask.store.database import Database, Row
-from fextask.store.played.selection import Selection, withheld_seats
+from fextask.store.played.selection import Selection, stored_protocols, withheld_seats
 from fextask.tasks.soup.data.queries import decision_frame, stored_games
+from fextask.tasks.soup.data.records_seen import PlayedGame, records_seen
+from fextask.tasks.soup.play.protocol.model import SoupProtocol
 from fextask.tasks.soup.play.rules.turns import Action, Awaiting, Bluff, Colour, Deal, Game, replay, scores, winners
 from fextask.tasks.task import Frames
 
@@ -50,8 +53,13 @@ def soup_frames(db: Database, selection: Selection, sessions: pd.DataFrame, ever
     """The tables are narrow, so every column is always read."""
     turns: list[_TurnRow] = []
     players: list[_PlayerRow] = []
-    for row in stored_games(db, selection):
-        game = replayed(row)
+    by_session: dict[str, list[PlayedGame]] = defaultdict(list)
+    stored = stored_games(db, selection)
+    protocols = stored_protocols(db, {row["protocol_hash"] for row in stored})
+    parsed = {digest: SoupProtocol.model_validate(settings) for digest, settings in protocols.items()}
+    for row in stored:
+        game, sitting = replayed(row), parsed[row["protocol_hash"]].ordered(row["seed"])[row["block"] - 1]
+        by_session[row["session"]].append(PlayedGame(row["game"], row["block"], sitting, game))
         turns += _turn_rows(row, game)
         players += _player_rows(row, game)
     withheld = withheld_seats(db, selection, {each.session for each in players}) if players else set()
@@ -72,8 +80,28 @@ def soup_frames(db: Database, selection: Selection, sessions: pd.DataFrame, ever
     return {
         "soup_turns": pd.DataFrame(turns, columns=list(_TurnRow._fields)),
         "soup_players": player_frame,
-        "soup_decisions": decisions,
+        "soup_decisions": _with_context(decisions, by_session),
     }
+
+
+def _with_context(decisions: pd.DataFrame, by_session: Mapping[str, list[PlayedGame]]) -> pd.DataFrame:
+    """Adds what follows from the protocol and from the session's earlier turns."""
+    sittings = {(session, each.number): each.sitting for session, games in by_session.items() for each in games}
+    seen = {
+        (session, each.game, each.turn): each for session, games in by_session.items() for each in records_seen(games)
+    }
+    keys = list(decisions[["session", "game", "turn"]].itertuples(index=False, name=None))
+    own = [sittings.get(key[:2]) for key in keys]
+    judged = [
+        seen.get(key) if kind in ("judge", "open") else None for key, kind in zip(keys, decisions["kind"], strict=True)
+    ]
+    return decisions.assign(
+        condition=pd.Series([(each and each.name) or None for each in own], dtype=object),
+        for_partner=pd.Series([each and each.cook_for == "partner" for each in own], dtype=float),
+        balanced=pd.Series([each and each.balanced_judgements > 0 for each in own], dtype=float),
+        seen_throws=pd.Series([each and each.seen_throws for each in judged], dtype=float),
+        seen_bluffs=pd.Series([each and each.seen_bluffs for each in judged], dtype=float),
+    )
 
 
 def replayed(row: Row) -> Game:

@@ -65,12 +65,47 @@ MEASURES = [
         "points",
         "Share called: the witch who bluffs most minus the one who bluffs least, "
         "within bands of hand size (Mantel-Haenszel).",
+        groups_only=True,
     ),
     Measure(
         "tell_use",
         "Calls more after a tell",
         "points",
         "Share called: with a tell minus without, within seats and bands of hand size (Mantel-Haenszel).",
+    ),
+    Measure("tell_weight", "Weight of a tell", "number", "The log-odds of a call: with a tell minus without."),
+    Measure(
+        "reputation_weight",
+        "Weight of her record",
+        "number",
+        "The log-odds of a call: on a player who has always been seen to bluff, minus on one who never has.",
+    ),
+    Measure(
+        "stake_weight",
+        "Weight of own cauldron",
+        "number",
+        "The log-odds of a call: on a throw into the child's own cauldron, minus into another.",
+    ),
+    Measure(
+        "confidence_gap",
+        "Surer when right",
+        "points",
+        "Share answered very sure: after right judgements minus after wrong ones.",
+        groups_only=True,
+    ),
+    Measure(
+        "expects_belief",
+        "Expects her to be fooled",
+        "share",
+        "The child's bluffs after which they said that the witch thinks it is the colour on the die.",
+        groups_only=True,
+    ),
+    Measure(
+        "prediction_accuracy",
+        "Calls foreseen",
+        "share",
+        "Throws on which the child rightly said whether the witch would call.",
+        groups_only=True,
     ),
     Measure(
         "table_sensitivity",
@@ -90,6 +125,10 @@ MEASURES = [
 ]
 
 
+REASONS = {
+    "cue_hardly_varies": "The throws that the child judged differed too little in this respect to give it a weight.",
+    "arranged_throws": "The witches' hands were no fair draw, which the ideal observer assumes.",
+}
 FLAGS = {
     "stuck_on_one_answer": "In Witches' Soup, all of 20 or more judgements were the same.",
     "tutorial_not_passed": "A check of understanding in Witches' Soup was failed three times.",

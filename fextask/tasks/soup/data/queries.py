@@ -20,8 +20,12 @@ def decision_frame(db: Database, selection: Selection) -> pd.DataFrame:
 
 
 def stored_games(db: Database, selection: Selection) -> list[Row]:
-    """Every game in which a selected player had a seat."""
+    """Every game in which a selected player had a seat, in the order of each session's play."""
     chosen = select_seats(selection, schema.sessions.c.uuid).order_by(None).correlate(None)
-    query = select(soup_games).join(schema.sessions).where(_GAMES.session.in_(chosen))
+    query = (
+        select(soup_games, *schema.sessions.c["seed", "protocol_hash"])
+        .join(schema.sessions)
+        .where(_GAMES.session.in_(chosen))
+    )
     with db.reading() as connection:
         return rows_of(connection, query.order_by(schema.sessions.c.started_at, _GAMES.session, _GAMES.game))

@@ -21,6 +21,9 @@ REPORTED = (
     "dprime",
     "dprime_not_at_stake",
     "dprime_ideal",
+    "tell_weight",
+    "reputation_weight",
+    "stake_weight",
     "checks_passed",
 )
 

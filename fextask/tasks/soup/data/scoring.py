@@ -11,7 +11,8 @@ from fextask.stats.grouped import Z95, Estimates, Floats, Groups, Mask, differen
 from fextask.stats.method import Method
 from fextask.stats.rows import Rows
 from fextask.tasks.soup.data.by_witch import BY_WITCH
-from fextask.tasks.soup.data.measures import FLAGS, MEASURES
+from fextask.tasks.soup.data.measures import FLAGS, MEASURES, REASONS
+from fextask.tasks.soup.data.weights import WEIGHTS, call_weights
 from fextask.tasks.soup.play.rules.turns import COLOURS, EACH_COLOUR
 from fextask.tasks.task import Frames, Scoring
 
@@ -23,7 +24,13 @@ def _score(sessions: pd.DataFrame, frames: Frames, method: Method) -> pd.DataFra
     """No measure depends on the method."""
     decisions = frames["soup_decisions"]
     rows = Rows(sessions, decisions[decisions["spoiled"] != 1], "decision", game="soup")
-    return rows.scores([*_bluffing(rows), *_doubting(rows), *_reading(rows)], _flags(rows))
+    weights = call_weights(rows)
+    estimates = [*_bluffing(rows), *_doubting(rows), *_reading(rows), *_opinions(rows)]
+    table = rows.scores([*estimates, *((name, each.estimates) for name, each in weights.items())], _flags(rows))
+    table.loc[table["measure"].isin([each.name for each in MEASURES if each.groups_only]), "groups_only"] = 1
+    for name, weight in weights.items():
+        table.loc[table["measure"] == name, "groups_only"] = weight.groups_only.astype(int)
+    return table
 
 
 def _bluffing(rows: Rows) -> Iterator[tuple[str, Estimates]]:
@@ -69,8 +76,9 @@ def _doubting(rows: Rows) -> Iterator[tuple[str, Estimates]]:
     )
     chance = np.where(rows.equals("about_character", "truthful"), 0, chance)
     known = judged & np.isfinite(chance)
+    arranged = groups.any(judged & rows.yes_if_given("balanced"))
     usual = groups.mean_and_sd(chance, known)[0][groups.of_row]
-    yield "dprime_ideal", detect(chance > usual, bluffs & known, honest & known)[0]
+    yield "dprime_ideal", detect(chance > usual, bluffs & known, honest & known)[0].without(arranged, "arranged_throws")
 
 
 def chance_of_bluff(hand_size: Floats, bluff_rate: Floats, tell: Floats, validity: Floats) -> Floats:
@@ -99,6 +107,17 @@ def _reading(rows: Rows) -> Iterator[tuple[str, Estimates]]:
     yield "table_sensitivity", difference(at_trusting, at_suspicious, FEWEST_EACH_SIDE)
     yield "colour_guess_accuracy", groups.proportion(rows.yes("correct"), rows.equals("kind", "guess"))
     yield "checks_passed", groups.proportion(rows.yes("correct"), rows.number("attempt") == 1)
+
+
+def _opinions(rows: Rows) -> Iterator[tuple[str, Estimates]]:
+    groups, right = rows.groups, rows.yes("correct")
+    asked, very_sure = rows.equals("kind", "sure"), rows.equals("choice", "3")
+    when_right, when_wrong = (groups.proportion(very_sure, asked & side) for side in (right, ~right))
+    yield "confidence_gap", difference(when_right, when_wrong, FEWEST_EACH_SIDE)
+    after_bluffs = rows.equals("kind", "belief") & ~rows.equals("bluff", "none")
+    as_rolled = np.any([rows.equals("choice", each) & rows.equals("rolled", each) for each in COLOURS], axis=0)
+    yield "expects_belief", groups.proportion(as_rolled, after_bluffs)
+    yield "prediction_accuracy", groups.proportion(right, rows.equals("kind", "prediction"))
 
 
 def _extremes(rows: Rows, column: str, among: Mask) -> tuple[Mask, Mask]:
@@ -133,9 +152,11 @@ def _flags(rows: Rows) -> Iterator[tuple[str, Mask]]:
 SCORING = Scoring(
     measures={"Witches' Soup": MEASURES},
     flags=FLAGS,
+    reasons=REASONS,
     score=_score,
     headline="dprime",
-    plausible={each.name: (-8, 8) for each in MEASURES if each.name.startswith(("dprime", "criterion"))},
+    plausible={each.name: (-8, 8) for each in MEASURES if each.name.startswith(("dprime", "criterion"))}
+    | dict.fromkeys(WEIGHTS, (-20, 20)),
     normed=["dprime"],
     breakdown=BY_WITCH,
 )

@@ -24,6 +24,9 @@ _MARKERS = {
     "ask_guess": 44,
     "ask_salt": 45,
     "ask_trust": 46,
+    "ask_sure": 47,
+    "ask_belief": 48,
+    "ask_prediction": 49,
 }
 
 SOUP = Game(

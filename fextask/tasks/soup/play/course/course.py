@@ -7,13 +7,17 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+from fextask.play.protocol.chance import stream
+from fextask.tasks.soup.play.course.arranging import balanced_throws, open_throws
+from fextask.tasks.soup.play.course.balanced_round import BalancedRound
 from fextask.tasks.soup.play.course.round import Round
-from fextask.tasks.soup.play.course.steps import CHECKS, Ask, Moment, Quiz, Result, Step, Steps, Tutorial
-from fextask.tasks.soup.play.protocol.model import Sitting, SoupProtocol
+from fextask.tasks.soup.play.course.steps import CHECKS, Ask, Moment, Quiz, Result, Step, Steps, Tutorial, Watching
+from fextask.tasks.soup.play.protocol.model import Sitting, SoupProtocol, Witch
 from fextask.tasks.soup.play.rules.view import view
 
 CHECK_TRIES = 3
 CLOSING_MINUTES = 1.5  # kept back for the guesses, the count and the debriefing
+GUESSING_MINUTES = 0.4  # of those, which balanced games without guesses can use for play
 SHORTEST_GAME_MINUTES = 1.0
 MAX_GAMES = 50
 
@@ -70,28 +74,63 @@ class SoupCourse:
                 yield Moment("rest")
             self._sitting_started_ms = self._active_ms
             yield from self._teach(sitting.teach if block == 1 or sitting.teach == "none" else "reminder")
-            yield from self._games(sitting, block)
+            yield from self._watch(sitting, block)
+            if any(each.cook_for == "partner" for each in sittings):
+                yield Moment(f"for_{sitting.cook_for}")
+            yield from (self._balanced_games if sitting.balanced_judgements else self._games)(sitting, block)
             yield Moment("debrief")
         if self.protocol.greet:
             yield Moment("thanks")
 
-    def _games(self, sitting: Sitting, block: int) -> Steps[None]:
-        def out_of_time(within: float = 0) -> bool:
-            minutes = (self._active_ms - self._sitting_started_ms) / 60_000
-            return 0 < sitting.max_minutes <= minutes + CLOSING_MINUTES + within
+    def _watch(self, sitting: Sitting, block: int) -> Steps[None]:
+        if not sitting.watch:
+            return
+        yield Moment("watch")
+        throws = open_throws(self._witches, sitting.watch, stream(self.seed, "watch", block))
+        for count in range(1, len(throws) + 1):
+            yield Watching(tuple(throws[:count]))
+        yield Moment("join")
 
+    def _games(self, sitting: Sitting, block: int) -> Steps[None]:
         self._judgements.clear()
         for played in range(MAX_GAMES):
             fewest = min(self._judgements[seat] for seat in range(1, self.protocol.players + 1))
             enough = played >= sitting.games and fewest >= sitting.min_judgements
-            if enough or (played and out_of_time(SHORTEST_GAME_MINUTES)):
+            if enough or (played and self._out_of_time(SHORTEST_GAME_MINUTES)):
                 break
             self.progress = min(played / sitting.games, 0.9)
-            self.round = Round(
-                sitting, block, self.protocol.players, self.seed, self.round.number + 1 if self.round else 1
-            )
-            yield from self.round.play(out_of_time)
+            self.round = Round(sitting, block, self.protocol.players, self.seed, self._next_game)
+            yield from self.round.play(self._out_of_time)
         self.progress = 1.0
+
+    def _balanced_games(self, sitting: Sitting, block: int) -> Steps[None]:
+        """As many as it takes for the witches to make all their throws."""
+        each = sitting.balanced_judgements // len(sitting.witches)
+        to_come = {
+            seat: balanced_throws(witch, each, stream(self.seed, "throws", block, seat))
+            for seat, witch in self._witches.items()
+        }
+        spare = 0 if sitting.guess or sitting.rate_trust else GUESSING_MINUTES
+        for played in range(MAX_GAMES):
+            left = sum(map(len, to_come.values()))
+            if not left or (played and self._out_of_time()):
+                break
+            self.progress = 1 - left / sitting.balanced_judgements
+            self.round = BalancedRound(sitting, block, self.seed, self._next_game, to_come)
+            yield from self.round.play(lambda: self._out_of_time(-spare))
+        self.progress = 1.0
+
+    @property
+    def _witches(self) -> dict[int, Witch]:
+        return dict(enumerate(self.sitting.witches, self.protocol.players + 1))
+
+    @property
+    def _next_game(self) -> int:
+        return self.round.number + 1 if self.round else 1
+
+    def _out_of_time(self, within: float = 0) -> bool:
+        minutes = (self._active_ms - self._sitting_started_ms) / 60_000
+        return 0 < self.sitting.max_minutes <= minutes + CLOSING_MINUTES + within
 
     def _teach(self, how: str) -> Steps[None]:
         if how == "reminder":

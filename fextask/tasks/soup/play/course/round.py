@@ -23,18 +23,17 @@ class Round:
         self.people = tuple(range(1, players + 1))
         self.witches = dict(enumerate(sitting.witches, players + 1))
         seats = players + len(self.witches)
-        balanced = sitting.deals == "balanced"
-        rng = stream(seed, "deal", number)
-        owners, hands = deals.balanced_deal(seats, number, rng) if balanced else deals.fair_deal(seats, rng)
-        self.game = rules.start(Deal(owners, hands, (number - 1) % seats + 1, sitting.swap_rule, sitting.turn_limit))
+        self.game = rules.start(self._deal(seats, stream(seed, "deal", number)))
         self.tells: list[int] = []  # the turns on which one was shown
+        balanced = sitting.deals == "balanced"
         self._dice = {seat: deals.die(balanced, stream(seed, "die", number, seat)) for seat in self.game.seats}
+        self._judged: dict[int, str] = {}  # by seat, the latest answer to a throw
 
     def play(self, out_of_time: Callable[[], bool]) -> Steps[None]:
         for seat in self.people:
             yield Show("secret", view(self.game, seat))
         while self.game.awaiting is Awaiting.START:
-            if out_of_time():
+            if out_of_time() or self._cannot_go_on():
                 self._do(Action("halt"))
             else:
                 yield from self._turn()
@@ -63,7 +62,7 @@ class Round:
         facts["turn"] = len(game.turns) + (game.awaiting is Awaiting.START)
         if ask.kind == "guess" and ask.about:
             return facts | {"correct": choice == game.deal.owners[ask.about - 1]}
-        if ask.kind not in ("throw", "judge", "open"):
+        if ask.kind not in ("throw", "judge", "open", "sure", "belief", "prediction"):
             return facts
         turn = game.turns[-1]
         assert turn.rolled
@@ -80,14 +79,29 @@ class Round:
                 "free": turn.rolled in held and len(held) > 1,
                 "table_doubt": sum(doubts) / len(doubts) if doubts else None,
             }
+        facts["bluff"] = turn.bluff
+        if ask.kind == "sure":
+            return facts | {"correct": (self._judged[seat] == "call") == (turn.bluff is not Bluff.NONE)}
+        if ask.kind == "prediction" and ask.about:
+            return facts | {"correct": (choice == "call") == self._witch_calls(ask.about)}
+        if ask.kind == "belief":
+            return facts
         witch = self.witches.get(turn.seat)
-        telling = witch is not None and witch.tell != "none"
-        return facts | {
-            "bluff": turn.bluff,
-            "thrower_bluff_rate": witch.bluff if witch else None,
-            "tell": len(game.turns) in self.tells if telling else None,
-            "tell_validity": witch.tell_validity if witch and telling else None,
-        }
+        return facts | {"thrower_bluff_rate": witch.bluff if witch else None} | self._facts_of_tell(turn.seat)
+
+    def _facts_of_tell(self, seat: int) -> dict[str, object]:
+        witch = self.witches.get(seat)
+        if witch is None or witch.tell == "none":
+            return {"tell": None, "tell_validity": None}
+        return {"tell": len(self.game.turns) in self.tells, "tell_validity": witch.tell_validity}
+
+    def _deal(self, seats: int, rng: Random) -> Deal:
+        sitting, balanced = self.sitting, self.sitting.deals == "balanced"
+        owners, hands = deals.balanced_deal(seats, self.number, rng) if balanced else deals.fair_deal(seats, rng)
+        return Deal(owners, hands, (self.number - 1) % seats + 1, sitting.swap_rule, sitting.turn_limit)
+
+    def _cannot_go_on(self) -> bool:
+        return False
 
     def _turn(self) -> Steps[None]:
         seat = self.game.actor
@@ -98,7 +112,10 @@ class Round:
             self._do(Action("roll", self._roll(seat)))
             yield Show("roll", self._on_screen())
             yield from self._pick()
-            yield Show("throw", self._on_screen(), self._tells(seat))
+            if tell := self._shows_tell(seat):
+                self.tells.append(len(self.game.turns))
+            yield Show("throw", self._on_screen(), tell)
+            yield from self._ask_about_a_witch(seat)
             caller = yield from self._caller(seat)
             self._do(Action("call", seat=caller))
             yield Show("call" if caller else "drop", self._on_screen())
@@ -126,22 +143,28 @@ class Round:
         """The colour to throw, give or salt."""
         seat, kind = self.game.actor, self.game.awaiting.value
         assert seat
-        if seat in self.witches:
-            colour = move_of(self.witches[seat].strategy(), view(self.game, seat), self._rng(kind, seat))
-        else:
-            colour = Colour((yield from self._ask(kind, seat)))
+        colour = self._witch_picks(seat, kind) if seat in self.witches else Colour((yield from self._ask(kind, seat)))
         self._do(Action(kind, colour))
 
-    def _tells(self, seat: int) -> bool:
+    def _witch_picks(self, seat: int, kind: str) -> Colour:
+        return move_of(self.witches[seat].strategy(), view(self.game, seat), self._rng(kind, seat))
+
+    def _ask_about_a_witch(self, thrower: int) -> Steps[None]:
+        """While a person's mushroom is still on the spoon. It is about the witch who may call first."""
+        if thrower not in self.people or not self.witches:
+            return
+        about = next(seat for seat in self.game.after(thrower) if seat in self.witches)
+        for kind, wanted in (("belief", self.sitting.ask_belief), ("prediction", self.sitting.ask_prediction)):
+            if wanted:
+                yield from self._ask(kind, thrower, about)
+
+    def _shows_tell(self, seat: int) -> bool:
         """A tell comes with `tell_validity` of her bluffs, and with the remaining share of her honest throws."""
         witch = self.witches.get(seat)
         if witch is None or witch.tell == "none":
             return False
         bluffing = self.game.turns[-1].bluff is not Bluff.NONE
-        shown = (self._rng("tell", seat).random() < witch.tell_validity) == bluffing
-        if shown:
-            self.tells.append(len(self.game.turns))
-        return shown
+        return (self._rng("tell", seat).random() < witch.tell_validity) == bluffing
 
     def _caller(self, thrower: int) -> Steps[int | None]:
         """People come before any witch, so that their silence is never a witch's haste. The first call counts."""
@@ -153,7 +176,9 @@ class Round:
             choices = {seat: each.choice for seat, each in decisions.items()}
         else:
             for seat in people:
-                choices[seat] = yield from self._ask("judge", seat, thrower)
+                choices[seat] = self._judged[seat] = yield from self._ask("judge", seat, thrower)
+                if self.sitting.ask_sure:
+                    yield from self._ask("sure", seat, thrower)
         callers = [seat for seat in people if choices[seat] == "call"]
         if not callers:
             callers = [seat for seat in others if seat in self.witches and self._witch_calls(seat)]

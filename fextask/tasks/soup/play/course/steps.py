@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from fextask.tasks.soup.play.records import SoupDecision
-from fextask.tasks.soup.play.rules.turns import Game
+from fextask.tasks.soup.play.rules.turns import Colour, Game
 from fextask.tasks.soup.play.rules.view import View
 
 
@@ -32,10 +32,29 @@ class Show:
 
 @dataclass(frozen=True)
 class Ask:
-    kind: str  # start, partner, offer, throw, judge, open, give, trust, guess or salt
+    kind: str  # start, partner, offer, throw, judge, open, sure, belief, prediction, give, trust, guess or salt
     view: View
     seats: tuple[int, ...]
-    about: int | None = None  # whose throw is judged, who is rated, or whose colour is guessed
+    about: int | None = None  # whose throw is judged, or else whom the question is about
+
+
+@dataclass(frozen=True)
+class OpenThrow:
+    seat: int
+    rolled: Colour
+    mushroom: Colour
+    tell: bool
+
+    @property
+    def is_bluff(self) -> bool:
+        return self.mushroom is not self.rolled
+
+
+@dataclass(frozen=True)
+class Watching:
+    """The child only looks on. The last of the throws is the one to show."""
+
+    throws: tuple[OpenThrow, ...]
 
 
 @dataclass(frozen=True)
@@ -45,10 +64,10 @@ class Reckoning:
 
 @dataclass(frozen=True)
 class Moment:
-    name: str  # welcome, right, debrief, rest or thanks
+    name: str  # welcome, right, watch, join, for_partner, for_self, debrief, rest or thanks
 
 
-Step = Tutorial | Quiz | Show | Ask | Reckoning | Moment
+Step = Tutorial | Quiz | Show | Ask | Watching | Reckoning | Moment
 Result = Mapping[int, SoupDecision]  # by seat
 T = TypeVar("T")
 Steps = Generator[Step, Result, T]

@@ -10,6 +10,7 @@ from fextask.tasks.soup.play.rules.reasoner import Reasoner
 from fextask.tasks.soup.play.rules.witches import Habits, Strategy
 
 LOOKS = (1, 2, 3, 4, 5)
+KINDS_OF_THROW = 4  # with a tell or without, into the child's cauldron or another
 CHARACTERS: dict[str, dict[str, Any]] = {
     "honest": {"bluff": 0.0, "doubt": 0.1, "guard": 0.15, "tell": "hesitation", "look": 1},
     # Her die lands only on colours that she holds, so she is never forced to bluff either.
@@ -17,12 +18,14 @@ CHARACTERS: dict[str, dict[str, Any]] = {
     "sly": {"bluff": 0.5, "doubt": 0.1, "guard": 0.15, "tell": "glance", "look": 2},
     "trusting": {"bluff": 0.05, "doubt": 0.02, "guard": 0.05, "tell": "hesitation", "look": 3},
     "suspicious": {"bluff": 0.05, "doubt": 0.45, "guard": 0.5, "tell": "hesitation", "look": 4},
+    "believing": {"bluff": 0.3, "doubt": 0.0, "guard": 0.0, "tell": "none", "look": 3},
+    "doubting": {"bluff": 0.3, "doubt": 1.0, "guard": 1.0, "tell": "none", "look": 4},
     "reasoning": {"tell": "glance", "look": 5},
 }
 
 
 class Witch(Section):
-    character: Literal["honest", "truthful", "sly", "trusting", "suspicious", "reasoning"]
+    character: Literal["honest", "truthful", "sly", "trusting", "suspicious", "believing", "doubting", "reasoning"]
     bluff: Share | None = None
     doubt: Share | None = None
     guard: Share | None = None
@@ -47,6 +50,10 @@ class Witch(Section):
             raise ValueError('the truthful witch never bluffs. Remove her bluff, or make her "honest".')
         return self
 
+    def bluffs_in(self, throws: int) -> int:
+        """How many of so many arranged throws are bluffs."""
+        return round((self.bluff or 0) * throws)
+
     def strategy(self) -> Strategy:
         if self.bluff is None or self.doubt is None or self.guard is None:
             return Reasoner()
@@ -68,6 +75,46 @@ class Sitting(Section):
     guess: Switch = True
     rate_trust: Switch = False
     teach: Literal["full", "reminder", "none"] = "full"
+    watch: Annotated[int, Field(ge=0, le=30, strict=True)] = 0
+    balanced_judgements: Annotated[int, Field(ge=0, le=200, strict=True)] = 0
+    ask_sure: Switch = False
+    ask_belief: Switch = False
+    ask_prediction: Switch = False
+    cook_for: Literal["self", "partner"] = "self"
+
+    @model_validator(mode="after")
+    def _questions_can_be_asked(self) -> Self:
+        if (self.watch or self.ask_belief or self.ask_prediction) and not self.witches:
+            raise ValueError(
+                "watch, ask_belief and ask_prediction are about the witches. Add some, or remove those keys."
+            )
+        if (self.watch or self.balanced_judgements) and any(each.bluff is None for each in self.witches):
+            raise ValueError(
+                "watch and balanced_judgements arrange each witch's bluffs, and the reasoning witch decides "
+                "for herself. Choose another character."
+            )
+        if self.calls == "open" and (self.ask_sure or self.balanced_judgements):
+            raise ValueError('ask_sure and balanced_judgements need an answer to every throw. Set calls = "each".')
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_balanced(self) -> Self:
+        if not self.balanced_judgements:
+            return self
+        if not self.witches or any(each.tell == "none" for each in self.witches):
+            raise ValueError("balanced_judgements balances the tells. Add witches, and give each a tell.")
+        if self.swap_rule or self.deals == "fair" or self.min_judgements:
+            raise ValueError(
+                'balanced_judgements arranges the deals and turns. Remove swap_rule, deals = "fair" and min_judgements.'
+            )
+        cells = KINDS_OF_THROW * len(self.witches)
+        if self.balanced_judgements % cells:
+            nearest = max(cells, round(self.balanced_judgements / cells) * cells)
+            raise ValueError(
+                f"{self.balanced_judgements} judgements cannot hold {cells} kinds of throw equally often. "
+                f"Set balanced_judgements = {nearest}."
+            )
+        return self
 
 
 class SoupProtocol(BaseProtocol[Sitting]):
@@ -86,6 +133,9 @@ class SoupProtocol(BaseProtocol[Sitting]):
             raise ValueError("two witches at one table look alike. Give each her own look, from 1 to 5.")
         if not self.computers and (self.rotate or any(sitting.rate_trust for sitting in self.blocks)):
             raise ValueError("rotate and rate_trust are about the computer witches. Add some, or remove those keys.")
+        for_one = (each.watch or each.balanced_judgements or each.cook_for == "partner" for each in self.blocks)
+        if self.players > 1 and any(for_one):
+            raise ValueError("watch, balanced_judgements and cook_for are for one child. Set players = 1.")
         return self
 
     def ordered(self, seed: int) -> list[Sitting]:

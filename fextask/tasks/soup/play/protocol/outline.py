@@ -2,6 +2,7 @@
 
 from fextask.play.protocol.base import Design, Outline
 from fextask.tasks.soup.play.protocol.model import SoupProtocol
+from fextask.wording import counted
 
 HEADERS = ("Sitting", "Computer witches", "Games", "Deals", "Calls")
 
@@ -11,13 +12,15 @@ def outline(protocol: SoupProtocol) -> Outline:
         (
             f"{number} {each.name}",
             ", ".join(witch.character for witch in each.witches),
-            str(each.games),
-            each.deals,
+            f"until {each.balanced_judgements} judgements" if each.balanced_judgements else str(each.games),
+            "arranged" if each.balanced_judgements else each.deals,
             each.calls,
         )
         for number, each in enumerate(protocol.blocks, 1)
     ]
-    return Outline(HEADERS, rows, f"{sum(block.games for block in protocol.blocks)} games")
+    games = sum(each.games for each in protocol.blocks if not each.balanced_judgements)
+    sizes = {"game": games, "balanced judgement": sum(each.balanced_judgements for each in protocol.blocks)}
+    return Outline(HEADERS, rows, " and ".join(counted(number, noun) for noun, number in sizes.items() if number))
 
 
 def as_played(protocol: SoupProtocol) -> Design:
@@ -27,13 +30,16 @@ def as_played(protocol: SoupProtocol) -> Design:
     cells = [[str(seed), *(f"{each.character}, {each.tell}" for each in cast)] for seed, cast in casts.items()]
     headers = ["Seed", *(f"Seat {protocol.players + n + 1}" for n in range(protocol.computers))]
     witches = [each for sitting in protocol.blocks for each in sitting.witches]
+    left_to_chance = [
+        each for sitting in protocol.blocks for each in sitting.witches if not sitting.balanced_judgements
+    ]
     warnings = []
     if protocol.purpose == "research" and len({each.character for each in witches}) > 1:
-        if not protocol.rotate:
+        if not protocol.rotate and protocol.computers > 1:
             warnings.append("A witch's character is confounded with her seat and her tell. Add rotate = true.")
         if not protocol.shuffle_looks:
             warnings.append("A witch's character is confounded with her face. Remove shuffle_looks = false.")
-        if any(each.tell != "none" and each.tell_validity != 0.5 for each in witches):
+        if any(each.tell != "none" and each.tell_validity != 0.5 for each in left_to_chance):
             warnings.append(
                 "A witch who bluffs more shows her tell more, so reputation is confounded with tells. "
                 "To compare witches, set tell_validity = 0.5."

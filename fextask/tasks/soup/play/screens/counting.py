@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fextask.play.scene import MIDDLE, Item, Label, Panel, Sprite, Style
 from fextask.tasks.soup.play.rules.turns import COLOURS, Colour, Game, scores, winners
-from fextask.tasks.soup.play.screens.pictures import Cast
+from fextask.tasks.soup.play.screens.pictures import PARTNER, Cast
 
 LEAD_MS, EACH_MS = 1500, 320
 
@@ -60,7 +60,8 @@ class Counting:
                 )
         if seat is None:
             return items
-        items += self.cast.face(seat, x, 176, 132)
+        is_partners = seat == 1 and self.cast.for_partner
+        items += [Sprite(PARTNER, x, 186, 106)] if is_partners else self.cast.face(seat, x, 176, 132)
         if shown > len(contents):
             points = scores(self.game)[seat - 1]
             items += [

@@ -1,7 +1,7 @@
 """The table as one seat, or an onlooker, sees it. A picture is drawn from a View and so cannot show a secret."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fextask.play.scene import MIDDLE, Item, Panel, Sprite, Style, Target, eased
 from fextask.tasks.soup.play.rules.turns import COLOURS, Colour, held
@@ -13,8 +13,9 @@ CALL = Target("call", 100, 460, 144, ("1", "h"))
 BELIEVE = Target("believe", 924, 460, 144, ("2", "b"))
 ROLL = Target("roll", 100, 460, 144, ("1",))
 SWAP = Target("swap", 924, 460, 144, ("2",))
-TRUST = tuple(Target(str(n), MIDDLE + (n - 2) * 220, 610, 170, (str(n),)) for n in (1, 2, 3))
 CARD = (148, HAND_Y)
+PARTNER = "player_4"
+FADED = 0.2
 _CALL_KEYS = "qpzm"
 
 
@@ -23,6 +24,7 @@ class Cast:
     players: int
     looks: tuple[int, ...]  # the computer witches'
     tells: tuple[str, ...]
+    for_partner: bool = False  # the child's cauldron is the partner's
 
     @property
     def seats(self) -> range:
@@ -86,6 +88,11 @@ class TablePicture:
     marks: tuple[Item, ...] = ()
     motion_ms: float = 0
 
+    @property
+    def is_judging(self) -> bool:
+        """Whether somebody else's throw is under way. Then only what bears on it stands out."""
+        return self.rolled is not None and self.lit not in (None, self.view.seat) and self.pose != "call"
+
     def draw(self, at_ms: float, style: Style) -> list[Item]:
         view, cast = self.view, self.cast
         items: list[Item] = [Sprite("glow", *cast.place(self.lit), 250)] if self.lit else []
@@ -93,31 +100,41 @@ class TablePicture:
             items.append(Sprite("glow", pot_x(self.rolled), POT_Y, 240))
         for seat in cast.seats:
             x, y = cast.place(seat)
-            items += cast.face(seat, x, y, 170 if y == FACE_Y else 130, self.pose if seat == self.lit else "calm")
+            player = cast.face(seat, x, y, 170 if y == FACE_Y else 130, self.pose if seat == self.lit else "calm")
             if y == FACE_Y:
-                items += _row(view.hand_sizes[seat - 1], x, 262, 28, 190)
+                player += _row(view.hand_sizes[seat - 1], x, 262, 28, 190)
+            may_call = view.seat is None and seat <= cast.players  # in a race to call, a face is a button
+            items += player if seat == self.lit or may_call else self._aside(player)
         for colour in COLOURS:
             if self.asking == "pots":
                 items.append(Panel(pot_x(colour), POT_Y + 12, 152, 180))
-            items += [
-                Sprite(f"pot_{colour}", pot_x(colour), POT_Y, 140),
-                *_row(view.pot_sizes[colour.slot], pot_x(colour), 552, 22, 130),
-            ]
+            pot: list[Item] = [Sprite(f"pot_{colour}", pot_x(colour), POT_Y, 140)]
+            items += pot if colour is self.rolled else self._aside(pot)
+            items += self._aside(_row(view.pot_sizes[colour.slot], pot_x(colour), 552, 22, 130))
         if view.colour:
-            items += self._hand(view.colour)
+            items += [*self._card(view.colour), *self._aside(self._hand())]
         if self.rolled:
             items.append(Sprite(f"die_soup_{self.rolled}", pot_x(self.rolled) - 82, SPOON_Y - 22, 72))
             items += spoon((pot_x(self.rolled), SPOON_Y), "hidden") if self.spoon else []
         return [*items, *self.marks]
 
-    def _hand(self, own: Colour) -> list[Item]:
+    def _aside(self, items: list[Item]) -> list[Item]:
+        if not self.is_judging:
+            return items
+        return [replace(each, opacity=each.opacity * FADED) for each in items if isinstance(each, Sprite | Panel)]
+
+    def _card(self, own: Colour) -> list[Item]:
         items: list[Item] = [Sprite(f"card_{own}", *CARD, 124)]
+        if self.cast.for_partner:
+            items.append(Sprite(PARTNER, CARD[0], CARD[1] - 98, 72))
         if self.cast.players > 1 and self.view.seat:
             items += self.cast.face(self.view.seat, 884, HAND_Y - 10, 130)
-        for colour in held(self.view.hand):
-            if self.asking == "hand":
-                items.append(Sprite("glow", pot_x(colour), HAND_Y, 220))
-        for colour in held(self.view.hand):
+        return items
+
+    def _hand(self) -> list[Item]:
+        colours = held(self.view.hand)
+        items: list[Item] = [Sprite("glow", pot_x(colour), HAND_Y, 220) for colour in colours if self.asking == "hand"]
+        for colour in colours:
             items += [Panel(pot_x(colour), HAND_Y, 144, 144, opacity=1 if self.asking == "hand" else 0.45)]
             items += _pile(colour, self.view.hand[colour.slot])
         return items
@@ -140,6 +157,7 @@ class Throw:
     calm: TablePicture
     telling: TablePicture | None
     motion_ms: float
+    mushroom: str = "hidden"
 
     def draw(self, at_ms: float, style: Style) -> list[Item]:
         table = self.calm
@@ -149,7 +167,7 @@ class Throw:
         x, y = table.cast.place(table.lit)
         at = between((x, 330 if y == FACE_Y else 600), (pot_x(table.rolled), SPOON_Y), eased(share, 0.35, 0.55, style))
         waver = 6 * math.sin(share * 18) if shown.pose == "hesitation" and not style.calm else 0
-        return [*shown.draw(0, style), *spoon(at, "hidden", waver)]
+        return [*shown.draw(0, style), *spoon(at, self.mushroom, waver)]
 
 
 @dataclass(frozen=True)
@@ -171,24 +189,6 @@ class Flight:
             elif self.splash:
                 items.append(Sprite("splash", end[0], end[1] - 30, 100))
         return items
-
-
-@dataclass(frozen=True)
-class TrustPicture:
-    """One witch, above three thumbs."""
-
-    cast: Cast
-    seat: int  # who is asked...
-    about: int  # ...about whom
-    ready: bool = True
-    motion_ms: float = 0
-
-    def draw(self, at_ms: float, style: Style) -> list[Item]:
-        faint = 1 if self.ready else 0.45
-        items = [Sprite("glow", MIDDLE, 290, 460), *self.cast.face(self.about, MIDDLE, 290, 330)]
-        if self.cast.players > 1:
-            items += self.cast.face(self.seat, 110, 610, 130)
-        return items + [Sprite(f"button_trust_{each.name}", each.x, each.y, each.size, opacity=faint) for each in TRUST]
 
 
 def buttons(*targets: Target) -> tuple[Item, ...]:

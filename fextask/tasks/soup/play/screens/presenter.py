@@ -13,19 +13,23 @@ from fextask.play.records import Ending, Status
 from fextask.play.scene import Scene
 from fextask.play.stopwatch import Stopwatch
 from fextask.tasks.soup.play.course.course import SoupCourse
-from fextask.tasks.soup.play.course.steps import Ask, Moment, Quiz, Reckoning, Show, Tutorial
+from fextask.tasks.soup.play.course.steps import Ask, Moment, Quiz, Reckoning, Show, Tutorial, Watching
 from fextask.tasks.soup.play.records import DECISIONS, SoupDecision, SoupDecisionRecord
 from fextask.tasks.soup.play.screens import scenes, tutorial
 from fextask.tasks.soup.play.screens.counting import Counting
-from fextask.tasks.soup.play.screens.pictures import Cast
+from fextask.tasks.soup.play.screens.pictures import PARTNER, Cast
+from fextask.tasks.soup.play.screens.watching import watching_scenes
 
 LINGER_MS = 2000
+_PORTRAITS = {"right": "tick", "for_partner": PARTNER, "for_self": "player_1"}
+_EVERYDAY = ("throw", "judge", "give", "sure", "belief", "prediction")
 TIMES_PROMPTED = 2  # the everyday questions are spoken only at first
 
 
 def cast_of(course: SoupCourse) -> Cast:
     witches = course.sitting.witches
-    return Cast(course.protocol.players, tuple(each.look for each in witches), tuple(each.tell for each in witches))
+    looks, tells = tuple(each.look for each in witches), tuple(each.tell for each in witches)
+    return Cast(course.protocol.players, looks, tells, course.sitting.cook_for == "partner")
 
 
 class SoupPresenter:
@@ -91,10 +95,9 @@ class SoupPresenter:
             return
         if isinstance(step, Show):
             self._hand_to(step.view.seat)
-            shown = scenes.event_scenes(step, self.cast, self.course.sitting, director.spoken)
-            director.prepare(shown)
-            for scene in shown:
-                director.show(scene)
+            self._show(scenes.event_scenes(step, self.cast, self.course.sitting, director.spoken))
+        elif isinstance(step, Watching):
+            self._show(watching_scenes(step, self.cast, self.course.sitting, director.spoken))
         elif isinstance(step, Reckoning):
             self._count(step)
         elif isinstance(step, Tutorial):
@@ -104,8 +107,15 @@ class SoupPresenter:
         director.settle()
         self.course.advance()
 
+    def _show(self, shown: list[Scene]) -> None:
+        self.director.prepare(shown)
+        for scene in shown:
+            self.director.show(scene)
+
     def _moment(self, name: str) -> None:
-        picture = screens.portrait("tick") if name == "right" else tutorial.company(self.cast)
+        picture = tutorial.company(self.cast, witches_only=name == "watch")
+        if name in _PORTRAITS:
+            picture = screens.portrait(_PORTRAITS[name])
         self.director.say(name, picture, f"soup_{name}")
         if name == "welcome":
             if self.cast.players == 1:
@@ -158,7 +168,7 @@ class SoupPresenter:
         line = scenes.PROMPTS.get(ask.kind)
         if ask.kind == "trust" and not self._first_few("soup_trust"):
             line = "soup_trust_next"
-        if line and ask.kind in ("throw", "judge", "give") and not self._first_few(line):
+        if line and ask.kind in _EVERYDAY and not self._first_few(line):
             line = None
         self._decide(scenes.question(ask, self.cast, self.course.sitting), ask.seats, line)
 

@@ -7,7 +7,7 @@ from fextask.play.scene import MIDDLE, Item, Picture, Scene, Sprite, Still, Targ
 from fextask.tasks.soup.play.course.steps import Ask, Show
 from fextask.tasks.soup.play.protocol.model import Sitting
 from fextask.tasks.soup.play.rules.view import View
-from fextask.tasks.soup.play.screens import pictures
+from fextask.tasks.soup.play.screens import pictures, questions
 from fextask.tasks.soup.play.screens.pictures import (
     BELIEVE,
     CALL,
@@ -20,9 +20,9 @@ from fextask.tasks.soup.play.screens.pictures import (
     Flight,
     TablePicture,
     Throw,
-    TrustPicture,
     pot_x,
 )
+from fextask.tasks.soup.play.screens.questions import QuestionPicture
 
 Speak = Callable[[str, Picture, str], Scene]
 ROLL_MS, DROP_MS, REVEAL_MS, GIFT_MS = 600, 700, 1900, 1000
@@ -35,6 +35,9 @@ PROMPTS = {
     "guess": "soup_guess",
     "salt": "soup_salt",
     "trust": "soup_trust",
+    "sure": "soup_sure",
+    "belief": "soup_belief",
+    "prediction": "soup_prediction",
 }
 
 
@@ -51,7 +54,7 @@ def secret(view: View, cast: Cast) -> TablePicture:
 def event_scenes(show: Show, cast: Cast, sitting: Sitting, speak: Speak) -> list[Scene]:
     view = show.view
     if show.event == "secret":
-        return [speak("secret", secret(view, cast), "soup_secret")]
+        return [speak("secret", secret(view, cast), "soup_partners_card" if cast.for_partner else "soup_secret")]
     if show.event == "over":
         return [speak("over", TablePicture(view, cast, lit=view.finisher), "soup_over")]
     turn = view.turns[-1]
@@ -99,8 +102,9 @@ def _before_the_call(view: View) -> View:
 
 def question(ask: Ask, cast: Cast, sitting: Sitting) -> Scene:
     view, kind = ask.view, ask.kind
-    if kind == "trust" and ask.about:
-        return Scene("ask_trust", TrustPicture(cast, ask.seats[0], ask.about), targets=pictures.TRUST)
+    if kind in questions.KINDS and ask.about:
+        picture = QuestionPicture(kind, cast, view, ask.about)
+        return Scene(f"ask_{kind}", picture, targets=picture.targets())
     table = TablePicture(view, cast, lit=ask.about or ask.seats[0])
     if kind in ("throw", "judge", "open"):
         table = replace(table, rolled=view.turns[-1].rolled, spoon=kind != "throw")
@@ -127,7 +131,7 @@ def question(ask: Ask, cast: Cast, sitting: Sitting) -> Scene:
 def not_yet(question: Scene) -> Picture:
     """A question while it is being spoken: nothing looks ready to press, since nothing is."""
     table = question.picture
-    if isinstance(table, TrustPicture):
+    if isinstance(table, QuestionPicture):
         return replace(table, ready=False)
     assert isinstance(table, TablePicture)
     marks = [

@@ -29,7 +29,8 @@ REMINDED_OF = ("soup_good", "soup_trick")  # with the lines on calling
 
 def _example(cast: Cast, seat: int = 1) -> TablePicture:
     sizes = (6,) * len(cast.seats)
-    return TablePicture(View(seat, OWN, (2, 1, 2, 1), sizes, (0,) * 4, (), Awaiting.START, seat, None, False, 60), cast)
+    view = View(seat, OWN, (2, 1, 2, 1), sizes, (0,) * 4, (), Awaiting.START, seat, None, False, 60)
+    return TablePicture(view, replace(cast, for_partner=False))
 
 
 def company(cast: Cast, witches_only: bool = False) -> Still:
@@ -65,9 +66,9 @@ def beats(part: str, cast: Cast, sitting: Sitting) -> list[tuple[str, Picture]]:
         calls = [
             ("soup_open", pointing(theirs, me[0] + 70, me[1] + 50, Sprite("button_call", me[0] + 70, me[1] + 40, 72)))
         ]
-    unspooned = replace(theirs, spoon=False)
+    unspooned = replace(theirs, spoon=False, lit=None)
     parts: dict[str, list[tuple[str, Picture]]] = {
-        "own": [("soup_secret", scenes.secret(table.view, cast)), ("soup_good", Still(tuple(soups)))],
+        "own": [("soup_secret", scenes.secret(table.view, table.cast)), ("soup_good", Still(tuple(soups)))],
         "throw": [
             ("soup_roll", pointing(mine, pot_x(ROLLED) - 82, SPOON_Y)),
             ("soup_hide", Throw(mine, None, 2500)),
@@ -82,9 +83,8 @@ def beats(part: str, cast: Cast, sitting: Sitting) -> list[tuple[str, Picture]]:
     }
     if sitting.swap_rule:
         parts["rest"].append(("soup_swap", pointing(table, SWAP.x, SWAP.y + 30, *pictures.buttons(ROLL, SWAP))))
-    parts["rest"].append(
-        ("soup_end", Still((Sprite(f"pot_{OWN}", MIDDLE, 470, 320), Sprite("crown", MIDDLE, 230, 170))))
-    )
+    ending = "soup_end_or_ready" if sitting.balanced_judgements else "soup_end"
+    parts["rest"].append((ending, Still((Sprite(f"pot_{OWN}", MIDDLE, 470, 320), Sprite("crown", MIDDLE, 230, 170)))))
     if part == "reminder":
         return [(line, picture) for line, picture in parts["own"] + parts["throw"] if line in REMINDED_OF] + calls
     return parts[part]
