@@ -10,6 +10,7 @@ HAND = Target("child_stop", 50, 718, 74)
 CONFIRM = Target("confirm", 964, 708, 100, ("enter", "space"))
 STONES = 14
 _PATH_LEFT, _PATH_STEP = 216, 42
+_CARD_FROM = 200  # a square target that is larger has its key in the corner, clear of its picture
 _KEY_SIGNS = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 
 
@@ -43,6 +44,8 @@ def key_labels(targets: Sequence[Target]) -> tuple[Item, ...]:
     for target in targets:
         if target.keys and len(key := _KEY_SIGNS.get(target.keys[0], target.keys[0])) <= 3:
             offset = min(target.size, 130) * (0.33 if target.square else 0.42)
+            if target.square and target.size > _CARD_FROM:
+                offset = target.size / 2 - 22
             x, y, width = target.x - offset, target.y - offset, 14 + 10 * len(key)
             items += [Panel(x, y, width, 24, INK), Label(key.upper(), x, y, width, 22, size=16, colour=CREAM)]
     return tuple(items)

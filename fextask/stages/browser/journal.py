@@ -110,7 +110,7 @@ class Played(Part):
     entries: int = 0
     status: Status = Status.INTERRUPTED
     state: dict[str, Any]
-    last_run: AwareDatetime  # in which something was played
+    last_run: AwareDatetime  # in which a trial was played
     resumable: bool = True  # not if a later version of the player plans it differently
 
 
@@ -148,7 +148,9 @@ class JournalRecorder:
     def write(self, *changes: Change, active_ms: float | None = None, state: State | None = None) -> None:
         carried = None if state is None else dict(state)
         entry = Wrote(changes=tuple(map(RowChange.of, changes)), active_ms=active_ms, state=carried)
-        self._add(entry, state=self._played.state if carried is None else carried, last_run=self._began)
+        answered = any("input" in change.values for change in entry.changes)
+        last_run = self._began if answered else self._played.last_run
+        self._add(entry, state=self._played.state if carried is None else carried, last_run=last_run)
 
     def note(self, kind: str, trial: int) -> None:
         self._add(Noted(uuid=str(uuid4()), at=self._now(), what=kind, trial=trial))

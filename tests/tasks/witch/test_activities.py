@@ -1,6 +1,7 @@
 """Checking, placing and racing, and the order in which a child picks them."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -13,6 +14,8 @@ from fextask.results.over_time import score_children
 from fextask.sessions.levels import next_level, set_level
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
+from fextask.tasks.witch.play.course.plan import plan_block
+from fextask.tasks.witch.play.course.posing import posed
 from fextask.tasks.witch.play.course.race import Race
 from fextask.tasks.witch.play.screens.activity_pictures import CheckPicture
 from fextask.tasks.witch.play.screens.layout import FIREFLIES
@@ -52,6 +55,21 @@ def test_just_one_of_three_stones_leads_to_the_flag_and_only_the_last_one_tapped
     assert {row[-1] for row in rows} == {0, 1}
 
 
+def test_the_pattern_of_the_stones_does_not_give_the_answer_away():
+    block, rng = protocol(BOTH | {"activity": "place", "trials": 600}).blocks[0], Random(1)
+    roles = Counter()
+    for puzzle in posed(block, iter(plan_block(block, 600, rng)), rng):
+        apart = {a: sorted(min((a - b) % 10, (b - a) % 10) for b in puzzle.starts) for a in puzzle.starts}
+        roles[sorted(puzzle.starts, key=lambda each: sum(apart[each])).index(puzzle.figures[0].square)] += 1
+    assert len(roles) == 3 and max(roles.values()) < 0.42 * 600
+
+
+def test_a_race_that_is_resumed_begins_with_the_reminder(db):
+    play(db, COACH, picking("race", script={("race", 4): STOP}))
+    play(db, COACH, player := picking(), resume=True)
+    assert next(scene.name for scene in player.seen if scene.name in ("go_on", "move")) == "go_on"
+
+
 def test_nothing_gives_away_where_to_place_the_figure(db):
     player = Scripted()
     play(db, protocol({"activity": "place", "trials": 2, "figures_appear": "before", "counting_aid": True}), player)
@@ -66,7 +84,7 @@ def test_a_child_who_never_slips_is_always_right_with_every_die(db, activity):
 
 
 def test_both_are_played_by_keyboard(db):
-    keys = {("move", 1): "0", ("move", 2): "2", ("move", 3): "enter"}
+    keys = {("move", 1): "2", ("move", 2): "2", ("move", 3): "enter"}
     player = Scripted({when: [Press(900, key=key)] for when, key in keys.items()})
     plan = protocol({"activity": "check", "trials": 1}, {"activity": "place", "trials": 1})
     _, session = play(db, plan, player, settings=Settings(input=Input.KEYBOARD))
@@ -106,11 +124,11 @@ def test_neither_the_level_nor_the_scores_read_checking_or_placing(db):
         set_level(db, who, COACH, 8)
         player = picking("find", "race", "check", fallback=wrong_in_both if name == "wrong" else usual)
         _, session = play(db, COACH, player, [who])
-        posed = {row[1] for row in trials(db, session, "task", "correct") if row[0] != "move"}
+        marks = {row[1] for row in trials(db, session, "task", "correct") if row[0] != "move"}
         results = load_results(db, Selection([who.uuid]))
         accuracy = results.scores.set_index("measure").loc["accuracy", ["value", "n"]].tolist()
         profile = score_children(results.sessions, results.frames)["profiles"]["n"].tolist()
-        found[name] = (posed, next_level(db, who, COACH), accuracy, profile)
+        found[name] = (marks, next_level(db, who, COACH), accuracy, profile)
     assert (found["right"][0], found["wrong"][0]) == ({1}, {0})
     assert found["right"][1:] == found["wrong"][1:] and found["right"][2] == [1, 24]
 
@@ -164,7 +182,7 @@ def test_a_resumed_session_goes_on_in_the_order_that_was_picked(db, stop):
 @pytest.mark.parametrize(
     ("blocks", "settings", "said"),
     [
-        ([{"activity": "check", "response": "ingredient"}], {}, "with the lids on"),
+        ([{"activity": "check", "response": "ingredient"}], {}, 'cannot have response = "ingredient"'),
         ([{"activity": "race", "practice": {}}], {}, "deals its own moves"),
         ([{"activity": "find"}, {}], {"child_picks_order": True}, "an activity of its own"),
         ([{"activity": "find"}, {"activity": "find"}], {"child_picks_order": True}, "an activity of its own"),

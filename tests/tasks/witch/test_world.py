@@ -123,16 +123,17 @@ def test_stopping_after_the_last_trial_completes_the_session_and_keeps_the_potio
     assert len(world_of(db, anna).built) == 2
 
 
-def test_a_tablet_that_is_switched_off_in_free_play_still_offers_the_next_day_a_session(db, anna):
+def test_a_tablet_that_is_switched_off_in_the_shop_lets_the_child_build_and_still_offers_a_session(db, anna):
     def flat_battery(scene):
         raise TimeoutError
 
     tablet, ticket = Tablet(), issue(db, anna, SHORT, days_a_week=7)
     with pytest.raises(TimeoutError):
-        tablet.play(ticket, in_days(0), picking(script={"free_play": flat_battery}))
+        tablet.play(ticket, in_days(0), picking(script={"pick_thing": flat_battery}))
     assert tablet.play(ticket, in_days(1), finishing := picking()).status is Status.COMPLETE
     tablet.play(ticket, in_days(1), picking())
     collect(db, "results.txt", results_file(tablet))
+    assert finishing.scenes("built") and finishing.lines[-1] == "world_goodnight"
     assert not finishing.scenes("free_play") and world_of(db, anna).earned == 40
 
 
@@ -170,7 +171,8 @@ def test_a_child_who_trained_with_the_shelf_keeps_their_level_friends_and_potion
     assert set(trials(db, stopped, "activity")) == {None} and len(trials(db, stopped, "trial")) >= 33
     level, world = next_level(db, anna, EARLIER), world_of(db, anna, COACH)
     assert (names(world), world.earned) == ({"rabbit", "hedgehog"}, 4 * 33)
-    _, session = play(db, COACH, picking("find"), [anna])
+    _, session = play(db, COACH, player := picking("find"), [anna])
+    assert player.lines.index("world_moving_in") < player.lines.index("pick_game")
     assert level > 5 and next(each for each in trials(db, session, "level") if each) == level
     assert len(world_of(db, anna, COACH).built) == 5
 

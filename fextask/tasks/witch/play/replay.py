@@ -6,7 +6,7 @@ from dataclasses import fields
 from fextask.play.log import Row, State, StoredRows
 from fextask.play.replay import PlannedDifferently, require_same
 from fextask.tasks.witch.play.course.course import WitchCourse
-from fextask.tasks.witch.play.course.steps import Lap, Pick, Trial
+from fextask.tasks.witch.play.course.steps import Pick, Trial
 from fextask.tasks.witch.play.protocol.model import WitchProtocol
 from fextask.tasks.witch.play.records import CHOICES, RESPONSES, TRIALS, WitchResponse
 
@@ -23,7 +23,7 @@ def replayed_course(protocol: WitchProtocol, seed: int, start: State, stored: St
         course.advance(responses[row["trial"]])
     _replay_choices(course, choices)
     if stored:
-        _skip_to_the_end(course)
+        course.forgo_free_play()
     return course
 
 
@@ -42,13 +42,6 @@ def _replay_choices(course: WitchCourse, choices: deque[Row]) -> None:
             raise PlannedDifferently
         require_same(step.facts(), row)
         course.pick(row["choice"])
-
-
-def _skip_to_the_end(course: WitchCourse) -> None:
-    """A session that was cut off after its last trial has no free play when it is resumed."""
-    if isinstance(course.step, Lap) and course.step.finishes:
-        course.advance()
-    course.wind_up()
 
 
 def _responses(stored: StoredRows) -> dict[int, dict[int, WitchResponse]]:

@@ -22,6 +22,7 @@ from fextask.tasks.witch.play.course.steps import (
     Announcement,
     Break,
     Finale,
+    Lap,
     Pick,
     Picks,
     Played,
@@ -99,6 +100,11 @@ class WitchCourse:
         """Leave out the end of the day in the world, if that is all that remains. The potions keep."""
         if self.home and self._all_played:
             self.step = None
+
+    def forgo_free_play(self) -> None:
+        """For a session that is resumed after its last trial. The child may have had their free play already."""
+        if self.home and (self._all_played or (isinstance(self.step, Lap) and self.progress > 1 - 1e-9)):
+            self.home.may_play_freely = False
 
     def carried_state(self) -> dict[str, Any]:
         """What the child's next session of this protocol starts from."""

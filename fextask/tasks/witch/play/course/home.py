@@ -15,6 +15,7 @@ class Home:
         self.world = world
         self.earned_today = 0
         self.newest: Thing | None = None  # of this session
+        self.may_play_freely = True
         self._picks = picks
 
     def earn(self) -> None:
@@ -32,6 +33,8 @@ class Home:
             yield AtHome("story")
             self.world = replace(self.world, pages_told=told + 1)
         if not told:
+            if self.world.friends:  # from the shelf of earlier training
+                yield AtHome("moving_in")
             yield Announcement("world_every_try")
 
     def end_the_day(self) -> Steps[None]:
@@ -47,5 +50,6 @@ class Home:
             yield AtHome("built")
         if self.world.potions and self.world.offers():
             yield AtHome("saved")
-        yield AtHome("free_play")
+        if self.may_play_freely:
+            yield AtHome("free_play")
         yield AtHome("goodnight")

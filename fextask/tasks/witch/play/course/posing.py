@@ -28,15 +28,21 @@ def _to_check(puzzles: Iterator[Puzzle], rng: Random) -> Iterator[Puzzle]:
 
 
 def _to_place(puzzle: Puzzle, rng: Random) -> Puzzle:
-    """Beside the right stone there are two from which one slip would lead to the flag."""
-    assert puzzle.move
+    """The right stone, one from which the wrong direction leads to the flag, and a neighbour of either.
+
+    The neighbour is the right stone's two times in three, so that their pattern does not give the answer away.
+    """
+    assert puzzle.move and puzzle.roll
     start = puzzle.move.start
-    wrong = [(start.square + puzzle.cauldron - missed) % RING for missed in rng.sample(_missed_by_a_slip(puzzle), 2)]
-    return replace(puzzle, figures=(start,), flag=puzzle.cauldron, starts=tuple(sorted([start.square, *wrong])))
+    astray = puzzle.cauldron - slipped((start,), puzzle.roll, {Slip.DIRECTION}).cauldron
+    other = start.square + (astray % RING or rng.choice((-4, 4)))  # with five pips, both directions get there
+    neighbour = rng.choice((start.square, start.square, other)) + rng.choice((-1, 1))
+    starts = sorted(square % RING for square in (start.square, other, neighbour))
+    return replace(puzzle, figures=(start,), flag=puzzle.cauldron, starts=tuple(starts))
 
 
 def _missed_by_a_slip(puzzle: Puzzle) -> list[int]:
-    """The wrong cauldrons that one slip leads to. Miscounting always gives two."""
+    """The wrong cauldrons that one slip leads to."""
     roll, figures = puzzle.roll, puzzle.figures
     assert roll
     moves = [slipped(figures, roll, (), miscount) for miscount in (-1, 1)]

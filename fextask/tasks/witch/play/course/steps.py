@@ -108,7 +108,7 @@ class Lap:
 class AtHome:
     """A look at the child's world, as it then stands."""
 
-    what: Literal["welcome", "story", "potions", "built", "saved", "free_play", "goodnight"]
+    what: Literal["welcome", "story", "moving_in", "potions", "built", "saved", "free_play", "goodnight"]
 
 
 Step = Lesson | Announcement | Break | Trial | Finale | Pick | Lap | AtHome

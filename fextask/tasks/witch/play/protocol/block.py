@@ -142,7 +142,7 @@ class Block(RuleSet, Jittered):
                 f'Remove it, or baselines, adaptive, practice, board = "kept", {DESIGN_KEYS}.'
             )
         if self.open_board:
-            raise ValueError('an activity is played with the lids on. Set response to "cauldron" or "two-step".')
+            raise ValueError(f'an activity cannot have response = "{self.response}". Set "cauldron" or "two-step".')
         return self
 
     @model_validator(mode="after")

@@ -24,7 +24,7 @@ class CheckPicture:
     motion_ms: float = 0
 
     def targets(self, style: Style) -> tuple[Target, ...]:
-        return _button("wrong", -1, ("1",), style), _button("right", 1, ("0",), style)
+        return _button("wrong", -1, ("1",), style), _button("right", 1, ("2",), style)
 
     def draw(self, at_ms: float, style: Style) -> list[Item]:
         items = self.board.draw(at_ms, style)
@@ -58,7 +58,7 @@ class PlacingPicture:
         for start in self.starts:
             here = start.square == self.placed
             x, y = FULL_RING.at(start.square)
-            tokens.append(Sprite("glow", x, y, 240) if here else Sprite("ring_dashed", x, y, 124))
+            tokens.append(Sprite("glow", x, y, 190) if here else Sprite("ring_dashed", x, y, 124))
             standing = replace(self.board, figures=(start,)).token(start)
             sprites = (each for each in standing if isinstance(each, Sprite))
             tokens += [replace(each, opacity=1 if here else FAINT) for each in sprites]
@@ -68,7 +68,10 @@ class PlacingPicture:
             items.append(Sprite("button_go", go.x, go.y, go.size))
             if self.placed == self.hinted:
                 return [*items, pointing_hand(go.x, go.y + 24)]
-        return items if self.hinted is None else [*items, pointing_hand(*FULL_RING.at(self.hinted))]
+        if self.hinted is None:
+            return items
+        x, y = FULL_RING.at(self.hinted)
+        return [*items, pointing_hand(x, y + (-34 if y > 600 else 34))]  # at its edge, so that the figure shows
 
 
 # Each sprite's place is counted from the middle of the card.
@@ -89,7 +92,7 @@ _CARDS = {
         Sprite("cauldron_closed", 50, 46, 96),
         Sprite("flag", 66, -30, 84),
     ),
-    "race": (Sprite("finish", 28, -14, 150), Sprite("squirrel", -48, 44, 104)),
+    "race": (Sprite("finish", 36, -8, 170), *(Sprite("path_done", x, 66, 30) for x in (-84, -48))),
 }
 
 

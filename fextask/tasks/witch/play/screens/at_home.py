@@ -9,7 +9,7 @@ from fextask.play.stopwatch import Stopwatch
 from fextask.tasks.witch.play.course.home import Home
 from fextask.tasks.witch.play.course.steps import AtHome
 from fextask.tasks.witch.play.world import pictures, story
-from fextask.tasks.witch.play.world.catalogue import FRIENDS, PRICE, Place
+from fextask.tasks.witch.play.world.catalogue import FRIENDS, PLACES, PRICE, Place
 from fextask.tasks.witch.play.world.pictures import COMPANION, DONE, PlacePicture
 
 FREE_PLAY_MS = 90_000
@@ -29,6 +29,7 @@ class HomeScreens:
         shows = {
             "welcome": self._welcome,
             "story": self._story,
+            "moving_in": self._moving_in,
             "potions": self._potions,
             "built": self._built,
             "saved": self._saved,
@@ -50,6 +51,10 @@ class HomeScreens:
         page = story.PAGES[world.pages_told]
         self._director.backdrop = page.backdrop
         self._director.say("story", page.picture(world.companion), f"story_{world.pages_told + 1}", LOOK_MS)
+
+    def _moving_in(self) -> None:
+        for number, place in enumerate(each for each in PLACES if self._home.world.things_in(each)):
+            self._director.say("home", self._at(place), "world_friend" if number else "world_moving_in", LOOK_MS)
 
     def _potions(self) -> None:
         earned = self._home.earned_today

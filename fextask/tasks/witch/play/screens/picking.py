@@ -1,10 +1,11 @@
 """The screens on which the child chooses a companion, an activity or a thing to build."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fextask.play import screens
 from fextask.play.director import Director
-from fextask.play.scene import MIDDLE, Item, Scene, Sprite, Still
+from fextask.play.scene import MIDDLE, Item, Panel, Scene, Sprite, Still, Target
 from fextask.tasks.witch.play.course.course import WitchCourse
 from fextask.tasks.witch.play.course.steps import Pick
 from fextask.tasks.witch.play.screens.activity_pictures import activity_on_card
@@ -22,6 +23,17 @@ def picked(director: Director, course: WitchCourse, pick: Pick) -> str:
     return _activity(director, course, pick) if pick.kind == "activity" else _thing(director, pick)
 
 
+def _invite(director: Director, picture: Still, cards: Sequence[Target], line: str) -> None:
+    """The cards are pale while the line plays, since they do nothing until it ends."""
+    items = [
+        replace(item, opacity=item.opacity * 0.5)
+        if isinstance(item, Sprite | Panel) and any(each.holds(item.x, item.y) for each in cards)
+        else item
+        for item in picture.items
+    ]
+    director.say("invite", Still(tuple(items)), line)
+
+
 def _companion(director: Director, pick: Pick) -> str:
     """It stays for good, so the child can change their mind until they press the green button."""
     cards = card_targets(pick.options, _CARDS_Y + 40)
@@ -32,7 +44,7 @@ def _companion(director: Director, pick: Pick) -> str:
             items += [card(each, each.name == chosen), *creature(each.name, each.x, each.y, 190)]
         return screens.with_buttons(Still(tuple(items)), _CONFIRM, ready=chosen is not None)
 
-    director.say("invite", picture(None), "pick_companion")
+    _invite(director, picture(None), cards, "pick_companion")
     chosen = director.choose(Scene("pick_companion", picture(None), targets=cards))
     while True:
         answer = director.choose(Scene("pick_companion", picture(chosen), targets=(*cards, _CONFIRM)))
@@ -55,7 +67,7 @@ def _activity(director: Director, course: WitchCourse, pick: Pick) -> str:
     if course.home and course.home.world.companion:
         items += creature(course.home.world.companion, MIDDLE + 130, 620, 170)
     picture = Still(tuple(items))
-    director.say("invite", picture, "pick_next" if resting else "pick_game")
+    _invite(director, picture, cards, "pick_next" if resting else "pick_game")
     targets = tuple(each for each in cards if each.name in pick.options)
     return director.choose(Scene("pick_activity", picture, targets=targets))
 
@@ -64,5 +76,5 @@ def _thing(director: Director, pick: Pick) -> str:
     cards = card_targets(pick.options, _CARDS_Y)
     items = [item for each in cards for item in (card(each), *thing_on_card(BY_NAME[each.name], each))]
     picture = Still((*items, *crate(PRICE)))
-    director.say("invite", picture, "pick_thing")
+    _invite(director, picture, cards, "pick_thing")
     return director.choose(Scene("pick_thing", picture, targets=cards))

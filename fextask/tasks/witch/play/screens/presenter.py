@@ -78,8 +78,9 @@ class WitchPresenter:
         self.course.advance()
 
     def repeat_instruction(self) -> None:
-        recap = self.course.teacher.recap
-        if recap and isinstance(self.course.step, Trial):  # any other step starts again by itself
+        recap, step = self.course.teacher.recap, self.course.step
+        between_trials = isinstance(step, Lap) and step.line is None
+        if recap and (isinstance(step, Trial) or between_trials):  # any other step starts again by itself
             self._set_overlay()
             self._lesson(recap)
 

@@ -11,6 +11,7 @@ HOP_MS, LEAD_MS, FINISH_MS, BEHIND_MS = 350, 200, 1200, 600
 _LEFT, _RIGHT = 130, 850
 _LANES = (330, 560)
 _HEIGHT = 150
+_SECOND_BY = 2  # hops, so that the last picture still shows who was first
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class RaceTrack:
         if self.lap.finishes:
             later = self.lap.line == ("race_second", "race_first")[lane]
             share, bounces = eased(at_ms, LEAD_MS + BEHIND_MS * later, FINISH_MS, style), 3
+            hops -= min(_SECOND_BY, hops) * later
         else:
             share, bounces = eased(at_ms, LEAD_MS, 2 * HOP_MS, style), hops
         return self._x(start + hops * share), _LANES[lane] - 72 - 26 * abs(math.sin(math.pi * share * bounces))

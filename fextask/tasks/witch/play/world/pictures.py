@@ -13,7 +13,7 @@ from fextask.tasks.witch.play.world.state import World
 COMPANION = "companion"
 COMPANION_HEIGHT = 160
 GREETING_MS, ARRIVING_MS = 900, 1500
-DONE = Target("go", 955, 705, 104, ("enter", "space"))
+DONE = Target("go", 846, 716, 96, ("enter", "space"))  # clear of the button that confirms a selection
 CRATE_Y = 590
 _CRATE_WIDTH, _IN_A_ROW = 300, 6
 _THING_KEYS = "qwertyuiopasdfg"
@@ -104,10 +104,10 @@ class PlacePicture:
 
 
 def at_night(world: World) -> Still:
-    """The garden, with everybody asleep."""
-    awake = PlacePicture(world, GARDEN).draw(0, Style())
-    items = [each for each in awake if not (isinstance(each, Sprite) and each.art == "sun")]
-    return Still((*items, Sprite("sleep", 640, 135, 90)))
+    """The garden, once everybody has gone indoors to sleep."""
+    things = [each for each in world.things_in(GARDEN) if each.kind == "thing" and each.art != "sun"]
+    garden = PlacePicture(World(built=frozenset(things)), GARDEN).draw(0, Style())
+    return Still((*garden, Sprite("sleep", 640, 105, 80)))
 
 
 def crate(potions: int, y: float = CRATE_Y) -> list[Item]:
