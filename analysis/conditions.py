@@ -36,6 +36,8 @@ def by_child(tables: study.Tables, arguments: argparse.Namespace) -> dict[str, p
     measures = study.poolable(finished, measures)
     rows = tables[name].merge(finished[["session", "seat"]])
     found = {each: rows.pivot_table(each, "child", by) for each in measures if rows[each].notna().any()}
+    if name == "soup_witches" and rows[by].nunique() < 2:
+        raise fextask.FextaskError("This compares the witches of a table. To compare blocks, use soup_models.py.")
     if rows[by].nunique() < 2 or rows["child"].nunique() < FEWEST_CHILDREN:
         raise fextask.FextaskError(
             f"This needs {FEWEST_CHILDREN} children who finished a protocol with several conditions. Check --protocol."

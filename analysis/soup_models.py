@@ -25,7 +25,7 @@ from fextask.wording import counted
 
 FEWEST_CHILDREN = 10
 SOUP_MEASURES = ("bluff_rate", "dprime", "tell_weight", "reputation_weight", "stake_weight")
-AGE = "age (a year)"
+AGE, INTERCEPT = "age (a year)", "on average"
 _LARGEST_LOG_ODDS = 15  # beyond this, some kind of trial always had the same answer
 
 
@@ -67,46 +67,59 @@ def terms_of(outcome: str, trials: pd.DataFrame) -> pd.DataFrame:
     if trials["age"].nunique() > 1:
         age = trials["age"] - trials.groupby("child")["age"].first().mean()
         terms = terms.assign(**{AGE: age}, **{f"{name}, by age": terms[name] * age for name in terms})
-    return terms.assign(**{"on average": 1.0})
+    return terms.assign(**{INTERCEPT: 1.0})
 
 
 def model(outcome: str, trials: pd.DataFrame) -> pd.DataFrame:
-    """Each term's log-odds for the population, with its 95% interval and p value.
-
-    How long a game lasts depends on what the child does. So each child weighs the same in each condition.
-    """
-    terms, child = terms_of(outcome, trials), trials["child"].to_numpy()
-    weights = 1 / trials.groupby(["child", "condition"])["did"].transform("size").to_numpy(float)
-    design, did = terms.to_numpy(), trials["did"].to_numpy(float)
-
-    def fitted(rows: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
-        regression = GLM(did[rows], design[rows], Binomial(), var_weights=weights[rows])
-        with warnings.catch_warnings(action="ignore"):  # a perfect fit is found below, by its size
-            return np.asarray(regression.fit(start).params)
-
-    value = fitted(np.ones(len(did), bool))
-    without_one = np.array([fitted(child != each, value) for each in np.unique(child)])
+    """Each term's log-odds for the population, with its 95% interval and p value."""
+    terms = terms_of(outcome, trials)
+    estimates = _with_and_without_each_child(terms, trials)
+    while (largest := estimates.drop(columns=INTERCEPT).abs().max()).max() > _LARGEST_LOG_ODDS:
+        name = str(largest.idxmax())
+        print(f'The model of {outcome}s leaves out "{name}": on one side of it, nearly every answer was the same.')
+        terms = terms.drop(columns=[name, f"{name}, by age"], errors="ignore")
+        estimates = _with_and_without_each_child(terms, trials)
+    value, without_one = estimates.to_numpy()[0], estimates.to_numpy()[1:]
     n = len(without_one)
     error = np.sqrt((n - 1) * without_one.var(axis=0))
-    if np.abs(without_one).max() > _LARGEST_LOG_ODDS or np.linalg.matrix_rank(design) < design.shape[1]:
-        print(
-            f"The model of {outcome}s cannot be fitted: some kind of trial always had the same answer, or never came."
-        )
+    if np.linalg.matrix_rank(terms.to_numpy()) < len(value) or trials["did"].nunique() < 2:
+        print(f"The model of {outcome}s cannot be fitted: the answers never vary, or two terms always go together.")
         value = error = np.full(len(value), np.nan)
     half = stats.t.ppf(0.975, n - 2) * error
     table = {"log_odds": value, "ci_low": value - half, "ci_high": value + half}
     p = 2 * stats.t.sf(np.abs(value / error), n - 2)
-    return pd.DataFrame({"outcome": outcome, "term": terms.columns, **table, "p": p, "children": n, "trials": len(did)})
+    return pd.DataFrame(
+        {"outcome": outcome, "term": terms.columns, **table, "p": p, "children": n, "trials": len(trials)}
+    )
+
+
+def _with_and_without_each_child(terms: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """The first row is from everybody, and each other row lacks one child.
+
+    How long a game lasts depends on what the child does. So each child weighs the same in each condition.
+    """
+    weights = 1 / trials.groupby(["child", "condition"])["did"].transform("size").to_numpy(float)
+    design, did, child = terms.to_numpy(), trials["did"].to_numpy(float), trials["child"].to_numpy()
+
+    def fitted(rows: np.ndarray) -> np.ndarray:
+        regression = GLM(did[rows], design[rows], Binomial(), var_weights=weights[rows])
+        with warnings.catch_warnings(action="ignore"):  # the caller finds a perfect fit by its size
+            return np.asarray(regression.fit().params)
+
+    everybody = np.ones(len(did), bool)
+    return pd.DataFrame(
+        [fitted(everybody), *(fitted(child != each) for each in np.unique(child))], columns=terms.columns
+    )
 
 
 def draw_by_age(axes: Axes, outcome: str, trials: pd.DataFrame, fit: pd.DataFrame) -> None:
     """Each child's share, and the mean of the model's chances if their trials had been played at each age."""
     log_odds = fit.set_index("term")["log_odds"]
-    terms = terms_of(outcome, trials)
+    terms = terms_of(outcome, trials)[log_odds.index]
     plain = terms[[name for name in terms.columns if name != AGE and not name.endswith(", by age")]]
     mean_age = trials.groupby("child")["age"].first().mean()
     ages = np.linspace(trials["age"].min(), trials["age"].max(), 20)
-    slopes = log_odds.reindex([AGE if name == "on average" else f"{name}, by age" for name in plain]).fillna(0)
+    slopes = log_odds.reindex([AGE if name == INTERCEPT else f"{name}, by age" for name in plain]).fillna(0)
     for condition, own in trials.groupby("condition"):
         children = own.groupby("child")[["age", "did"]].mean()
         (dots,) = axes.plot(children["age"], children["did"], "o", alpha=0.4, markersize=4, label=str(condition))
@@ -173,7 +186,8 @@ def main() -> None:
 
     related = relations(tables, sessions, arguments.simulated)
     if related.empty:
-        print(f"No relation to executive functions: it needs {FEWEST_CHILDREN} children who also took an assessment.")
+        needed = f"{FEWEST_CHILDREN} children who, before any training, also took one of: {', '.join(HEADLINES)}"
+        print(f"No relation to executive functions is given. It needs {needed}.")
     else:
         save_relations(related, arguments)
     print("The p values and intervals are each for one test. No measure is a score of honesty or of theory of mind.")

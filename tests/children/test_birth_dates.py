@@ -16,6 +16,7 @@ from fextask.store.merge.pool import Pool
 from fextask.store.merge.sync import pooled_copy, sync
 from fextask.studies.enrolling import enrol
 from fextask.studies.study_file import pack_study
+from tests.support.earlier_schemas import BACK_TO_0003
 from tests.support.playing import child, enrolled, protocol
 from tests.support.studying import locked_study, sql
 
@@ -48,9 +49,6 @@ def stored_ages(path):
         code: ([age for (age,) in sql(path, STORED_AGES, code)], set(sql(path, enrolments, code, "age_months")))
         for code in BIRTHS
     }
-
-
-BACK_TO_0003 = ("DROP TABLE journals", "DROP TABLE tickets", "UPDATE alembic_version SET version_num = '0003'")
 
 
 def as_schema_0003_stored_it(path):

@@ -27,7 +27,7 @@ from tests.support.playing import child, enrolled, play, protocol
 from tests.support.soup_sessions import people, soup
 from tests.support.studying import give, locked_study
 
-UNPLAYED = ("changes", "profile_periods", "conditions", "sides_trials", "span_trials", "covariates")
+UNPLAYED = ("changes", "profile_periods", "conditions", "sides_trials", "span_trials", "covariates", "witch_choices")
 IDS = ["007", "=1+1", "NA", "Zoë"]
 
 

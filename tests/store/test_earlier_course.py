@@ -14,6 +14,7 @@ from fextask.store.database import Database
 from fextask.store.merge.files import merge_files
 from fextask.store.played.selection import Selection
 from tests.support.courses import LETTERS, given
+from tests.support.earlier_schemas import BACK_TO_0005
 from tests.support.playing import enrolled
 from tests.support.studying import days_ago, locked_study, sql
 
@@ -21,10 +22,11 @@ TRAINING_WEEK = " TTTP"
 
 
 def upgraded(db, name="upgraded.db"):
-    """Schema 0006 has the tables of 0005, so a copy can be passed off as one from before it."""
+    """A copy, which is passed off as one from before courses."""
     db.unwrapped("PRAGMA wal_checkpoint(TRUNCATE)")
     path = shutil.copy(db.path, db.path.with_name(name))
-    sql(path, "UPDATE alembic_version SET version_num = '0005'")
+    for statement in BACK_TO_0005:
+        sql(path, statement)
     return Database(path, write=True)
 
 

@@ -43,6 +43,7 @@ def awkward_source(folder):
             for _ in range(2):  # enough for a verdict, and for a profile over time
                 play(db, protocol({"trials": 150}, purpose="assessment"), who=[children[3]])
             play(db, soup(2, witches=["honest", "sly"]), people(2), who=children[:2])
+            play(db, protocol({"trials": 1}, world=True), who=[children[3]])
             with suppress(KeyboardInterrupt):
                 play(db, short, interrupt, who=[children[2]])
             set_covariate(db, children[0], "=ses", "-1.5")

@@ -39,7 +39,7 @@ def random_game(rng: Random) -> Iterator[Game]:
     limit = 60 if rng.random() < 0.3 else rng.randint(1, 12)  # most are short, for speed
     game = start(Deal(*fair_deal(players, rng), rng.randint(1, players), rng.random() < 0.5, limit))
     yield game
-    while actions := [action for action in legal_actions(game) if action.kind != "halt"]:
+    while actions := [action for action in legal_actions(game) if action.kind not in ("halt", "serve")]:
         # Left to chance alone, calls and swaps would take most games to their limit.
         if game.awaiting is Awaiting.CALL:
             actions = [action for action in actions if action.seat] if rng.random() < doubt else [Action("call")]

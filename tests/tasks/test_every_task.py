@@ -126,7 +126,7 @@ def test_a_merge_brings_the_rest_of_a_resumed_session(played, laptop, other, fex
 
 def test_its_tables_are_filled_and_its_scores_are_those_that_it_declares(played, laptop, exported):
     task, files = TASKS[played.game], exported("--child", "anna")
-    assert all(files[table.name] for table in task.tables.exported)
+    assert all(files[table.name] for table in task.tables.exported if table.name != "witch_choices")  # training's
     assert any(row[task.tables.rt_column] for row in files[task.tables.answers])
     declared = {measure.name for measures in task.scoring.measures.values() for measure in measures}
     assert {row["measure"] for row in files["scores"]} == declared

@@ -103,9 +103,8 @@ def test_a_level_that_was_just_set_wins_once_even_over_sessions_that_were_never_
     set_level(db, child, coach, 12)
     second = issue(db, child)
     tablet.play(first, in_days(0))
-    assert (
-        tablet.due(second, in_days(1)).alone.heading.start == book(db, coach, [child], Settings()).session.start_state
-    )
+    start = dict(tablet.due(second, in_days(1)).alone.heading.start)
+    assert start.pop("world")["earned"] > 30 and start == book(db, coach, [child], Settings()).session.start_state
     reached = tablet.play(second, in_days(1)).state
     assert tablet.due(issue(db, child), in_days(7)).alone.heading.start == reached != second.protocols[0].start
 

@@ -94,7 +94,10 @@ def test_the_remark_and_the_card_say_what_is_still_needed(db):
     assert "Deutsch has no voice" in remarks and card == (False, True)
     record("de", ["hand"])
     remarks, card = told()
-    assert "under Signing in on a tablet, Every game, Clumsy Witch, Sides" in remarks and card == (True, True)
+    assert (
+        "under Signing in on a tablet, Every game, Clumsy Witch, Training's activities and world, Sides" in remarks
+        and card == (True, True)
+    )
     record("de")
     (user_folder() / "languages/de/voice/soup_owl.flac").unlink()
     remarks, card = told()

@@ -17,6 +17,7 @@ from fextask.results.loading import load_results
 from fextask.scoring import score_trials
 from fextask.store.played.selection import Selection
 from fextask.tasks.protocols import load_protocol
+from fextask.tasks.soup.play.protocol.outline import as_played
 from fextask.tasks.soup.play.simulated import SoupChild, SoupTraits
 from tests.support.playing import Scripted, enrolled, play
 from tests.support.soup_sessions import ASSESS, people, soup
@@ -46,6 +47,20 @@ def test_judgements_are_balanced_whatever_the_child_does(db, doubt, seed):
     assert bluffs["about_character"].value_counts().to_dict() == {"sly": 18, "honest": 2}
     assert bluffs["tell"].sum() == 12 and bluffs["own_cauldron"].sum() == 10
     assert results.frames["soup_decisions"]["free"].sum() >= 8
+    assert "time_limit" not in set(results.frames["soup_players"]["ended"])
+
+
+def test_the_last_game_is_no_stub(db):
+    turns = [played(db, BRIEF, people(speed=-2), seed=seed).frames["soup_turns"] for seed in range(1, 9)]
+    assert min(each.groupby("game").size().min() for each in turns) >= 6
+
+
+def test_the_check_warns_of_too_little_time_and_of_blocks_that_share_a_name():
+    hurried = BRIEF.blocks[0].model_copy(update={"max_minutes": 8})
+    warnings = as_played(BRIEF.model_copy(update={"blocks": (hurried, hurried), "purpose": "research"})).warnings
+    assert "Raise max_minutes" in warnings[0] and "one condition" in warnings[-1]
+    for name in ("soup-brief", "example-doubter", "example-helping"):
+        assert as_played(load_protocol(name)).warnings == []
 
 
 def test_four_seeds_give_each_witch_each_seat_with_each_tell():
@@ -73,7 +88,10 @@ def test_a_slow_child_is_done_within_fifteen_minutes_and_still_hears_the_debrief
 
 def test_it_resumes_to_the_same_balance(db):
     play(db, BRIEF, people(script={("ask_judge", 17): [Press(100, "ctrl+q")]}, speed=-2))
-    results = played(db, BRIEF, people(speed=-2), resume=True)
+    results = played(db, BRIEF, player := people(speed=-2), resume=True)
+    before_play = player.seen[: player.seen.index(player.scenes("ask_judge")[0])]
+    [secret] = [scene for scene in before_play if scene.name == "secret"]
+    assert secret.picture.view.colour is player.scenes("ask_judge")[0].picture.view.colour
     assert results.sessions["status"].item() == Status.COMPLETE
     assert set(judgements(results).groupby(["about_seat", "tell", "own_cauldron"]).size()) == {5}
 
@@ -105,7 +123,7 @@ def test_a_weight_that_a_protocol_cannot_support_is_for_groups_or_empty(db, fext
     assessed = played(db, ASSESS, people(doubt=0), who=[anna]).scores.set_index("measure").loc[WEIGHTS]
     assert assessed["groups_only"].tolist() == [0, 1, 0] and assessed["value"].notna().all()
     shown = fextask("analyze", "--child", "anna")
-    assert "Weight of a tell" in shown and "Weight of her record" not in shown
+    assert "Weight of a tell" in shown and "s record" not in shown
 
     alone = played(db, soup(witches=[{"character": "honest", "tell": "none"}], games=3), people()).scores
     flags = alone.set_index("measure").loc[WEIGHTS, "flag"].tolist()
@@ -116,7 +134,7 @@ def test_the_report_gives_the_weights_and_denies_a_score_of_honesty(db, fextask,
     played(db, BRIEF, people(), who=[enrolled(db, "anna")])
     fextask("report", "anna", "-o", tmp_path / "anna.html")
     text = (tmp_path / "anna.html").read_text("utf-8")
-    assert "Weight of her record" in text and "ideal observer" not in text
+    assert "s record" in text and "ideal observer" not in text
     assert "None of these figures is a score of honesty or of theory of mind" in text
 
 

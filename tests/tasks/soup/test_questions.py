@@ -90,7 +90,7 @@ def test_the_script_finds_a_planted_effect_and_relates_the_scores_to_an_assessme
     helping, span, language = load_protocol("example-helping"), load_protocol("span-assess"), load_language("en")
     for number, child in zip(range(14), new_children(db, 5, date.today(), Population.VARIED), strict=False):
         traits = person(5, number, Population.VARIED).traits
-        who = Person({**traits, "soup": replace(traits["soup"], for_partner=2)})
+        who = Person({**traits, "soup": replace(traits["soup"], for_partner=2, guard=50)})
         for plan in (helping, span):
             run_simulated(db, plan, [child], seated(plan, [who], stream(5, "play", number)), number + 1, language)
     script = [sys.executable, ROOT / "analysis" / "soup_models.py", db.path, "--protocol", "example-helping"]
@@ -100,6 +100,7 @@ def test_the_script_finds_a_planted_effect_and_relates_the_scores_to_an_assessme
     assert done.returncode == 0 and "SIMULATED" in done.stdout and "honesty" in done.stdout, done.stderr
     effect = pd.read_csv(tmp_path / "soup_models.csv").set_index(["outcome", "term"])
     assert effect.loc[("bluff", "for the partner minus for oneself"), "ci_low"] > 0
+    assert 'bluffs leaves out "own cauldron"' in done.stdout  # no child bluffs into it
     assert (tmp_path / "soup_models.png").stat().st_size > 10_000
 
     tables = package.load(db.path)

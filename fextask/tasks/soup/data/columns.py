@@ -37,7 +37,7 @@ _PLAYERS = (
     Column("won", "yes/no", "Most points, alone or tied."),
     Column("block", "integer", "The sitting, from 1, in the order played."),
     Column("character", "text", "A computer witch's character. Empty for a person."),
-    Column("ended", "text", "finished, turn_limit, time_limit or unfinished."),
+    Column("ended", "text", "finished, turn_limit, time_limit, throws_made (the arranged ones) or unfinished."),
     Column("look", "integer", "A computer witch's face, 1 to 5."),
     Column("tell", "text", "Her tell: hesitation, glance or none."),
 )

@@ -161,4 +161,4 @@ def _how_it_ended(game: Game) -> str:
         return "unfinished"
     if game.finisher:
         return "finished"
-    return "time_limit" if game.actions[-1].kind == "halt" else "turn_limit"
+    return {"halt": "time_limit", "serve": "throws_made"}.get(game.actions[-1].kind, "turn_limit")

@@ -76,7 +76,7 @@ MEASURES = [
     Measure("tell_weight", "Weight of a tell", "number", "The log-odds of a call: with a tell minus without."),
     Measure(
         "reputation_weight",
-        "Weight of her record",
+        "Weight of a witch's record",
         "number",
         "The log-odds of a call: on a player who has always been seen to bluff, minus on one who never has.",
     ),

@@ -38,7 +38,8 @@ def _figures(played: Sequence[ScoredSession]) -> Iterator[Part]:
         return
     yield Paragraph(
         "Bluffing is a rule of this game. None of these figures is a score of honesty or of theory of mind. "
-        "Each is given with its 95% interval, and rests on few decisions (n)."
+        "Each is given with its 95% interval, and rests on few decisions (n). A weight is in log-odds, and says how "
+        "much more the child doubts a throw with that cue. If its interval includes 0, their use of it is not known."
     )
     for sessions in by_protocol(played):
         yield Paragraph(f"{sessions[0].protocol_version}: {counted(len(sessions), 'session')}", "subheading")

@@ -19,7 +19,7 @@ FEWEST_JUDGEMENTS = 12
 FOR_ONE_CHILD_UP_TO = {"tell_weight": 1.0, "reputation_weight": 1.0, "stake_weight": 0.8}
 FOR_GROUPS_UP_TO = 2.0
 FEWEST_SEEN = 5  # of a witch's mushrooms, before one child can be expected to know her record
-_STEPS = 25
+_STEPS = 15  # always as many, so that a child's last digits do not depend on who is scored with them
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,7 @@ def _fit(design: Floats, called: Mask, groups: Groups) -> tuple[Floats, Floats]:
         slope = -values @ prior
         np.add.at(slope, groups.of_row, design * (called - chance)[:, None])
         curvature = _information(design, chance * (1 - chance), groups) + prior
-        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
-        values += step
-        if np.abs(step).max(initial=0) < 1e-10:
-            break
+        values += np.linalg.solve(curvature, slope[..., None])[..., 0]
     return values, _errors(curvature)
 
 

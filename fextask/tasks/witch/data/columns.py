@@ -78,6 +78,7 @@ _COLUMNS = (
 _CHOICES = (
     CHILD,
     SESSION,
+    SEAT,
     Column("number", "integer", "The choice, from 1, counted through the session."),
     Column("after_trial", "integer", "How many trials came before it."),
     Column("kind", "text", "companion, activity, or a thing to build."),

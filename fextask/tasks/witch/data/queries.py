@@ -66,7 +66,7 @@ def witch_frame(db: Database, selection: Selection, names: Sequence[str]) -> pd.
 
 
 def choice_frame(db: Database, selection: Selection) -> pd.DataFrame:
-    query = select_seats(selection, schema.children.c.code.label("child"), *witch_choices.c)
+    query = select_seats(selection, schema.children.c.code.label("child"), schema.seats.c.seat, *witch_choices.c)
     query = query.join(witch_choices, witch_choices.c.session == schema.seats.c.session)
     with db.reading() as connection:
         return pd.read_sql(query.order_by(witch_choices.c.number), connection)

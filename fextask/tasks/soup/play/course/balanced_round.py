@@ -4,6 +4,7 @@ It is played by the rules, with real hands. What is arranged is the deal, the wi
 child's own die is balanced as usual, and their choices are free.
 """
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from random import Random
@@ -15,6 +16,7 @@ from fextask.tasks.soup.play.protocol.model import Sitting
 from fextask.tasks.soup.play.rules.turns import COLOURS, EACH_COLOUR, Colour, Counts, Deal, held
 
 CHILD = 1
+_LAST_GAME_UP_TO = 5  # rounds, which a game seldom falls short of
 
 
 class BalancedRound(Round):
@@ -32,10 +34,14 @@ class BalancedRound(Round):
         return super()._facts_of_tell(seat) | {"tell_validity": None}
 
     def _deal(self, seats: int, rng: Random) -> Deal:
-        """The witch who has most throws left starts, so that each is judged as often as the others."""
+        """The child starts, unless the last game ended part-way round the table. Each witch is then judged equally."""
         owners = tuple(rng.sample(COLOURS, seats))
-        starter = max(self._to_come, key=lambda seat: len(self._to_come[seat]))
-        return Deal(owners, self._hands(owners[0], seats, rng), starter, turn_limit=self.sitting.turn_limit)
+        left = {seat: len(throws) for seat, throws in self._to_come.items()}
+        starter = CHILD if len(set(left.values())) == 1 else max(left, key=left.__getitem__)
+        rounds, limit = max(left.values()), self.sitting.turn_limit
+        if _LAST_GAME_UP_TO < rounds <= 2 * _LAST_GAME_UP_TO:  # share them out, so that the last game is no stub
+            limit = min(limit, seats * math.ceil(rounds / 2))
+        return Deal(owners, self._hands(owners[0], seats, rng), starter, turn_limit=limit)
 
     def _hands(self, own: Colour, seats: int, rng: Random) -> tuple[Counts, ...]:
         """The child's is even. The rest of their colour goes to the witches who are soonest to throw it honestly."""
@@ -89,8 +95,8 @@ class BalancedRound(Round):
         if kind == "salt":
             return super()._witch_picks(seat, kind)
         rolled, hand = self.game.turns[-1].rolled, self.game.hands[seat - 1]
-        assert rolled and self._now
-        if kind == "throw" and not self._now.bluff:
+        assert rolled
+        if kind == "throw" and self._now and not self._now.bluff:
             return rolled
         own, rng = self.game.deal.owners[CHILD - 1], self._rng(kind, seat)
         spare = [colour for colour in held(hand) if kind == "give" or colour is not rolled]

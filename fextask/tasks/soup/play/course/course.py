@@ -41,6 +41,8 @@ class SoupCourse:
             self._active_ms = max(decision.active_ms for decision in result.values())
             if isinstance(self.step, Ask) and self.step.kind in ("judge", "open"):
                 self._judgements.update(self.step.seats)
+                if self.sitting.balanced_judgements:
+                    self.progress += 1 / self.sitting.balanced_judgements
         try:
             self.step = self._steps.send(result or {})
         except StopIteration:

@@ -33,7 +33,9 @@ class Round:
         for seat in self.people:
             yield Show("secret", view(self.game, seat))
         while self.game.awaiting is Awaiting.START:
-            if out_of_time() or self._cannot_go_on():
+            if self._cannot_go_on():
+                self._do(Action("serve"))
+            elif out_of_time():
                 self._do(Action("halt"))
             else:
                 yield from self._turn()

@@ -1,10 +1,12 @@
 """A Witches' Soup protocol in words."""
 
 from fextask.play.protocol.base import Design, Outline
-from fextask.tasks.soup.play.protocol.model import SoupProtocol
+from fextask.tasks.soup.play.protocol.model import Sitting, SoupProtocol
 from fextask.wording import counted
 
 HEADERS = ("Sitting", "Computer witches", "Games", "Deals", "Calls")
+# Minutes, for a simulated child of middling speed.
+_TEACHING_AND_CLOSING, _A_WATCHED_THROW, _A_JUDGEMENT = 3.5, 0.06, 0.2
 
 
 def outline(protocol: SoupProtocol) -> Outline:
@@ -33,7 +35,14 @@ def as_played(protocol: SoupProtocol) -> Design:
     left_to_chance = [
         each for sitting in protocol.blocks for each in sitting.witches if not sitting.balanced_judgements
     ]
-    warnings = []
+    warnings = [
+        warning for number, each in enumerate(protocol.blocks, 1) if (warning := _too_little_time(number, each))
+    ]
+    names = [each.name for each in protocol.blocks]
+    if protocol.purpose == "research" and len(set(names)) < len(names):
+        warnings.append(
+            "Blocks with the same name, or with none, are analysed as one condition. Name each differently."
+        )
     if protocol.purpose == "research" and len({each.character for each in witches}) > 1:
         if not protocol.rotate and protocol.computers > 1:
             warnings.append("A witch's character is confounded with her seat and her tell. Add rotate = true.")
@@ -45,3 +54,11 @@ def as_played(protocol: SoupProtocol) -> Design:
                 "To compare witches, set tell_validity = 0.5."
             )
     return Design(headers, cells, ["Each witch's character and tell in the first sitting."], warnings)
+
+
+def _too_little_time(number: int, sitting: Sitting) -> str | None:
+    watched, judged = sitting.watch * len(sitting.witches), sitting.balanced_judgements
+    needed = round(_TEACHING_AND_CLOSING + _A_WATCHED_THROW * watched + _A_JUDGEMENT * judged)
+    if not (watched or judged) or not 0 < sitting.max_minutes < needed:
+        return None
+    return f"Block {number} needs about {needed} minutes, so its last judgements would not be made. Raise max_minutes."

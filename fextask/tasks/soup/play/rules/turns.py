@@ -44,7 +44,8 @@ class Awaiting(StrEnum):
 class Action(NamedTuple):
     """roll, throw, give and salt take a colour; swap a colour and the partner; call the caller, or nobody.
 
-    halt ends the game as the turn limit does, for a sitting that has run out of time.
+    halt ends the game as the turn limit does, for a sitting that has run out of time. So does serve, once the
+    witches have no arranged throw left to make.
     """
 
     kind: str
@@ -143,7 +144,7 @@ def legal_actions(game: Game) -> list[Action]:
     if game.awaiting is not Awaiting.START:
         return [Action(game.awaiting.value, colour) for colour in mushrooms]
     swaps = [Action("swap", colour, seat) for colour in mushrooms for seat in game.after(actor) if game.deal.swap_rule]
-    return [*(Action("roll", colour) for colour in COLOURS), *swaps, Action("halt")]
+    return [*(Action("roll", colour) for colour in COLOURS), *swaps, Action("halt"), Action("serve")]
 
 
 def apply(game: Game, action: Action) -> Game:
@@ -153,7 +154,7 @@ def apply(game: Game, action: Action) -> Game:
     game = replace(game, actions=(*game.actions, action))
     if action.kind == "call":
         return _call(game, action.seat)
-    if action.kind in ("halt", "salt"):
+    if action.kind in ("halt", "serve", "salt"):
         return replace(game, awaiting=Awaiting.NOTHING, salt=action.colour)
     assert actor and action.colour
     hand = game.hands[actor - 1]

@@ -56,7 +56,7 @@ class SoupPresenter:
         return cast_of(self.course)
 
     def present_step(self) -> None:
-        self.director.overlay = Overlay(self.course.progress if self.cast.players == 1 else None)
+        self._set_overlay()
         try:
             self._present()
         except Interruption:
@@ -65,8 +65,15 @@ class SoupPresenter:
             raise
 
     def repeat_instruction(self) -> None:
-        if not isinstance(self.course.step, Tutorial | Moment):
-            self._tutorial("reminder")
+        """The reminder's card is only an example, so a child who plays alone is then shown their own."""
+        step = self.course.step
+        if isinstance(step, Tutorial | Moment):
+            return
+        self._set_overlay()
+        self._tutorial("reminder")
+        if isinstance(step, Ask | Show) and self.cast.players == 1:
+            secret = Show("secret", step.view)
+            self._show(scenes.event_scenes(secret, self.cast, self.course.sitting, self.director.spoken))
 
     def spoil_last(self) -> None:
         if self.spoilable is not None:
@@ -80,6 +87,9 @@ class SoupPresenter:
         """However early a child stops, they hear that bluffing belongs to this game."""
         self.director.say("debrief", tutorial.company(self.cast), "soup_debrief")
         self.director.say("goodbye", tutorial.company(self.cast), "goodbye")
+
+    def _set_overlay(self) -> None:
+        self.director.overlay = Overlay(min(self.course.progress, 1) if self.cast.players == 1 else None)
 
     def _present(self) -> None:
         step, director = self.course.step, self.director
