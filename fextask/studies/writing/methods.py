@@ -160,16 +160,20 @@ def _children(number: int) -> str:
     return counted(number, "child", "children")
 
 
+def _days(first: int, last: int) -> str:
+    return f"day {first}" if first == last else f"days {first} to {last}"
+
+
 def _visits(study: Study) -> Iterator[str]:
     in_order = sorted(study.plan.series, key=lambda each: each.day)
     yield "Visits were planned in days from each child's start (day 0)."
     for series in in_order:
         first, *rest = series.each()
-        days = f"days {first.first_day} to {first.last_day}"
+        days = _days(first.first_day, first.last_day)
         if rest:
             yield (
                 f'The {series.repeat} visits "{series.name}" came every {counted(series.every_days, "day")}, the first '
-                f"on {days} and the last on days {rest[-1].first_day} to {rest[-1].last_day}: {_played(study, series)}."
+                f"on {days} and the last on {_days(rest[-1].first_day, rest[-1].last_day)}: {_played(study, series)}."
             )
         else:
             yield f'The visit "{series.name}" was open on {days}: {_played(study, series)}.'

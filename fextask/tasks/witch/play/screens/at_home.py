@@ -13,7 +13,7 @@ from fextask.tasks.witch.play.world.catalogue import FRIENDS, PLACES, PRICE, Pla
 from fextask.tasks.witch.play.world.pictures import COMPANION, DONE, PlacePicture
 
 FREE_PLAY_MS = 90_000
-LOOK_MS = 1000  # after a line, before the picture goes
+LOOK_MS = 700  # after a line, before the picture goes
 _BUILT_LINES = {"thing": "world_built", "friend": "world_friend", "crown": "friend_crown"}
 _CHIRPS = ("chirp_low", "chirp_middle", "chirp_high")
 
@@ -94,7 +94,7 @@ class HomeScreens:
 
     def _goodnight(self) -> None:
         self._director.backdrop = story.NIGHT
-        self._director.say("goodnight", pictures.at_night(self._home.world), "world_goodnight", 2 * LOOK_MS)
+        self._director.say("goodnight", pictures.at_night(self._home.world), "world_goodnight", 3 * LOOK_MS)
 
 
 def _sound_of(name: str) -> str:

@@ -24,7 +24,7 @@ from fextask.tasks.witch.play.screens.race_track import RaceTrack
 from fextask.tasks.witch.play.screens.trial import TrialRun
 from fextask.tasks.witch.play.world.creatures import head_of
 
-FINALE_MS, AFTER_LAP_MS = 2000, 400
+FINALE_MS, AFTER_LAP_MS = 2000, 250
 _PORTRAITS = {"for_real": ["witch_cheer"], "world_every_try": ["witch_cheer", "potion_1"]}
 _QUICK_HAND = replace(HAND, x=MIDDLE, y=566)  # the corners are the players'
 
@@ -132,10 +132,11 @@ class WitchPresenter:
             self.director.show(scene)
 
     def _lesson(self, lesson: Lesson) -> None:
+        is_one_line = lesson.reminder and lesson.topics == (lesson.block.activity,)
         while True:
             for beat in lessons.beats(lesson):
                 self.director.say("lesson", beat.picture, beat.line, cues=beat.cues)
-            if offer_to_go_on(self.director, screens.portrait(*lesson.block.called), "your_turn"):
+            if is_one_line or offer_to_go_on(self.director, screens.portrait(*lesson.block.called), "your_turn"):
                 return
 
     def _announce(self, line: str) -> None:
