@@ -92,7 +92,7 @@ def test_a_covering_window_spoils_the_trial_and_the_picture_comes_back(exported,
 
 @pytest.mark.slow
 def test_drumming_stops_nothing_but_the_child_still_can(exported, launch, xvfb, tmp_path):
-    process = launch("run", short_protocol(tmp_path, CAULDRONS)[0], "--guest")
+    process = launch("run", short_protocol(tmp_path, CAULDRONS.replace("3", "4"))[0], "--guest")
     rng = Random(1)
 
     def drum(last):

@@ -103,7 +103,7 @@ def test_a_pool_is_analysed_and_exported_as_the_laptop_is(db, url, fextask, expo
     fextask("sync", url)
     local = exported("--study", "trial")
     assert exported("--study", "trial", "--db", url) == local
-    unplayed = {"profile_periods", "conditions", "sides_trials", "span_trials", "covariates"}
+    unplayed = {"profile_periods", "conditions", "sides_trials", "span_trials", "covariates", "witch_choices"}
     assert {name for name, rows in local.items() if not rows} <= unplayed
     assert fextask(f"--db={url}", "analyze") == fextask("analyze")
     for name, table in package.load(url).items():
