@@ -86,7 +86,7 @@ def _with_the_course(marks: Sequence[PhaseStart], terms: Sequence[Term], session
 
 def overruling_mark(db: Database, child: str, walk: Walk, today: date) -> PhaseStart | None:
     """The therapist's mark, if it would put the next visit in another phase than the course does."""
-    planned = walk.phase_of(walk.current) if walk.current and not walk.term.stopped else None
+    planned = walk.phase_of(walk.coming) if walk.coming else None
     phases = phases_of(db, [child]).get(child, Phases())
     mark = next((each for each in reversed(phases.marks) if each.day <= today), None)
     if planned is None or mark is None or mark.phase is planned:

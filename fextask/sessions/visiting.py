@@ -60,12 +60,12 @@ def _allowed(db: Database, child: Child, protocols: list[AnyProtocol]) -> list[A
 
 
 def _named_visit(child: Child, walk: Walk, name: str, today: date) -> CourseVisit:
-    if walk.current is None or walk.term.stopped:
+    if walk.coming is None:
         raise FextaskError(
             f'The course of "{child.code}" is {"stopped" if walk.term.stopped else "finished"}.',
             command="To give them one, run: fextask course set ID NAME",
         )
-    coming = walk.current.visit.name
+    coming = walk.coming.visit.name
     if name == NEXT and not walk.is_due(today):
         raise FextaskError(
             f'No visit is due for "{child.code}" until {walk.due_on}.',
@@ -76,4 +76,4 @@ def _named_visit(child: Child, walk: Walk, name: str, today: date) -> CourseVisi
             f'The next visit of "{child.code}" is "{coming}", not "{name}".',
             command="To go to another, run: fextask course go ID VISIT",
         )
-    return walk.current
+    return walk.coming

@@ -54,12 +54,17 @@ class Walk:
         return self.visits[self.position] if self.position < len(self.visits) else None
 
     @property
+    def coming(self) -> CourseVisit | None:
+        """The visit to give next. None if the course is finished or stopped."""
+        return None if self.term.stopped else self.current
+
+    @property
     def due_on(self) -> date | None:
-        if self.current is None or self.term.stopped:
+        if self.coming is None:
             return None
-        if self.current.sessions or self.last_visit_on is None:
+        if self.coming.sessions or self.last_visit_on is None:
             return self.term.starts
-        return max(self.term.starts, due_after(self.last_visit_on, self.current.visit))
+        return max(self.term.starts, due_after(self.last_visit_on, self.coming.visit))
 
     def is_due(self, today: date) -> bool:
         return self.due_on is not None and self.due_on <= today
@@ -74,8 +79,7 @@ class Walk:
     @property
     def wants_practice(self) -> bool:
         """Whether the child should be playing on a tablet now."""
-        running = self.current is not None and not self.term.stopped
-        return running and self.term.course.practice is not None and self.baseline_is_over
+        return self.coming is not None and self.term.course.practice is not None and self.baseline_is_over
 
     def hear_of(self, session: ListedSession) -> None:
         """Any session of the child's, whether or not it counts towards this term."""

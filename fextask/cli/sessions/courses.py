@@ -165,7 +165,7 @@ def _place(walk: "Walk") -> str:
     from fextask.sessions.courses import place_in_words
 
     place = f"{walk.term.course.name}, {place_in_words(walk).lower()}"
-    if walk.current is None or walk.term.stopped:
+    if walk.coming is None:
         return place
     when = "due" if walk.is_due(date.today()) else f"due from {walk.due_on}"
-    return f"{place} ({walk.current.visit.name}: {', '.join(walk.current.remaining)}), {when}"
+    return f"{place} ({walk.coming.visit.name}: {', '.join(walk.coming.remaining)}), {when}"

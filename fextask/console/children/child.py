@@ -65,7 +65,7 @@ def overview(uuid: str) -> ResponseReturnValue:
     results = load_results(db, Selection([child.uuid]))
     sessions = template_rows(results.sessions)[::-1]
     walk = course_in_charge(db, child, date.today())
-    coming = walk.current if walk and not walk.term.stopped else None
+    coming = walk.coming if walk else None
     if not form.sent:
         form.protocol.data = coming.remaining[0] if coming else load_course(USUAL_COURSE).course.protocols()[0]
     # The visit's own button resumes its session, and then goes on with the rest.

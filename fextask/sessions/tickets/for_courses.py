@@ -62,7 +62,7 @@ def issue_for_courses(db: Database, children: Sequence[Child], now: datetime) ->
 def _reason_for_none(db: Database, child: Child, walk: Walk | None) -> str | None:
     if walk is None or walk.term.course.practice is None:
         return "they have no course with practice on a tablet"
-    if walk.current is None or walk.term.stopped or child.archived:
+    if walk.coming is None or child.archived:
         return "their course is over"
     if not walk.baseline_is_over:
         return "practice would spoil their baseline, so it waits until the course has reached training"

@@ -50,7 +50,7 @@ def practice(
     if once and often:
         remarks.append("The practice begins once an adult has given the assessment, with the PIN.")
     walk = walk_of(db, child, today)
-    in_baseline = walk and walk.current and not (walk.term.stopped or walk.baseline_is_over)
+    in_baseline = walk and walk.coming and not walk.baseline_is_over
     if in_baseline and any(each.purpose == "training" for each in protocols):
         remarks.append(
             "The baseline is not over, and the first practice will end it. "
