@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from fextask.children.consent import missing_scopes
-from fextask.children.courses.terms import walks
+from fextask.children.courses.terms import latest_walks, stored_terms
 from fextask.children.courses.walking import Walk
 from fextask.play.records import Scope
 from fextask.sessions.tablet_practice import Practice, tablet_practice
@@ -78,7 +78,8 @@ def attention(db: Database, children: Sequence[Child], today: date) -> dict[str,
     """By child. A start by mistake, with no answer, does not hide a child who is due."""
     uuids = [child.uuid for child in children]
     with db.reading():
-        sessions, in_courses = answered_sessions(db, uuids), walks(db, uuids, today)
+        sessions = answered_sessions(db, uuids)
+        in_courses = latest_walks(stored_terms(db, uuids), sessions, today)
         practice = tablet_practice(db, children, today)
         return {
             child.uuid: _attention(

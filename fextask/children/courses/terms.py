@@ -1,6 +1,6 @@
 """Give a child a course, move them in it, and end it. Each change is a later entry, and the latest stands."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 
 from fextask.children.courses.files import LoadedCourse
@@ -27,6 +27,13 @@ def walks(db: Database, children: Collection[str], today: date) -> dict[str, Wal
     with db.reading():
         terms = stored_terms(db, children)
         sessions = answered_sessions(db, list(terms))
+    return latest_walks(terms, sessions, today)
+
+
+def latest_walks(
+    terms: Mapping[str, Sequence[Term]], sessions: Mapping[str, Sequence[ListedSession]], today: date
+) -> dict[str, Walk]:
+    """As `walks`, for a caller who has read the children's sessions already."""
     return {child: walk_through(entries[-1], sessions[child], today) for child, entries in terms.items()}
 
 
@@ -44,7 +51,7 @@ def give_course(db: Database, child: Child, loaded: LoadedCourse, today: date, s
         )
     with db.writing():
         sessions = answered_sessions(db, [child.uuid])[child.uuid]
-        earlier = walk_of(db, child, today)
+        earlier = latest_walks(stored_terms(db, [child.uuid]), {child.uuid: sessions}, today).get(child.uuid)
         before = _to_carry_on(earlier, sessions, today)
         if before and (_has_trained(sessions) or _began_long_ago(before, sessions, today)):
             since = before.since

@@ -15,9 +15,10 @@ _KNOWN: dict[str, float] = {}  # by hash, since a page may ask again and again
 
 def likely_minutes(protocol: AnyProtocol) -> float:
     """For simulated children of middling speed who seldom slip, teaching and speech included."""
-    if protocol.digest() not in _KNOWN:
-        _KNOWN[protocol.digest()] = _simulated_minutes(protocol)
-    return _KNOWN[protocol.digest()]
+    digest = protocol.digest()
+    if digest not in _KNOWN:
+        _KNOWN[digest] = _simulated_minutes(protocol)
+    return _KNOWN[digest]
 
 
 def _simulated_minutes(protocol: AnyProtocol) -> float:
