@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from fextask.children.courses.model import Term
-from fextask.children.courses.terms import stored_terms
+from fextask.children.courses.terms import MOST_WEEKS_AHEAD, stored_terms
 from fextask.children.courses.walking import Walk, first_that_counts, walk_through
 from fextask.children.details import check_born_by, check_not_long_ago
 from fextask.children.phase_marks import mark_phase, phase_marks
@@ -14,8 +14,6 @@ from fextask.stats.care_phases import UNTREATED, CarePhase
 from fextask.store.database import Database
 from fextask.store.people.children import child_by_uuid
 from fextask.store.played.listing import ListedSession, answered_sessions
-
-MOST_WEEKS_AHEAD = 26  # enough to plan a whole term
 
 
 @dataclass(frozen=True)

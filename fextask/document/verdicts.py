@@ -19,6 +19,7 @@ _VERDICTS = {
     Verdict.FALL: "a fall larger than noise",
     Verdict.UNCLEAR: "unclear, since the interval includes no change",
 }
+IN_SHORT = {Verdict.RISE: "better", Verdict.FALL: "worse", Verdict.UNCLEAR: "cannot tell"}
 _LEFT_OUT = {
     Role.FAMILIARISATION: "for familiarisation",
     Role.UNMARKED: "from before the baseline",

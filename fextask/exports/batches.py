@@ -19,8 +19,9 @@ import pyarrow as pa
 from fextask.exports.codebook import OF_CHILDREN
 from fextask.exports.second_core import Job, finishing
 from fextask.exports.set_aside import SetAside, setting_aside
+from fextask.play.protocol.base import JUDGED_PURPOSES
 from fextask.results.measures import JUDGED_FOR_CHANGE
-from fextask.results.over_time import JUDGED_PURPOSES, change_rows, counting, score_children
+from fextask.results.over_time import change_rows, counting, score_children
 from fextask.results.scoring import read_frames, score, score_breakdowns, score_headlines
 from fextask.stats.method import Method
 from fextask.store.database import Database

@@ -49,8 +49,12 @@ class Traits(Protocol):
         """The same child on a worse day (above 0), or after learning (below 0)."""
 
 
+def chance_of(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
+
+
 def happens(logit: float, rng: Random) -> bool:
-    return rng.random() < 1 / (1 + math.exp(-logit))
+    return rng.random() < chance_of(logit)
 
 
 def time_taken(median_ms: float, speed: float, rng: Random) -> float:

@@ -14,18 +14,17 @@ from fextask.children.outcome_queries import directions
 from fextask.children.outcome_table import outcome_frame
 from fextask.document.history import History, Series
 from fextask.document.names import protocol_name
+from fextask.document.verdicts import IN_SHORT
 from fextask.reports.progress.findings import OutsideValue, history_without_tables, outside_values
 from fextask.results.loading import load_results
 from fextask.results.over_time import counting
 from fextask.results.scoring import USUAL
-from fextask.stats.change import Comparison, Role, Verdict
+from fextask.stats.change import Comparison, Role
 from fextask.store.database import Database
 from fextask.store.people.children import Child
 from fextask.store.played.selection import Selection, assessment_names
 from fextask.tasks.catalogue import TASKS
 from fextask.wording import counted, first_and_last, flag_names
-
-_VERDICTS = {Verdict.RISE: "Better", Verdict.FALL: "Worse", Verdict.UNCLEAR: "Cannot tell"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Finding:
 
     @property
     def verdict(self) -> str:
-        return _VERDICTS[self.series.change.verdict] if self.is_judged else "Too early"
+        return IN_SHORT[self.series.change.verdict].capitalize() if self.is_judged else "Too early"
 
     @property
     def basis(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from fextask.play.protocol.base import JUDGED_PURPOSES
 from fextask.results.measures import JUDGED_FOR_CHANGE
 from fextask.results.scoring import USUAL
 from fextask.stats.change import Change, change_in, scored_series
@@ -12,8 +13,6 @@ from fextask.stats.method import Method
 from fextask.tasks.catalogue import TASKS
 from fextask.tasks.task import Frames
 
-# Training adapts to the child, and play and demonstrations are not given the same way each time.
-JUDGED_PURPOSES = ("assessment", "research")
 _SERIES = ["child", "protocol_hash", "simulated"]
 _NAMING_A_SERIES = [*_SERIES, "protocol", "form", "measure", "calibration"]
 _JUDGED_BY = ["value", "variance", "flag", "status", "phase", "trained"]  # the columns that `change_in` reads

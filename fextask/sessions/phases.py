@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from fextask.children.phases import Phases, PhaseStart, enter_phase, phases_of
+from fextask.play.protocol.base import JUDGED_PURPOSES
 from fextask.stats.care_phases import CarePhase
 from fextask.store.database import Database
 from fextask.store.played.listing import ListedSession, answered_sessions
 
 _ORDER = list(CarePhase)
-_MEASURING = ("assessment", "research")
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,12 @@ def _suggested_start(phase: CarePhase, played: Sequence[ListedSession], latest: 
         if is_ahead and _opens(phase, session, latest):
             start = session.day
             break
-        if session.purpose in _MEASURING:
+        if session.purpose in JUDGED_PURPOSES:
             measured_on.add(session.day)
     return start + timedelta(days=1) if start in measured_on else start
 
 
 def _opens(phase: CarePhase, session: ListedSession, latest: PhaseStart | None) -> bool:
     if phase in (CarePhase.FAMILIARISATION, CarePhase.BASELINE):
-        return session.purpose in _MEASURING and (latest is None or session.day > latest.day)
+        return session.purpose in JUDGED_PURPOSES and (latest is None or session.day > latest.day)
     return phase is CarePhase.TREATMENT and session.purpose == "training"

@@ -13,7 +13,7 @@ from fextask.store.played.listing import ListedSession, answered_sessions
 
 _FIELD = "course"
 RECENT = timedelta(weeks=12)  # longer than a summer holiday
-MOST_WEEKS_AHEAD = 26
+MOST_WEEKS_AHEAD = 26  # enough to plan a whole term
 
 
 def stored_terms(db: Database, children: Collection[str]) -> dict[str, list[Term]]:

@@ -14,6 +14,9 @@ Count = Annotated[int, Field(ge=0, le=5000, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Switch = Annotated[bool, Field(strict=True)]
 
+# Training adapts to the child, and play and demonstrations are not given the same way each time.
+JUDGED_PURPOSES = ("assessment", "research")
+
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)

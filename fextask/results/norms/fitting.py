@@ -9,10 +9,11 @@ import pandas as pd
 
 from fextask import __version__
 from fextask.errors import DataError, FextaskError
+from fextask.play.protocol.base import JUDGED_PURPOSES
 from fextask.results.loading import Results, load_results, load_sessions
 from fextask.results.norms.comparing import WAY, unfit_for_norms
 from fextask.results.norms.files import CHECKED, Band, Curves, NormsFile, clean_name
-from fextask.results.over_time import JUDGED_PURPOSES, counting
+from fextask.results.over_time import counting
 from fextask.stats.centiles import FEWEST_CHILDREN, fit_norms, fitted
 from fextask.stats.device_kinds import LAPTOP, kind_names
 from fextask.stats.grouped import Floats

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fextask.children.courses.terms import walk_of
 from fextask.errors import EntryError
-from fextask.play.protocol.base import AnyProtocol
+from fextask.play.protocol.base import JUDGED_PURPOSES, AnyProtocol
 from fextask.stages.browser.ticket import Offer
 from fextask.store.database import Database
 from fextask.store.laptop import in_assessor_mode
@@ -17,7 +17,6 @@ from fextask.studies.queries import Enrolment, select_enrolments
 from fextask.studies.schedule import Appointment, diaries, offered
 
 DAYS_FOR_A_LATE_VISIT = 7
-_MEASURING = ("assessment", "research")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def practice(
 ) -> Programme:
     """Assessments once and first, and the rest on so many days a week. A child who is `helped` never plays alone."""
     expires = today + timedelta(weeks=weeks, days=-1)
-    once = tuple(place for place, each in enumerate(protocols) if each.purpose in _MEASURING)
+    once = tuple(place for place, each in enumerate(protocols) if each.purpose in JUDGED_PURPOSES)
     often = tuple(place for place in range(len(protocols)) if place not in once)
     offers, remarks = [], []
     if once:
@@ -84,7 +83,7 @@ def study_visits(db: Database, child: Child, study_name: str | None, today: date
     for each in alone:
         closes = _last_late_day(study, each, today) if each in late else each.closes
         always = helped or each.visit.assessor
-        for needs_adult, run in groupby(each.remaining, lambda name: protocols[name].purpose in _MEASURING):
+        for needs_adult, run in groupby(each.remaining, lambda name: protocols[name].purpose in JUDGED_PURPOSES):
             places = tuple(names.index(name) for name in run)
             offers.append(
                 Offer(

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from random import Random
 
-from fextask.play.simulated import SPEED_SD, VARIED_AGES, Background
+from fextask.play.simulated import SPEED_SD, VARIED_AGES, Background, chance_of
 
 _MEANS_AND_SDS = {"bluff": (-1, 1), "doubt": (-1, 0.7), "tell": (1.5, 1.5), "reputation": (1, 1), "guard": (1, 1)}
 _GROW_WITH_AGE = ("bluff", "tell", "reputation", "guard")
@@ -52,14 +52,10 @@ class SoupTraits:
             plain,
             **grown,
             speed=plain.speed + math.log(SLOWER_PER_YEAR) * max(7 - background.age, 0),
-            lapse=_share(lapsing),
-            learning=_share(own.gauss(LEARNING, LEARNING_SD)),
+            lapse=chance_of(lapsing),
+            learning=chance_of(own.gauss(LEARNING, LEARNING_SD)),
         )
 
     def shifted(self, logit: float) -> "SoupTraits":
         """Good days and learning change slips, and these are habits."""
         return self
-
-
-def _share(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))

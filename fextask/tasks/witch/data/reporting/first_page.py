@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fextask.document.history import History, Series
 from fextask.document.names import protocol_name
 from fextask.document.parts import Bullets, Chapter, Paragraph, Part
+from fextask.document.verdicts import IN_SHORT
 from fextask.stats.change import Comparison, Role, Verdict
 from fextask.tasks.witch.data.reporting import profile, rules, training
 from fextask.tasks.witch.data.reporting.next_steps import next_steps
@@ -23,7 +24,6 @@ _HOW_SURE = {
     Verdict.UNCLEAR: "The usual ups and downs could explain the difference so far. That does not show that nothing "
     "has changed.",
 }
-_IN_SHORT = {Verdict.RISE: "better", Verdict.FALL: "worse", Verdict.UNCLEAR: "cannot tell"}
 _NOT_COUNTED = {
     Role.FAMILIARISATION: "for getting used to the game",
     Role.STOPPED: "not finished",
@@ -99,7 +99,7 @@ def _by_phase(series: Series) -> bool:
 def _in_short(series: Series) -> str:
     change = series.change
     sessions = f"{counted(change.sessions_before, 'session')} before, {change.sessions_after} after"
-    return f"{protocol_name(series.latest.protocol)} ({sessions}): {_IN_SHORT[change.verdict]}."
+    return f"{protocol_name(series.latest.protocol)} ({sessions}): {IN_SHORT[change.verdict]}."
 
 
 def _not_counted(series: Series) -> Iterator[str]:
