@@ -102,7 +102,7 @@ def _work_through_the_list(db: Database, laptop: str, day: date, case: Case, tra
         today = today.trained(-case.gain * share, -case.transfer * share)
         for earlier in range(len(each.remaining)):
             placement = place_by_visit(db, child, "next", None, day)
-            protocol = placement.protocol()
+            protocol = placement.protocols()[0]
             started = datetime.combine(day, time(9 + 3 * earlier)).astimezone() + timedelta(minutes=number)
             player = seated(protocol, [today], rng)
             run_simulated(db, protocol, [child], player, rng.randrange(10**9), language, started, placement)

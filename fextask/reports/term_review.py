@@ -92,7 +92,6 @@ class Rated:
 
 @dataclass(frozen=True)
 class Review:
-    child: Child
     game: list[Finding]  # the most telling first
     untrained: list[Finding]
     goals: list[Goal]
@@ -129,7 +128,6 @@ def reviews(db: Database, children: Sequence[Child], game_only: bool = False) ->
             history = history_without_tables(own, scores, participation(db, child.uuid)) if len(own) else None
             values = outside_values(outcomes[outcomes["child"] == child.code], better)
             found[child.uuid] = Review(
-                child=child,
                 game=_findings(history, untrained=False),
                 untrained=sorted(_findings(history, untrained=True), key=lambda each: each.label),
                 goals=goals_of(db, child.uuid),

@@ -1,7 +1,6 @@
 """Give children a course, and act on the decision at the end of it. A child in a study follows its plan instead."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from fextask.children.courses.decisions import Choice, Decision, save_decision
@@ -19,20 +18,14 @@ from fextask.wording import listed_up_to
 MOST_NAMED = 5
 
 
-@dataclass(frozen=True)
-class Given:
-    child: Child
-    walk: Walk
-
-
 def give_to_all(
     db: Database, children: Sequence[Child], course: str, today: date, starts: date | None = None
-) -> list[Given]:
+) -> list[Walk]:
     """To all of the children or, if one is refused, to none."""
     loaded = load_course(course)
     with db.writing():
         _require_no_study(db, children, today)
-        return [Given(child, give_course(db, child, loaded, today, starts)) for child in children]
+        return [give_course(db, child, loaded, today, starts) for child in children]
 
 
 def _require_no_study(db: Database, children: Sequence[Child], today: date) -> None:

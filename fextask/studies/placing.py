@@ -25,10 +25,6 @@ class StudyPlace:
         visit = self.appointment.visit.name if self.appointment else None
         return replace(seat, study=self.study.uuid, visit=visit, plan=self.study.stored.uuid)
 
-    def protocol(self) -> AnyProtocol:
-        """The visit's next."""
-        return self.protocols()[0]
-
     def protocols(self) -> list[AnyProtocol]:
         """Those that are left of the visit, from the study's own copies."""
         assert self.appointment is not None

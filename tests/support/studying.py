@@ -68,7 +68,7 @@ def give(db, child, visit=None, ago=0, plan=None, who=None, settings=None):
     day = days_ago(ago)
     placement = place_by_visit(db, child, visit, None, day) if visit else None
     started = datetime.combine(day, datetime.now().time() if ago == 0 else time(9, 0, 0, datetime.now().microsecond))
-    plan = plan or placement.protocol()
+    plan = plan or placement.protocols()[0]
     booking = book(db, plan, [child], settings or Settings(), 1, child.simulated, started.astimezone(), placement)
     conduct(db, booking, VirtualStage(who or player()).open)
     return booking.session.uuid

@@ -9,10 +9,11 @@ from wtforms import SelectField
 
 from fextask.children.courses.files import USUAL_COURSE, usable_courses
 from fextask.children.courses.terms import go_to_visit, stop_course, walk_of, walks
+from fextask.children.courses.walking import Walk
 from fextask.console.classes.chosen import chosen_children, their_caseload
 from fextask.console.state import child_or_404, database
 from fextask.console.web import forms
-from fextask.sessions.courses import Given, give_to_all, in_turn, place_in_words
+from fextask.sessions.courses import give_to_all, in_turn, place_in_words
 from fextask.store.people.children import Child
 from fextask.studies.placing import running_study
 from fextask.wording import counted
@@ -50,11 +51,11 @@ def _give(form: GiveForm, children: Sequence[Child]) -> bool:
     return not form.errors
 
 
-def _account(course: str, given: Sequence[Given]) -> str:
+def _account(course: str, given: Sequence[Walk]) -> str:
     if len(given) == 1:
-        return f'The course is now "{course}": {place_in_words(given[0].walk).lower()}.'
+        return f'The course is now "{course}": {place_in_words(given[0]).lower()}.'
     said = f'{counted(len(given), "child", "children")} now have the course "{course}".'
-    if ahead := sum(each.walk.position > 0 for each in given):
+    if ahead := sum(each.position > 0 for each in given):
         said += f" For {ahead} of them it begins after visit 1, because of what they have played already."
     return said
 
